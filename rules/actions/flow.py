@@ -128,6 +128,7 @@ class Flow:
             *(formula for step in self.steps for formula in formulas_of(step)),
             spec.suits,
             spec.prefer,
+            spec.planned,
             spec.success,
             *(spec.area.measures.values() if spec.area else ()),
         ]

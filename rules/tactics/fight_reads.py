@@ -50,10 +50,14 @@ class FightReads:
         timed = (
             key for key, each in system.conditions.items() if each.takes_turns or each.free_action
         )
-        self.of_fates = self.of_odds | {"hp", *timed}  # those whose changes are worth something
+        allowance = reads.behind_keys(_words_in(system.turns.allowance.values()))
+        quickening = allowance & system.conditions.keys()
+        # Those whose changes are worth something.
+        self.of_fates = self.of_odds | {"hp", *timed, *quickening}
         asked = frozenset[str]().union(*map(_words_in, checks.values()))
         self.of_checks = (
             self.of_odds
+            | quickening
             | reads.behind_keys(asked)
             | reads.behind(each.tree for formulas in checks.values() for each in formulas)
         )

@@ -123,6 +123,12 @@ class Judgement:
             if price and prospect.target.wounds and not option.has_shape  # a friend may be in it
         )
 
+    def is_better_closer(self, actor: Sheet, target: Sheet, distance: int) -> bool:
+        """Return whether a fighter would do an enemy clearly more harm from nearer by."""
+        own = self.profiles.of(actor)
+        victim = self.profiles.of(target).form
+        return self.threats.is_greater_closer(own.kit, own.form, victim, distance)
+
     def is_spent(self, actor: Sheet, turn: Turn) -> bool:
         """Return whether it is plain, without a look at anyone, that a fighter can do no more."""
         return bool(turn.spent) and self._is_spent(self.profiles.of(actor).kit, turn)
@@ -267,6 +273,7 @@ class _Weighing:
     def consider_friends(self) -> None:
         own = self._own
         stakes = self._stakes
+        can_attack = self.best is not None and self.best.purpose == "attack"
         for who, friend in self._friends.items():
             is_self = friend is own
             for option, prospect in self._repertoire.aids(
@@ -274,6 +281,8 @@ class _Weighing:
             ):
                 fate = prospect.actor if is_self else prospect.target
                 if not (fate.cures or fate.rises or self._is_pressed()):
+                    continue
+                if is_self and fate.wins_turns and not can_attack:
                     continue
                 target = None if is_self else self._outlook.ally(who)
                 # What a change of form is worth takes new odds, so that is asked last.

@@ -14,6 +14,7 @@ from typing import NamedTuple, TypeVar
 from rules.actions.attempt import Attempt
 from rules.actions.requests import Happening, Place
 from rules.actions.sampler import SamplingCup, play_out
+from rules.combat.allowance import turn_allowance
 from rules.sheets.sheet import Sheet
 from rules.tactics.endings import Ending, endings_of
 from rules.tactics.fight_reads import fight_reads
@@ -52,9 +53,12 @@ class Fate:
         return bool(self.wounds or self.shifts) or any(turns > 0 for turns, _ in self.delays)
 
     @cached_property
+    def wins_turns(self) -> bool:
+        return any(turns < 0 for turns, _ in self.delays)
+
+    @cached_property
     def may_help(self) -> bool:
-        is_quicker = any(turns < 0 for turns, _ in self.delays)
-        return bool(self.cures or self.rises or self.shifts) or is_quicker
+        return bool(self.cures or self.rises or self.shifts) or self.wins_turns
 
     def toll(self, life: float) -> tuple[float, float]:
         """Return the mean share that it takes of that much life, and the chance that it is all."""
@@ -186,6 +190,8 @@ def _fate(
             elif gained > 0:
                 cures[gained] += chance
             continue
+        if not is_aimed_at and after.applied != before.applied:
+            lost -= _turns_added(before, after)
         if is_aimed_at and is_hit and not has_hit_points:
             gained = -_WOUND
         if gained:
@@ -206,6 +212,14 @@ def _fate(
         tuple(delays.items()),
         tuple(shifts.items()),
     )
+
+
+def _turns_added(before: Sheet, after: Sheet) -> float:
+    """Return how much of a turn a greater allowance is worth, by the part that has grown least."""
+    any_time = before.game.system.turns.any_time
+    now = turn_allowance(after)
+    parts = ((part, most) for part, most in turn_allowance(before).items() if part not in any_time)
+    return min((now[part] / most - 1 for part, most in parts if 0 < most < now[part]), default=0)
 
 
 def _alike(who: int, endings: Iterable[Ending]) -> list[tuple[Sheet, bool, bool, float]]:

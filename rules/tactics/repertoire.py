@@ -158,9 +158,10 @@ class Repertoire:
         if key not in self._prospects:
             if self.is_cancelled():
                 raise Cancelled
-            self._prospects[key] = None
+            found = None  # and nothing is kept if the odds of one of its blows are cancelled
             with suppress(Refusal):
-                self._prospects[key] = self._find_prospect(choice, actor, target, distance)
+                found = self._find_prospect(choice, actor, target, distance)
+            self._prospects[key] = found
         return self._prospects[key]
 
     def _find_prospect(
@@ -327,8 +328,17 @@ class Repertoire:
         attempt = place.turn.telling(attempt)
         with suppress(Refusal):
             if is_offered(attempt) and fits_in(place.turn, attempt) and is_allowed(attempt):
-                costs = attempt.costs
-                allowance = turn_allowance(actor)
-                shares = (cost / max(1, allowance[part]) for part, cost in costs.items())
-                return Price(costs, max(shares, default=1))
+                share = _share_of_turn(attempt)
+                if sum(map(bool, attempt.costs.values())) > 1:
+                    # The first of an action's several attacks pays for the action as well.
+                    then = place.turn.after(option.choice, attempt.costs)
+                    if fits_in(then, again := then.telling(attempt)):
+                        share = min(share, _share_of_turn(again))
+                return Price(attempt.costs, share)
         return None
+
+
+def _share_of_turn(attempt: Attempt) -> float:
+    allowance = turn_allowance(attempt.actor)
+    shares = (cost / max(1, allowance[part]) for part, cost in attempt.costs.items())
+    return max(shares, default=1)

@@ -18,6 +18,7 @@ from rules.tactics.repertoire import Option, Place, Repertoire
 
 _PLACES = Place(1, 1, Turn()), Place(2, 0, Turn())  # hand to hand, and at a distance
 _LEAST_THREAT = 0.002  # of a life in a round, so that the harmless too are worth felling
+_CLEARLY = 1.1  # times the harm, for which a fighter leaves its place
 _FALLEN = 0.01  # what the threat of one who is down counts for
 _NO_DANGER = 0.25  # what healing counts for, for one who should last the fight anyway
 
@@ -31,6 +32,7 @@ class Threats:
         self.of = cache(self._find)
         self.rested = cache(self._find_rested)
         self.given_up = cache(self._find_given_up)
+        self.is_greater_closer = cache(self._find_greater_closer)
         self.of_shift = cache(self._find_of_shift)
 
     def in_a_turn(
@@ -74,6 +76,13 @@ class Threats:
     def _find(self, kit: Figure, form: Figure, victim: Figure) -> float:
         harm = self.in_a_turn(self._repertoire.rested(kit), self.rested(form), victim)
         return max(harm * form.turns_a_round, _LEAST_THREAT * victim.life)
+
+    def _find_greater_closer(
+        self, kit: Figure, form: Figure, victim: Figure, distance: int
+    ) -> bool:
+        """Return whether a turn's harm is clearly greater at close quarters than from that far."""
+        from_afar = self._share(kit, form, victim, Place(distance, 0, Turn()), None)
+        return self.in_a_turn(kit, form, victim) > _CLEARLY * victim.life * from_afar
 
     def _find_given_up(self, option: Option, kit: Figure, form: Figure, victim: Figure) -> float:
         """Return the harm in a turn that an option takes from the others, as a thrown axe does."""

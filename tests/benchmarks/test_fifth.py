@@ -8,6 +8,8 @@ from rules.actions.odds import odds_in_area
 from tests.rules.systems.fifth_sheets import attempt, creature
 from tests.vtt.lab.test_never_worse import PLAIN, SENSIBLE, played, ready_made
 from tests.vtt.operations.two_rooms import two_rooms
+from vtt.lab.prepared_match import PreparedMatch
+from vtt.lab.workers import play
 from vtt.queries.hordes import rehearsals_of
 from vtt.queries.judgement import rehearsing
 
@@ -56,8 +58,21 @@ def test_the_lab(tmp_path):
     party = ["Fighter", "Rogue", "Cleric", "Wizard"]
     match = ready_made(tmp_path, "fifth", party, {"Orc": 6, "Ogre": 2})
     shares = {}
-    for name, play in ("plain", PLAIN), ("sensible", SENSIBLE):
-        tally, seconds = timed(played, match, play, PLAIN, 100)
+    for name, style in ("plain", PLAIN), ("sensible", SENSIBLE):
+        tally, seconds = timed(played, match, style, PLAIN, 100)
         shares[name] = tally.share("party")
         print(f"a {name} party wins {shares[name]:.0%} of 100 fights, in {seconds:.0f} s")
     assert shares["sensible"] >= shares["plain"]
+
+
+@pytest.mark.parametrize(
+    "monsters", [{"Goblin": 8}, {"Ogre": 2, "Troll": 1}, {"Adult Red Dragon": 1}], ids=str
+)
+def test_a_default_run(tmp_path, monsters):
+    """Also holds a fight that a worker plays late in a run to the same one played first."""
+    match = ready_made(tmp_path, "fifth", ["Fighter", "Rogue", "Cleric", "Wizard"], monsters)
+    practised = PreparedMatch(match)
+    early, first = timed(play, practised, 0, range(50))
+    _, rest = timed(play, practised, 0, range(50, 1000))
+    print(f"{monsters}: 50 fights in {first:.0f} s, and 1,000 in {first + rest:.0f} s")
+    assert play(practised, 0, range(50)) == early

@@ -1,44 +1,31 @@
 """The turn of fighters whom nobody steers: a horde at the table, and everyone in the lab.
 
-Each acts from where it stands if it can, else closes on the nearest enemy and tries again. One that
-can open doors goes by them, and one that notices no enemy wanders. A sensible one may go to an ally
-instead, or hold a narrow place. All move before any acts.
+Each acts from where it stands if it can, else closes on the nearest enemy and tries again. A
+sensible one may go to an ally instead, or close in for a better attack. All move before any acts.
 """
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import suppress
-from random import Random
 
-from msgspec.structs import replace
-
-from rules.actions.barrier_kinds import DoorState
 from rules.combat.allowance import turn_allowance
-from rules.combat.attack_choice import Turn, is_allowed
-from rules.combat.movement import move_allowance, notice_range
+from rules.combat.attack_choice import Turn
 from rules.combat.opportunities import left_for
 from rules.combat.opportunity import Opportunity
 from rules.combat.order import Order, Used
 from rules.combat.play import Play, Style
-from rules.errors import Refusal
 from rules.sheets.sheet import Sheet
-from rules.sheets.values import applies
 from rules.tactics.judgement import Judgement
-from vtt.board.allowances import MoveAllowance, allowance_of
 from vtt.board.board import Board
-from vtt.board.causes import shunned_by_move
-from vtt.board.passages import CELLS_TO_TAKE, Passage, is_at
+from vtt.board.move_planner import MovePlanner
 from vtt.board.pursuit import Pursuit
-from vtt.board.routes import Approach, Route, RouteFinder
+from vtt.board.routes import Approach, RouteFinder
 from vtt.board.seizing import parting_blow, token_on
 from vtt.board.styles import FightingStyle, PlainStyle, SensibleStyle
-from vtt.board.surroundings import Fighters, Lookout, allies_in_a_heap, allies_of, enemies_of
-from vtt.board.turn_plan import Act, Aim, Leave, Move, Swing, TurnPlan
-from vtt.board.zones import footing_of
+from vtt.board.surroundings import Fighters, Lookout
+from vtt.board.turn_plan import Act, Leave, Move, Swing, TurnPlan
 from vtt.records.characters import Side, Token
 
-_USUAL_MOVE = 6  # cells, in a game that sets none
 _MOST_ACTS = 100  # of one fighter in a turn
 
 
@@ -57,10 +44,8 @@ class Planner:
         leaves_heroes: bool = False,
     ) -> None:
         self._system = judgement.game.system
-        self._opens_doors = opens_doors
         self._leaves_heroes = leaves_heroes
         self._tactics = judgement.tactics
-        self._judgement = judgement
         self.routes = routes
         self._lookout = Lookout(routes)
         self.surroundings = self._lookout.surroundings
@@ -69,11 +54,7 @@ class Planner:
             "sensible": SensibleStyle(judgement, self._lookout),
         }
         self._styles = {side: styles[play.style] for side, play in plays.items()}
-        self._moving_actions = {
-            key: each
-            for key, each in self._system.actions.items()
-            if each.moves and each.offered and each.when and not each.costs
-        }
+        self._moving = MovePlanner(judgement, self._lookout, routes, self._style_of, opens_doors)
         self._has_free_actions = any(each.free_action for each in self._system.conditions.values())
 
     def plan(
@@ -103,19 +84,22 @@ class Planner:
             plans.append(plan)
             if used.lost:
                 continue
-            self._plan_rising(plan, fighters.sheet(token.character_id))
+            self._moving.rise(plan, fighters.sheet(token.character_id))
             style = self._style_of(board, token)
             stays = style.arm(plan, board, fighters, token)
             ally = None if fleeing else style.ally_to_aid(board, fighters, token)
-            if token.locked or (stays and not (fleeing or ally)):
+            closes = stays and not fleeing and style.would_close(board, fighters, token)
+            if token.locked or (stays and not (fleeing or ally or closes)):
                 continue
             approach = approach or self._approach(board, tokens)
             staying = (each for each in board.blocking() if each.id not in gone)
             others = [arrived.get(each.id, each) for each in staying if each != token]
-            flees = fleeing and self._plan_flight(plan, board, fighters, approach, others)
-            aids = ally and self._plan_aid(plan, board, fighters, ally, others)
+            flees = fleeing and self._moving.flee(plan, board, fighters, approach, others)
+            aids = ally and self._moving.go_to_aid(plan, board, fighters, ally, others)
             if not (flees or aids or stays):
-                self._plan_advance(plan, board, fighters, approach, others, pursuit)
+                self._moving.advance(plan, board, fighters, approach, others, pursuit)
+            elif closes and not aids:
+                self._moving.close_in(plan, board, fighters, approach, others)
             if plan.passage:
                 gone.add(token.id)
             if plan.route:
@@ -127,6 +111,8 @@ class Planner:
         if plan.rising:
             yield Act(plan.token, plan.rising, {})
         if plan.route and not fighters.sheet(plan.token.character_id).stopped_by:
+            if plan.dash:
+                yield Act(plan.token, plan.dash, plan.dash_costs)
             yield Move(plan.token, plan.route, plan.move_costs)
 
     def deeds(
@@ -254,149 +240,3 @@ class Planner:
     def _cells_away(self, approach: Approach, token: Token, pursuit: Pursuit | None) -> float:
         lead = pursuit and pursuit.lead(token, through_doors=False)
         return lead.cells if lead else self.routes.cells_away(approach, token)
-
-    def _move_left(self, plan: TurnPlan, board: Board, sheet: Sheet) -> tuple[MoveAllowance, int]:
-        """Return a fighter's move, and how many cells of it it can still go and pay for."""
-        turns = self._system.turns
-        used = plan.used
-        sheet = plan.risen or sheet
-        allowance = allowance_of(sheet, board.grid, self.surroundings(board, plan.token).engaged)
-        usual = 0 if sheet.holds else _USUAL_MOVE
-        cells = allowance.cells_left(turns, used) if turns.move else usual
-        if cells and used.lacks(allowance.costs_of(turns, used, cells), allowance.of_turn):
-            cells = 0
-        return allowance, cells
-
-    def _plan_rising(self, plan: TurnPlan, sheet: Sheet) -> None:
-        """Begin a plan with any action that costs only part of the move, as standing up does."""
-        for action, spec in self._moving_actions.items():
-            if not applies(spec.when, sheet) or plan.used.moved:
-                continue
-            attempt = self._tactics.attempt(action, sheet)
-            with suppress(Refusal):
-                if attempt.moves < 0 and is_allowed(attempt) and move_allowance(sheet):
-                    plan.rising = self._tactics.choice(action, {})
-                    plan.used = replace(plan.used, moves=plan.used.moves + attempt.moves)
-                    plan.risen = self._tactics.after(plan.rising, sheet, None, Turn())
-                    return
-
-    def _add_move(self, plan: TurnPlan, route: Route, allowance: MoveAllowance, aim: Aim) -> None:
-        plan.aim = aim
-        if len(route.way) > 1:
-            plan.route = route
-            plan.move_costs = allowance.costs_of(self._system.turns, plan.used, route.cells)
-            plan.used = plan.used.paid(plan.move_costs)
-
-    def _add_passage(self, plan: TurnPlan, passage: Passage, allowance: MoveAllowance) -> None:
-        """End a plan's move by a passage. It is one more step of that move."""
-        used = plan.used
-        if plan.route:
-            used = replace(used, moved=used.moved + plan.route.cells, way=((0, 0),))
-        plan.passage = passage
-        plan.passage_costs = allowance.costs_of(self._system.turns, used, CELLS_TO_TAKE)
-        plan.used = plan.used.paid(plan.passage_costs)
-
-    def _plan_advance(
-        self,
-        plan: TurnPlan,
-        board: Board,
-        fighters: Fighters,
-        approach: Approach,
-        others: Sequence[Token],
-        pursuit: Pursuit | None,
-    ) -> None:
-        """Add a move towards the enemy to a plan, or to a narrow place, and what is done there."""
-        token = plan.token
-        sheet = fighters.sheet(token.character_id)
-        style = self._style_of(board, token)
-        allowance, cells = self._move_left(plan, board, sheet)
-        if not cells:
-            return
-        aim: Aim = "advance"
-        route = None
-        notice = notice_range(sheet)
-        footing = footing_of(board, token)
-        if not notice and style.would_wait(board, fighters, token):
-            allies = allies_of(board, token)
-            route = self.routes.to_narrows(approach, token, cells, others, allies, footing)
-        if self._opens_doors and (
-            self._opens_by_hand(sheet) or self._tactics.door_opening(sheet, DoorState())
-        ):
-            approach = approach._replace(through_doors=True)
-        lead = pursuit.lead(token, approach.through_doors) if pursuit and not route else None
-        if lead:
-            to_stairs = self.routes.approach([token], [lead.passage.entrance])
-            approach = to_stairs._replace(through_doors=approach.through_doors)
-        if route:
-            aim = "hold"
-        elif notice and (lead.cells if lead else self.routes.cells_away(approach, token)) > notice:
-            lead = None
-            # The same whim for the preview as for the move, and at the table as in the lab.
-            whim = Random(f"{token.id} {token.at} {plan.used.round}")
-            route = self.routes.wander(token, cells, others, whim, footing)
-        else:
-            route = self.routes.route(approach, token, cells, others, footing)
-            if not route.cells and (heap := allies_in_a_heap(board, token)):
-                rest = [each for each in others if each not in heap]
-                route = self.routes.route(approach, token, cells, rest, footing)
-            if lead and not is_at(board, route.arrived, lead.passage.entrance):
-                lead = None
-            if approach.through_doors and not (route.cells or lead):
-                self._plan_door(plan, board, sheet)
-        if sheet.applied and shunned_by_move(sheet, board, token, route.arrived):
-            return
-        self._add_move(plan, route, allowance, aim)
-        if lead and cells - route.cells >= CELLS_TO_TAKE:
-            self._add_passage(plan, lead.passage, allowance)
-            plan.armed = sheet
-        elif plan.route:
-            style.arm(plan, board, fighters, route.arrived)
-
-    def _plan_aid(
-        self, plan: TurnPlan, board: Board, fighters: Fighters, ally: Token, others: Sequence[Token]
-    ) -> bool:
-        """Add a move to an ally's side to a plan, and return whether it gets there."""
-        token = plan.token
-        allowance, cells = self._move_left(plan, board, fighters.sheet(token.character_id))
-        approach = self.routes.approach([token], [ally])
-        route = self.routes.route(approach, token, cells, others, footing_of(board, token))
-        if not route.cells or round(board.distance(route.arrived, ally)) > 1:
-            return False
-        self._add_move(plan, route, allowance, "aid")
-        return True
-
-    def _plan_flight(
-        self,
-        plan: TurnPlan,
-        board: Board,
-        fighters: Fighters,
-        approach: Approach,
-        others: Sequence[Token],
-    ) -> bool:
-        """Make a plan one of flight, and return whether that gets a fighter out of all reach.
-
-        One who is held or cornered fights on.
-        """
-        token = plan.token
-        bare = TurnPlan(token, plan.used, risen=plan.risen)
-        allowance, cells = self._move_left(bare, board, fighters.sheet(token.character_id))
-        route = self.routes.away(approach, token, cells, others, footing_of(board, token))
-        enemies = (each for each in enemies_of(board, token) if board.presence(each).can_act)
-        if not cells or any(board.is_near(route.arrived, each, 1) for each in enemies):
-            return False
-        plan.armed = None
-        plan.readying = None
-        self._add_move(plan, route, allowance, "flee")
-        return True
-
-    def _opens_by_hand(self, sheet: Sheet) -> bool:
-        """Return whether a fighter simply opens an unlocked door: a hero, if no rule says how."""
-        return sheet.who.hero and not self._system.turns.open_door
-
-    def _plan_door(self, plan: TurnPlan, board: Board, sheet: Sheet) -> None:
-        """Add to a plan a try at the shut door beside a fighter that can get no nearer."""
-        door = board.door_beside(plan.token)
-        if door and self._opens_by_hand(sheet):
-            plan.swings_door = not (door.open or door.locked or door.barricade)
-        elif door and (choice := self._tactics.door_opening(sheet, door.door_state)):
-            plan.add_readying(choice, self._tactics.costs(choice, sheet), sheet)

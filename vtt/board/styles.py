@@ -37,6 +37,9 @@ class FightingStyle(Protocol):
     def would_wait(self, board: Board, fighters: Fighters, token: Token) -> bool:
         """Return whether it would let the enemy come to it, if it had a narrow place to hold."""
 
+    def would_close(self, board: Board, fighters: Fighters, token: Token) -> bool:
+        """Return whether it would rather go nearer, though it could act from where it stands."""
+
 
 class PlainStyle:
     """The best attack on the nearest enemy, or else a readying that allows one."""
@@ -76,6 +79,9 @@ class PlainStyle:
     def would_wait(self, board: Board, fighters: Fighters, token: Token) -> bool:
         return False
 
+    def would_close(self, board: Board, fighters: Fighters, token: Token) -> bool:
+        return False
+
 
 class SensibleStyle:
     """Whatever the judgement finds best, of all that a fighter can do."""
@@ -91,7 +97,11 @@ class SensibleStyle:
             victim = fighters.sheet(target.who)
             if self._judgement.can_strike(sheet, victim, target.as_far_as, engaged):
                 return True
-        deed = self._deed(board, fighters, token, sheet, fighters.fresh_turn(token.character_id))
+        turn = fighters.fresh_turn(token.character_id)
+        deed = self._deed(board, fighters, token, sheet, turn)
+        if deed and deed.purpose != "attack" and not any(deed.costs.values()):
+            # A free roar comes first, but it is the breath after it that is worth staying for.
+            deed = self._deed(board, fighters, token, sheet, turn.after(deed.choice, deed.costs))
         if deed is None or deed.purpose == "bolster" or not any(deed.costs.values()):
             return deed is not None and deed.purpose == "attack"
         return deed.purpose == "attack" or deed.turns_worth >= _WORTH_STAYING
@@ -141,6 +151,15 @@ class SensibleStyle:
         return all(
             self._must_come(each, fighters.sheet(each.character_id), own) for each in enemies
         )
+
+    def would_close(self, board: Board, fighters: Fighters, token: Token) -> bool:
+        targets, engaged = self._lookout.surroundings(board, token)
+        if engaged or not targets:
+            return False
+        nearest = targets[0]
+        own, victim = fighters.sheet(token.character_id), fighters.sheet(nearest.who)
+        is_better = self._judgement.is_better_closer(own, victim, nearest.as_far_as)
+        return is_better and not self.would_wait(board, fighters, token)
 
     def _may_help(self, board: Board, fighters: Fighters, token: Token, ally: Sheet) -> bool:
         sheet = fighters.sheet(token.character_id)

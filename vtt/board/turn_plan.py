@@ -25,6 +25,8 @@ class TurnPlan:
     used: Used  # of its turn, once it has moved and readied
     rising: ActionChoice | None = None  # what it does first, for part of its move
     risen: Sheet | None = None  # as that leaves it
+    dash: ActionChoice | None = None  # what it does to move further
+    dash_costs: Mapping[str, int] = field(default_factory=dict)
     route: Route | None = None
     move_costs: Mapping[str, int] = field(default_factory=dict)
     passage: Passage | None = None  # that it takes at the end of its route

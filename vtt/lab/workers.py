@@ -54,9 +54,8 @@ class Lab:
         conditions = read_system(match.system_text).conditions.values()
         if not any(each.out or not each.acts for each in conditions):
             raise Refusal("Nobody can lose, as the game has no condition with out = true.")
-        size = max(1, _FIGHTERS_A_BATCH // len(match.fighters))
         packed = pickle.dumps(match)
-        batches = (range(first, min(first + size, runs)) for first in range(0, runs, size))
+        batches = _batches(runs, max(1, _FIGHTERS_A_BATCH // len(match.fighters)))
         tally = Tally()
         pending = set[Future[Tally]]()
         try:
@@ -105,6 +104,15 @@ def play(prepared: PreparedMatch, seed: int, numbers: Iterable[int]) -> Tally:
 def dice_of(seed: int, number: int) -> Random:
     """Return the dice of the fight with that number."""
     return Random(f"{seed}/{number}")
+
+
+def _batches(runs: int, largest: int) -> Iterator[range]:
+    """Yield the fights' numbers in batches that grow, since a worker's first fights are slow."""
+    first = 0
+    while first < runs:
+        size = min(1 + first // 4, largest, runs - first)
+        yield range(first, first + size)
+        first += size
 
 
 def _play_batch(packed: bytes, seed: int, numbers: range) -> Tally:

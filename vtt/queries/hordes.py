@@ -185,6 +185,8 @@ def _preview(plan: TurnPlan, acts: Sequence[Act]) -> Advance:
     way = plan.route.way if plan.route else (token.at,)
     if plan.readying:
         acts = [Act(token, plan.readying, plan.readying_costs), *acts]
+    if plan.dash:
+        acts = [Act(token, plan.dash, plan.dash_costs), *acts]
     if plan.rising:
         acts = [Act(token, plan.rising, {}), *acts]
     attacks = [(each, each.target) for each in acts if each.purpose == "attack" and each.target]

@@ -39,6 +39,7 @@ def ending(kind, prepared, number):
         ("audnd", "Zombie", True, 2),
         ("abde", "Goblin", True, 8),
         ("abde", "Goblin", False, 4),
+        ("fifth", "Goblin", False, 3),
     ],
 )
 def test_a_fight_after_others_ends_as_one_played_afresh(tmp_path, game, monster, is_plain, fights):
