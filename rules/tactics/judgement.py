@@ -133,8 +133,13 @@ class Judgement:
         """Return whether it is plain, without a look at anyone, that a fighter can do no more."""
         return bool(turn.spent) and self._is_spent(self.profiles.of(actor).kit, turn)
 
-    def best_deed(self, actor: Sheet, outlook: Outlook, turn: Turn) -> Deed | None:
-        """Return the best that a fighter can do with what is left of its turn, if any does good."""
+    def best_deed(
+        self, actor: Sheet, outlook: Outlook, turn: Turn, but_free: bool = False
+    ) -> Deed | None:
+        """Return the best that a fighter can do with what is left of its turn, if any does good.
+
+        What costs nothing comes first, unless it is left out by `but_free`.
+        """
         profile = self.profiles.of
         own = profile(actor)
         our_ids, their_ids = outlook.sides()
@@ -144,7 +149,7 @@ class Judgement:
         enemies = {each: profile(outlook.sheet(each)) for each in their_ids}
         friends[actor.who.id] = own
         stakes = Stakes(self.threats, list(friends.values()), list(enemies.values()))
-        weighing = _Weighing(self, own, outlook, turn, stakes, friends, enemies)
+        weighing = _Weighing(self, own, outlook, turn, stakes, friends, enemies, but_free)
         weighing.consider_enemies()
         weighing.consider_readying(self._readyings, self._gains)
         weighing.consider_friends()
@@ -204,7 +209,9 @@ class _Weighing:
         stakes: Stakes,
         friends: Mapping[int, Profile],
         enemies: Mapping[int, Profile],
+        but_free: bool,
     ) -> None:
+        self._but_free = but_free
         self._judgement = judgement
         self._repertoire = judgement.repertoire
         self._own = own
@@ -357,7 +364,7 @@ class _Weighing:
         purpose: Purpose,
     ) -> None:
         price = price or self._price(option, target, other)
-        if price is None:
+        if price is None or (self._but_free and not price.share):
             return
         if prospect.uses_up:
             worth *= _THRIFT

@@ -80,9 +80,9 @@ class Threats:
     def _find_greater_closer(
         self, kit: Figure, form: Figure, victim: Figure, distance: int
     ) -> bool:
-        """Return whether a turn's harm is clearly greater at close quarters than from that far."""
+        """Return whether one that does harm from that far would do clearly more from close by."""
         from_afar = self._share(kit, form, victim, Place(distance, 0, Turn()), None)
-        return self.in_a_turn(kit, form, victim) > _CLEARLY * victim.life * from_afar
+        return 0 < _CLEARLY * victim.life * from_afar < self.in_a_turn(kit, form, victim)
 
     def _find_given_up(self, option: Option, kit: Figure, form: Figure, victim: Figure) -> float:
         """Return the harm in a turn that an option takes from the others, as a thrown axe does."""

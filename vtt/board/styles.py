@@ -99,9 +99,9 @@ class SensibleStyle:
                 return True
         turn = fighters.fresh_turn(token.character_id)
         deed = self._deed(board, fighters, token, sheet, turn)
-        if deed and deed.purpose != "attack" and not any(deed.costs.values()):
+        if deed and deed.purpose != "attack" and deed.costs and not any(deed.costs.values()):
             # A free roar comes first, but it is the breath after it that is worth staying for.
-            deed = self._deed(board, fighters, token, sheet, turn.after(deed.choice, deed.costs))
+            deed = self._deed(board, fighters, token, sheet, turn, but_free=True)
         if deed is None or deed.purpose == "bolster" or not any(deed.costs.values()):
             return deed is not None and deed.purpose == "attack"
         return deed.purpose == "attack" or deed.turns_worth >= _WORTH_STAYING
@@ -174,7 +174,13 @@ class SensibleStyle:
         return is_able and not (is_stuck or shoots)
 
     def _deed(
-        self, board: Board, fighters: Fighters, token: Token, sheet: Sheet, turn: Turn
+        self,
+        board: Board,
+        fighters: Fighters,
+        token: Token,
+        sheet: Sheet,
+        turn: Turn,
+        but_free: bool = False,
     ) -> Deed | None:
         outlook = BoardOutlook(board, fighters, token, self._lookout.surroundings(board, token))
-        return self._judgement.best_deed(sheet, outlook, turn)
+        return self._judgement.best_deed(sheet, outlook, turn, but_free)
