@@ -42,8 +42,11 @@ def _named_size(name: str, width: int, height: int) -> Point | None:
 
 
 def token_size(cells: float) -> float:
-    """Return the size of a token that is to look about so many cells long."""
-    return float(min(max(round(cells), 1), MAX_SIZE))
+    """Return the size of a token that is to look about so many cells long.
+
+    A half is rounded down, since a creature's tail and weapons reach out of its space.
+    """
+    return float(min(max(int(cells + 0.25), 1), MAX_SIZE))
 
 
 def named_token_size(name: str) -> float:

@@ -15,7 +15,7 @@ from vtt.media.portraits import Portrait, make_portrait
 from vtt.operations.portraits import StoredPortrait, store_portrait, with_portrait
 from vtt.operations.tokens import add_token
 from vtt.queries.cutouts import name_of_cutouts
-from vtt.records.characters import Character, Thing, Token
+from vtt.records.characters import CHEST, Character, Thing, Token
 from vtt.records.cutouts import Cutout
 from vtt.records.scenes import Scene
 from vtt.text.names import unnumbered
@@ -47,26 +47,28 @@ def add_figure_token(
     return token
 
 
-def make_tokens_of(
-    campaign: Campaign, cutout_ids: Sequence[int], thing: Thing | None
-) -> list[Token]:
-    """Put monsters or props in the places of pictures on the map, which they look like."""
+def make_tokens_of(campaign: Campaign, cutout_ids: Sequence[int], as_chests: bool) -> list[Token]:
+    """Put monsters or chests in the places of pictures on the map, which they look like.
+
+    A chest does not take its picture's name, such as "Mimic", since the players read a prop's.
+    """
     cutouts = [campaign.get(Cutout, each) for each in cutout_ids]
     what = "a token" if len(cutouts) == 1 else "tokens"
     with campaign.step(f"Make {what} of {name_of_cutouts(cutouts)}") as edit:
         edit.delete(*cutouts)
-        return [_token_like(campaign, each, thing) for each in cutouts]
+        return [_token_like(campaign, each, as_chests) for each in cutouts]
 
 
-def _token_like(campaign: Campaign, cutout: Cutout, thing: Thing | None) -> Token:
+def _token_like(campaign: Campaign, cutout: Cutout, as_chest: bool) -> Token:
+    name, thing = ("Chest", CHEST) if as_chest else (cutout.name, None)
     pose = cutout.pose
     cell = campaign.get(Scene, cutout.scene_id).grid.cell
     size = token_size(max(pose.width, pose.height) / cell)
     figure = _figure_of(campaign, cutout.name, cutout.picture)
     portrait = make_portrait(campaign.pictures.read(cutout.picture))
-    with campaign.step(f"Place {cutout.name}") as edit:
+    with campaign.step(f"Place {name}") as edit:
         token = add_figure_token(
-            campaign, cutout.scene_id, pose.at, cutout.name, portrait, figure, size, thing
+            campaign, cutout.scene_id, pose.at, name, portrait, figure, size, thing
         )
         token = replace(token, facing=(_AS_DRAWN + pose.angle) % 360, hidden=cutout.hidden)
         edit.put(token)

@@ -208,7 +208,8 @@ def test_a_picture_becomes_a_monster_or_a_chest_as_it_lies(gm):
     assert campaign.get(Character, gm.id("Rug")).figure
     gm.press("Shift+K")
     gm.click((7, 7), RIGHT)
-    gm.choose("Make it a prop that holds things")
+    gm.choose("Make it a chest")
+    assert gm.token("Chest").at == at(7, 7)
     assert (campaign.find(Cutout), on_gm(gm, at(7, 7))) == ((), "b")
     assert gm.window.findChild(ContentsView).isVisible()
 

@@ -70,7 +70,9 @@ def test_a_picture_that_is_named_a_roof_is_laid_as_one(campaign, scene):
     assert [each.tier for each in laid] == ["roof", "under"]
 
 
-@pytest.mark.parametrize(("name", "size"), [("Ogre_2x2", 2), ("rat", 1), ("elf 64x64", 1)])
+@pytest.mark.parametrize(
+    ("name", "size"), [("Ogre_2x2", 2), ("wolf 1x1.5", 1), ("rat", 1), ("elf 64x64", 1)]
+)
 def test_a_name_can_give_the_size_of_a_token(name, size):
     assert named_token_size(name) == size
 

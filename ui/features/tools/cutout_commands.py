@@ -20,7 +20,6 @@ from vtt.geometry.pose import Tier
 from vtt.operations import cutouts
 from vtt.operations.figures import make_tokens_of
 from vtt.queries.cutouts import name_of_cutouts
-from vtt.records.characters import CHEST, Thing
 
 _MENU = menus.Menu("Selected pictures", inside=menus.SCENE_TOOLS)
 _SIZE_STEP = 2**0.25
@@ -100,8 +99,8 @@ class CutoutCommands(QWidget):
             is_on = partial(self._all_are, field, True)
             self._add(4, name, label, partial(self._toggle, operation, is_on), key, icon, is_on)
         self._add(4, "rename", "Rename the picture…", self._rename)
-        self._add(4, "monster", "Make it a monster", partial(self._make_tokens, None))
-        self._add(4, "chest", "Make it a prop that holds things", partial(self._make_tokens, CHEST))
+        self._add(4, "monster", "Make it a monster", partial(self._make_tokens, False))
+        self._add(4, "chest", "Make it a chest", partial(self._make_tokens, True))
         self._add(5, "cut", "Cut the picture", self._cut, "Ctrl+X")
         self._add(5, "copy", "Copy the picture", self._copy, "Ctrl+C")
         self._add(
@@ -171,8 +170,8 @@ class CutoutCommands(QWidget):
         rename = partial(cutouts.rename_cutouts, self._live.campaign, self._selection.ids)
         ask_text(self._canvas, "Name", self._selection.cutouts[-1].name, "Rename", rename)
 
-    def _make_tokens(self, thing: Thing | None) -> None:
-        if tokens := self._live.do(make_tokens_of, self._selection.ids, thing):
+    def _make_tokens(self, as_chests: bool) -> None:
+        if tokens := self._live.do(make_tokens_of, self._selection.ids, as_chests):
             self._focus.select([each.id for each in tokens])
 
     def _copy(self) -> None:
