@@ -115,14 +115,13 @@ class AttemptInputs(Circumstances):
         unless_taken: dict[str, Value] = {
             "targets": targets,
             "shared": self.cast.get("shared", NOTHING),
-            **self._surroundings_of(roles.get("target", NOTHING)),
             **self._names_of_the_moment(self.actor, self.flow.words),
         }
-        for names in (self.fields, self.spec.let, self.flow.names):
-            for name in unless_taken.keys() & names:
-                del unless_taken[name]
+        for name in unless_taken.keys() & self.flow.own_names:
+            del unless_taken[name]
         return {
             **unless_taken,
+            **self._surroundings_of(roles.get("target", NOTHING)),
             **({"target": NOTHING} if self.spec.may_have_shape else {}),
             **roles,
             ALL_TARGETS: targets,
@@ -132,6 +131,13 @@ class AttemptInputs(Circumstances):
             **self._names_for(self.distance),
             "engaged": self.engaged,
         }
+
+    def _surroundings_of(self, target: Value) -> dict[str, Value]:
+        """Return who stands beside a target, and whether it can be seen."""
+        who = target.who.id if isinstance(target, Sheet) else None
+        allies = () if who is None else self.allies_beside.get(who, ())
+        facts = {"allies_beside": len(allies), "obscured": int(who in self.obscured)}
+        return {name: fact for name, fact in facts.items() if name in self.flow.facts_of_target}
 
     def _items_of(self, key: str) -> Value:
         """Return the item or items that a parameter picks, or a stand-in where one is lacking."""

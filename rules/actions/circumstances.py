@@ -50,12 +50,6 @@ class Circumstances:
     def _names_for(self, distance: Number) -> dict[str, Value]:
         return {"distance": distance, "length": exact(distance * self.span)}
 
-    def _surroundings_of(self, target: Value) -> dict[str, Value]:
-        """Return who stands beside a target, and whether it can be seen."""
-        who = target.who.id if isinstance(target, Sheet) else None
-        allies = () if who is None else self.allies_beside.get(who, ())
-        return {"allies_beside": len(allies), "obscured": int(who in self.obscured)}
-
     def _obscured_from(self, other: Sheet, actor: Sheet) -> tuple[int, ...]:
         """Return whom another cannot see, as far as that follows from whom the actor cannot."""
         if other.who == actor.who:

@@ -34,6 +34,7 @@ from rules.schema.steps import (
 from rules.schema.system import System
 
 ROLES = ("actor", "target")
+_SURROUNDINGS = frozenset(["allies_beside", "obscured"])  # of a target
 _GIVE_NUMBERS = ("floor", "ceil", "round", "abs", "min", "max", "sum", "count", "has", "sides")
 
 
@@ -46,6 +47,9 @@ class Flow:
         self.steps = list(all_steps(spec.steps))
         self.aimed_loop = spec.aimed_loop
         self.names = frozenset(name for step in self.steps for name in names_of(step))
+        self.own_names = self.names.union(spec.params, spec.let)
+        # The names that follow from who the target is, less those that it gives a meaning itself.
+        self.facts_of_target = (_SURROUNDINGS - self.own_names) | {"distance", "length"}
         self.rolls = [step for step in self.steps if isinstance(step, RollStep | LookupStep)]
         self.tests = [step for step in self.rolls if _is_test(step)]
         self.runs = [step for step in self.steps if isinstance(step, RunStep)]

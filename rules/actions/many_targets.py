@@ -27,7 +27,6 @@ from rules.schema.steps import (
 )
 from rules.schema.system import System
 
-_OF_THE_TARGET = {"target", "distance", "length", "allies_beside", "obscured"}
 _ALL_TARGETS = Formula.of_name("all the targets")
 ALL_TARGETS = _ALL_TARGETS.reads[0]  # the name of their list, which no file can have taken
 
@@ -54,7 +53,7 @@ def _share_out(flow: Flow) -> tuple[list[Step], list[Step], list[Step]]:
     before: list[Step] = []
     each: list[Step] = []
     after: list[Step] = []
-    varying = set(_OF_THE_TARGET)
+    varying = {"target", *flow.facts_of_target}
     for place, step in enumerate(steps):
         is_once = _is_same_for_all(step, varying, flow)
         can_come_first = not each or (isinstance(step, NamingStep) and not _is_named_in(step, each))
@@ -85,7 +84,8 @@ def _is_same_for_all(step: Step, varying: set[str], flow: Flow) -> bool:
 
 def _only_pays(flow: Flow) -> bool:
     """Return whether an action that is run has no dice and no target, as spending a slot has."""
-    return not (flow.rolls or flow.runs) and flow.words.isdisjoint(_OF_THE_TARGET)
+    reads_target = not flow.words.isdisjoint(["target", *flow.facts_of_target])
+    return not (flow.rolls or flow.runs or reads_target)
 
 
 def _is_named_in(step: Step, others: Sequence[Step]) -> bool:

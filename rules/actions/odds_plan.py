@@ -38,8 +38,6 @@ from rules.schema.steps import (
     names_of,
 )
 
-_FACTS_OF_TARGET = ("distance", "length", "allies_beside", "obscured")
-
 
 @dataclass(frozen=True)
 class Stage:
@@ -95,7 +93,7 @@ class _Planner:
         self._flow = flow
         self._every_step = every_step
         self._reads = sheet_reads(flow.system)
-        self._varying = {*flow.names, BAND, DEALT, *_FACTS_OF_TARGET, *also_varying}
+        self._varying = {*flow.names, BAND, DEALT, *flow.facts_of_target, *also_varying}
 
     def plan(self, steps: Sequence[Step], after: _Needs) -> tuple[Plan, _Needs]:
         """Return the stages of some steps, and what is needed before the first."""
@@ -248,7 +246,8 @@ class _Planner:
             keys |= start.keys
         if not inner and not wanted & {*step.totals}:
             return None
-        own_names = {step.each, DEALT, *(_FACTS_OF_TARGET if step.each == "target" else ())}
+        facts = self._flow.facts_of_target if step.each == "target" else ()
+        own_names = {step.each, DEALT, *facts}
         listed = step.of if isinstance(step, EachStep) else step.times
         own = (
             self._before(start | where, own_names, changes_sheets=True)

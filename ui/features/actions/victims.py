@@ -203,9 +203,12 @@ class Victims(QWidget):
 def _kind_of(attempt: Attempt, victim: Sheet) -> Hashable:
     """Return what a victim's odds depend on, which the copies of a horde have in common."""
     is_ranging = attempt.action in fight_reads(victim.game.system).ranging
-    distance = (attempt.facts_about(victim)["distance"], attempt.distance) if is_ranging else 0
+    facts = attempt.facts_about(victim)
+    distance = (facts["distance"], attempt.distance) if is_ranging else 0
+    surroundings = facts.get("allies_beside"), facts.get("obscured")
     values = repr(sorted(victim.stored.items()))
-    return values, victim.applied, victim.who.hero, victim.who == attempt.actor.who, distance
+    is_actor = victim.who == attempt.actor.who
+    return values, victim.applied, victim.who.hero, is_actor, distance, surroundings
 
 
 def _work_out(
