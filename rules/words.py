@@ -5,7 +5,6 @@ import unicodedata
 from functools import lru_cache
 
 
-@lru_cache(maxsize=1024)
 @lru_cache(maxsize=4096)
 def slug(name: str) -> str:
     """Return a name as a key: "Hand-to-Hand Combat" becomes hand_to_hand_combat."""

@@ -1,5 +1,7 @@
 """An action of several blows that is begun by making one of them alone."""
 
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 
 from rules.actions.attempt import Attempt
@@ -15,19 +17,25 @@ def rest_of_routine(attempt: Attempt) -> tuple[tuple[str, str], ...]:
     if attempt.target is None or attempt.spec.aimed_loop:
         return ()
     made = attempt.action, attempt.item_name
-    for action, spec in attempt.actor.actions().items():
-        if not spec.aimed_loop:
-            continue
-        whole = replace(attempt, action=action, params={})
-        names = [each.name for each in whole.options(spec.item_param)] if spec.item_param else [""]
-        for routine in (replace(whole, params=params_with(spec, name)) for name in names):
-            try:
-                blows = [(each.action, each.item) for each in routine.blows if each.action]
-                costs = routine.costs
-            except Refusal:
-                continue  # its own card says why
-            is_paid = all(attempt.costs.get(part, 0) >= cost for part, cost in costs.items())
-            if made in blows and is_paid and any(costs.values()):
-                blows.remove(made)
-                return tuple(blows)
+    for routine in _routines_in_place_of(attempt):
+        try:
+            blows = [(each.action, each.item) for each in routine.blows if each.action]
+            costs = routine.costs
+        except Refusal:
+            continue  # its own card says why
+        is_paid = all(attempt.costs.get(part, 0) >= cost for part, cost in costs.items())
+        if made in blows and is_paid and any(costs.values()):
+            blows.remove(made)
+            return tuple(blows)
     return ()
+
+
+def _routines_in_place_of(attempt: Attempt) -> Iterator[Attempt]:
+    """Yield each of the actor's routines, at the same target. A broken formula gives none."""
+    for action, spec in attempt.actor.actions().items():
+        if spec.aimed_loop:
+            whole = replace(attempt, action=action, params={})
+            with suppress(Refusal):
+                key = spec.item_param
+                names = [each.name for each in whole.options(key)] if key else [""]
+                yield from (replace(whole, params=params_with(spec, name)) for name in names)
