@@ -20,20 +20,20 @@ _NUMBER = re.compile(r"[-+]?\d{1,9}(?:[./]\d{1,9})?")
 
 
 @dataclass(slots=True)
-class Place:
-    """Where a reader is: the names that it knows, its JSON, and the item that it fills."""
+class Context:
+    """What a reader works with: the names that it knows, its JSON, and the item that it fills."""
 
     names: dict[str, str | None]
     json: Any
     item: dict[str, Any] | None = None
     list_key: str = ""  # of that item
 
-    def branch(self) -> "Place":
+    def branch(self) -> "Context":
         """Return a copy, whose new names stay its own."""
-        return Place(dict(self.names), self.json, self.item, self.list_key)
+        return Context(dict(self.names), self.json, self.item, self.list_key)
 
 
-def filled_in(fill_in: FillIn, place: Place, filling: Filling) -> str | None:
+def filled_in(fill_in: FillIn, context: Context, filling: Filling) -> str | None:
     """Return a fill-in's text, or None if a name in it is empty.
 
     It raises `Misfit` for a word that is in no table, or a formula that cannot be worked out.
@@ -43,7 +43,7 @@ def filled_in(fill_in: FillIn, place: Place, filling: Filling) -> str | None:
     for part in parsed.parts:
         if isinstance(part, str):
             text += part
-        elif (value := _value_of(part, place, filling)) is None:
+        elif (value := _value_of(part, context, filling)) is None:
             return None
         elif not parsed.is_formula:
             text += value
@@ -56,11 +56,11 @@ def filled_in(fill_in: FillIn, place: Place, filling: Filling) -> str | None:
     return _worked_out(text) if parsed.is_formula else text
 
 
-def _value_of(slot: Slot, place: Place, filling: Filling) -> str | None:
+def _value_of(slot: Slot, context: Context, filling: Filling) -> str | None:
     if slot.path is not None:
-        value: str | None = text_of(value_at(place.json, slot.path))
+        value: str | None = text_of(value_at(context.json, slot.path))
     else:
-        value = place.names.get(slot.name) or filling.kept.get(slot.name)
+        value = context.names.get(slot.name) or filling.kept.get(slot.name)
     if not value:
         return "" if slot.is_optional else None
     if not slot.through:

@@ -10,7 +10,7 @@ from rules.errors import Refusal
 from rules.schema.import_texts import path_of, pattern_of
 from rules.schema.imports import Clause, FillIn
 from rules.schema.system import System
-from vtt.importers.stat_blocks.fill_ins import LONGEST_TEXT, TOO_LONG, Place, filled_in
+from vtt.importers.stat_blocks.fill_ins import LONGEST_TEXT, TOO_LONG, Context, filled_in
 from vtt.importers.stat_blocks.filling import Filling, Misfit
 from vtt.importers.stat_blocks.finding import StatBlock
 from vtt.importers.stat_blocks.json_values import entries_of, text_of, value_at
@@ -33,7 +33,7 @@ def read_block(block: StatBlock, system: System) -> Filling:
     if len(block.text) > LONGEST_TEXT:
         raise Refusal(TOO_LONG)
     run = _Run(system)
-    if not run.read(block.format.use, Place({"text": block.text}, block.json)):
+    if not run.read(block.format.use, Context({"text": block.text}, block.json)):
         raise Refusal(f"it is not laid out as {block.format.label} should be")
     return run.filling
 
@@ -48,11 +48,11 @@ class _Run:
         self._clauses_left = _MOST_CLAUSES
         self._deadline = monotonic() + _BLOCK_SECONDS
 
-    def read(self, reader: str, place: Place) -> bool:
+    def read(self, reader: str, context: Context) -> bool:
         """Play a reader's clauses, and return whether all that are needed held."""
         for number, clause in enumerate(self._imports.readers[reader], 1):
             try:
-                held = self._holds(clause, place)
+                held = self._holds(clause, context)
             except TimeoutError:
                 where = f"clause {number} of the game’s reader “{reader}”"
                 raise TooSlow(f"{where} takes too long over it") from None
@@ -62,11 +62,11 @@ class _Run:
                 return False
         return True
 
-    def _holds(self, clause: Clause, place: Place) -> bool:
+    def _holds(self, clause: Clause, context: Context) -> bool:
         """Try a clause. If it does not hold, it leaves nothing behind."""
         self._count_work()
         try:
-            text = self._fill(clause.of, place) if clause.of else place.names.get("text") or ""
+            text = self._fill(clause.of, context) if clause.of else context.names.get("text") or ""
         except Misfit:
             return False
         if text is None or (clause.unless and self._search(clause.unless, text)):
@@ -74,7 +74,7 @@ class _Run:
         found = self._search(clause.match, text) if clause.match else None
         if clause.match and not found:
             return False
-        inner = place.branch()
+        inner = context.branch()
         inner.names["text"] = text
         groups = found.groupdict() if found else {}
         inner.names.update(groups)
@@ -83,15 +83,15 @@ class _Run:
         if not self._acts(clause, inner):
             return False
         if not (clause.replace or "text" in groups or "text" in clause.let):
-            inner.names["text"] = place.names.get("text")
-        place.names = inner.names
+            inner.names["text"] = context.names.get("text")
+        context.names = inner.names
         return True
 
-    def _repeats(self, clause: Clause, place: Place) -> bool:
+    def _repeats(self, clause: Clause, context: Context) -> bool:
         """Do a clause for each entry, match or way. One must hold, or all if it is needed."""
         start = len(self.filling.journal)
         held = 0
-        for inner in self._places(clause, place):
+        for inner in self._contexts(clause, context):
             self._count_work()
             inner.names["number"] = str(held + 1)
             if self._acts(clause, inner):
@@ -101,13 +101,13 @@ class _Run:
                 return False
         return held > 0
 
-    def _places(self, clause: Clause, place: Place) -> Iterator[Place]:
-        text = place.names["text"] or ""
+    def _contexts(self, clause: Clause, context: Context) -> Iterator[Context]:
+        text = context.names["text"] or ""
         if clause.each:
-            for key, value in entries_of(value_at(place.json, path_of(clause.each))):
+            for key, value in entries_of(value_at(context.json, path_of(clause.each))):
                 plain = "" if isinstance(value, dict | list) else text_of(value)
-                names = place.names | {"key": text_of(key), "text": plain}
-                yield Place(names, value, place.item, place.list_key)
+                names = context.names | {"key": text_of(key), "text": plain}
+                yield Context(names, value, context.item, context.list_key)
             return
         if clause.every:
             pattern = pattern_of(clause.every, self._imports)
@@ -116,67 +116,67 @@ class _Run:
         else:
             all_names = [{"text": way} for way in ways_in(text)]
         for names in all_names:
-            yield Place(place.names | names, place.json, place.item, place.list_key)
+            yield Context(context.names | names, context.json, context.item, context.list_key)
 
-    def _acts(self, clause: Clause, place: Place) -> bool:
+    def _acts(self, clause: Clause, context: Context) -> bool:
         start = len(self.filling.journal)
         try:
-            self._act(clause, place)
+            self._act(clause, context)
         except Misfit:
             self.filling.take_back(start)
             return False
         return True
 
-    def _act(self, clause: Clause, place: Place) -> None:
+    def _act(self, clause: Clause, context: Context) -> None:
         """Do what a clause says, or raise `Misfit`."""
         filling = self.filling
         for pattern, fill_in in clause.replace:
-            place.names["text"] = self._replaced(pattern, fill_in, place)
+            context.names["text"] = self._replaced(pattern, fill_in, context)
         for name, value in clause.let.items():
-            place.names[name] = self._fill(value, place)
+            context.names[name] = self._fill(value, context)
         for name, value in clause.keep.items():
-            filling.put(filling.kept, name, self._fill(value, place))
+            filling.put(filling.kept, name, self._fill(value, context))
         if clause.name:
-            filling.put(filling.own, "name", self._fill_or_misfit(clause.name, place))
+            filling.put(filling.own, "name", self._fill_or_misfit(clause.name, context))
         if clause.role:
             filling.put(filling.own, "role", clause.role)
         if clause.add:
-            item = filling.add(clause.add, self._start_of_item(clause, place))
-            place = Place(place.names, place.json, item, clause.add)
+            item = filling.add(clause.add, self._start_of_item(clause, context))
+            context = Context(context.names, context.json, item, clause.add)
         if clause.set or clause.append:
-            self._store(clause, place)
-        for heading, text in self._pairs(clause.report, place):
+            self._store(clause, context)
+        for heading, text in self._pairs(clause.report, context):
             filling.put(filling.reported, (heading, text), True)
-        if clause.use and not self.read(clause.use, place.branch()):
+        if clause.use and not self.read(clause.use, context.branch()):
             raise Misfit
 
-    def _start_of_item(self, clause: Clause, place: Place) -> Mapping[str, Any]:
+    def _start_of_item(self, clause: Clause, context: Context) -> Mapping[str, Any]:
         if clause.like:
-            return self.filling.item(clause.add, self._fill_or_misfit(clause.like, place))
+            return self.filling.item(clause.add, self._fill_or_misfit(clause.like, context))
         if clause.preset:
-            return self.filling.preset(clause.add, self._fill_or_misfit(clause.preset, place))
+            return self.filling.preset(clause.add, self._fill_or_misfit(clause.preset, context))
         return {}
 
-    def _store(self, clause: Clause, place: Place) -> None:
+    def _store(self, clause: Clause, context: Context) -> None:
         fields = self._system.fields
         holder = self.filling.values
-        if place.item is not None:
-            holder, fields = place.item, fields[place.list_key].fields
-        for key, text in self._pairs(clause.set, place):
+        if context.item is not None:
+            holder, fields = context.item, fields[context.list_key].fields
+        for key, text in self._pairs(clause.set, context):
             self.filling.set(holder, fields, key, text)
-        for key, text in self._pairs(clause.append, place):
+        for key, text in self._pairs(clause.append, context):
             self.filling.append(holder, fields, key, text)
 
-    def _pairs(self, fill_ins: Mapping[str, FillIn], place: Place) -> Iterator[tuple[str, str]]:
+    def _pairs(self, fill_ins: Mapping[str, FillIn], context: Context) -> Iterator[tuple[str, str]]:
         """Yield a table's keys and values, filled in. One with an empty name is passed over."""
         for key, value in fill_ins.items():
-            text = self._fill(value, place)
-            if text and (filled_key := self._fill(key, place) if "{" in key else key):
+            text = self._fill(value, context)
+            if text and (filled_key := self._fill(key, context) if "{" in key else key):
                 yield filled_key, text.strip()
 
-    def _replaced(self, pattern: str, fill_in: str, place: Place) -> str:
+    def _replaced(self, pattern: str, fill_in: str, context: Context) -> str:
         """Return the text with a pattern replaced, except where the fill-in cannot be filled."""
-        text = place.names["text"] or ""
+        text = context.names["text"] or ""
         length = len(text)
 
         def replacement(found: Match[str]) -> str:
@@ -184,7 +184,9 @@ class _Run:
             new: str | None = fill_in
             if "{" in fill_in:
                 try:
-                    new = self._fill(fill_in, Place(place.names | found.groupdict(), place.json))
+                    new = self._fill(
+                        fill_in, Context(context.names | found.groupdict(), context.json)
+                    )
                 except Misfit:
                     new = None
             new = found[0] if new is None else new
@@ -198,11 +200,11 @@ class _Run:
     def _search(self, pattern: str, text: str) -> Match[str] | None:
         return pattern_of(pattern, self._imports).search(text, timeout=PATTERN_SECONDS)
 
-    def _fill(self, fill_in: FillIn, place: Place) -> str | None:
-        return filled_in(fill_in, place, self.filling)
+    def _fill(self, fill_in: FillIn, context: Context) -> str | None:
+        return filled_in(fill_in, context, self.filling)
 
-    def _fill_or_misfit(self, fill_in: str, place: Place) -> str:
-        if not (text := self._fill(fill_in, place)):
+    def _fill_or_misfit(self, fill_in: str, context: Context) -> str:
+        if not (text := self._fill(fill_in, context)):
             raise Misfit
         return text
 
