@@ -59,7 +59,7 @@ from vtt.records.log import ActionCall, TrayRoll
 from vtt.records.notes import RollTable
 from vtt.records.scenes import Drawing, Wall
 from vtt.records.settings import OwnCondition
-from vtt.records.tripwires import CutAdvance, CutWay, Halt, Harm, Trip, Tripwire
+from vtt.records.tripwires import CutAdvance, CutTravel, CutWay, Halt, Harm, Trip, Tripwire
 from vtt.records.zones import Struck, Trigger
 from vtt.session.opening import create_campaign
 from vtt.session.players_presenter import keep_settings, recall_settings
@@ -197,7 +197,8 @@ def all_the_rest(campaign, scene, hero, foes, cup, scratch):
         way = CutWay(token.id, (at(1, 1), token.at), (at(9, 10),), paid=2, was_mobile=False)
         advance = CutAdvance((token.id,), (token.id,), (1, 9))
         trips = (Trip(pit.id, (token.id,)),)
-        edit.add(Halt(edit.new_id(), scene.id, trips, (way,), (zone.id,), advance))
+        travel = CutTravel(token.id, (token.id,))
+        edit.add(Halt(edit.new_id(), scene.id, trips, (way,), (zone.id,), advance, travel))
 
     passages.add_passage(campaign, "Trapdoor", (scene.id, at(12, 12)), (crypt.id, (30, 30)))
 

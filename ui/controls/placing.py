@@ -16,5 +16,10 @@ def news_of(placed: Sequence[Token]) -> str:
 
 def how_to_uncover(scene: Scene) -> str:
     """Return the message for a scene that the players cannot see yet."""
-    how = "Put a hero on it" if scene.sight else "Press R to reveal, or W to draw walls"
+    if not scene.sight:
+        how = "Press R to reveal, or W to draw walls"
+    elif scene.ambient == "dark":
+        how = "It is dark, so it needs a hero with a light or dark vision (Shift+L)"
+    else:
+        how = "Put a hero on it"
     return f"It is covered for the players. {how}."

@@ -78,14 +78,26 @@ class MapOverlays(QWidget):
         self._adopt(overlay, placement)
         overlay.stackUnder(self.prompt)
 
-    def add_top_left(self, overlay: QWidget) -> None:
-        """Float a widget that is as wide as it would like to be, if there is room."""
+    def add_top_left(self, overlay: QWidget, clear_of: Callable[[], QRect] = QRect) -> None:
+        """Float a widget that is as wide as it would like to be, if there is room.
 
-        def top_left(_: QRect, room: QRect) -> QRect:
+        It takes another corner if that covers less of the box that it is to keep `clear_of`.
+        """
+
+        def best_corner(_: QRect, room: QRect) -> QRect:
             width = min(room.width(), overlay.sizeHint().width())
-            return QRect(room.left(), room.top(), width, _height_of(overlay, width))
+            height = _height_of(overlay, width)
+            tops = room.top(), max(room.top(), room.bottom() + 1 - height)
+            lefts = room.left(), room.right() + 1 - width
+            subject = clear_of()
 
-        self.add(overlay, top_left)
+            def covered(box: QRect) -> int:
+                part = box.intersected(subject)
+                return part.width() * part.height()
+
+            return min((QRect(x, y, width, height) for y in tops for x in lefts), key=covered)
+
+        self.add(overlay, best_corner)
 
     def add_bottom_right(self, overlay: QWidget) -> None:
         """Float a widget under all the others. Messages keep clear of it."""

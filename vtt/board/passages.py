@@ -7,10 +7,12 @@ import numpy as np
 from msgspec.structs import replace
 
 from vtt.board.board import Board
-from vtt.board.drag_ways import standing_at
+from vtt.board.drag_ways import is_stopped_by_walls, standing_at
 from vtt.board.effects import SheetOf, dragged_by_move
+from vtt.board.entering import trodden
 from vtt.board.pathfinding import Walk
 from vtt.board.reach import filled_by
+from vtt.board.way_finder import Known, WayFinder, joined, pulled_taut
 from vtt.geometry.grid import Cell, Point
 from vtt.geometry.reshaping import scaled
 from vtt.records.characters import Token
@@ -52,6 +54,20 @@ def able_to_reach(board: Board, tokens: Sequence[Token], end: Token) -> list[Tok
     costs = terrain.walk([grid.cell_at(end.eye)], _FARTHEST_FOLLOWER, until=has_found_all).costs
     able = [each for each in tokens if grid.cell_at(each.eye) in costs or is_at(board, each, end)]
     return sorted(able, key=lambda each: costs.get(grid.cell_at(each.eye), 0))
+
+
+def way_up_to(board: Board, token: Token, end: Token, known: Known | None) -> list[Point] | None:
+    """Return a token's way until it stands beside a passage's end, found as for a drag."""
+    board = board.for_mover(token)
+    wary = known if is_stopped_by_walls(board, token) else None
+    way = WayFinder(board, token.eye, token.size, wary).way_to(end.eye)
+    if way is None:
+        return None
+    way = pulled_taut(board, way, token.size)
+    for leg, (x, y) in trodden(board, token, way)[1:]:
+        if is_at(board, replace(token, x=x, y=y), end):
+            return joined(way[:leg], [(x, y)])
+    return way
 
 
 def come_out(board: Board, end: Token, travellers: Iterable[Token]) -> list[Token]:

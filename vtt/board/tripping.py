@@ -22,6 +22,7 @@ class Walk(NamedTuple):
     way: Sequence[Point]  # from its eye
     clear: bool = True  # of walls
     begun: CutWay | None = None  # if it is the rest of a move that was halted
+    stays: bool = True  # at its end; or else it goes on by a passage, and needs no room there
 
 
 class Tripping(NamedTuple):
@@ -60,7 +61,9 @@ def first_tripping(
         if step == first and foremost.setdefault(places[token_id][step][1], token_id) == token_id:
             caught.setdefault(zone_id, []).append(token_id)
     trips = tuple(Trip(zone_id, tuple(sorted(token_ids))) for zone_id, token_ids in caught.items())
-    steps = _steps_apart(board, places, first, {each for ids in caught.values() for each in ids})
+    all_caught = {each for ids in caught.values() for each in ids}
+    staying = {each.token.id for each in walks if each.stays}
+    steps = _steps_apart(board, places, first, all_caught, staying)
 
     cut = []
     ways = []
@@ -97,7 +100,11 @@ def _entries(
 
 
 def _steps_apart(
-    board: Board, places: dict[int, _Places], step: int, caught: Container[int]
+    board: Board,
+    places: dict[int, _Places],
+    step: int,
+    caught: Container[int],
+    staying: Container[int],
 ) -> dict[int, int]:
     """Return at which step each token halts: earlier than the caught, if its place is taken."""
     taken = {each.at for each in board.blocking() if each.id not in places}
@@ -105,7 +112,8 @@ def _steps_apart(
     for token_id in sorted(places, key=lambda each: each not in caught):
         last = len(places[token_id]) - 1
         own = min(step, last)
-        while 0 < own < last and token_id not in caught and places[token_id][own][1] in taken:
+        is_settled = own == last and token_id in staying
+        while own and not (is_settled or token_id in caught) and places[token_id][own][1] in taken:
             own -= 1
         taken.add(places[token_id][own][1])
         steps[token_id] = own

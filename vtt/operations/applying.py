@@ -100,9 +100,21 @@ def _follow_up(campaign: Campaign, scene_id: int | None, first: _Played, cup: Cu
     if not (later and first.entry):
         return
     replays = [each.replay for each in (first, *later)]
+    followed_by = [each.entry.id for each in later if each.entry]
+    whole = joined_replay(campaign, first.replay, replays, followed_by)
+    with campaign.step(first.entry.title) as edit:
+        entry = campaign.get(LogEntry, first.entry.id)
+        assert entry.replay is not None
+        edit.put(replace(entry, replay=replace(whole, retold=entry.replay.retold)))
+
+
+def joined_replay(
+    campaign: Campaign, first: Replay, replays: Sequence[Replay], followed_by: Sequence[int]
+) -> Replay:
+    """Return an entry's replay, widened to take back all that these did, the earliest first."""
     zones = {key: was for each in reversed(replays) for key, was in each.zones_before.items()}
-    whole = replace(
-        first.replay,
+    return replace(
+        first,
         before={who: was for each in reversed(replays) for who, was in each.before.items()},
         after=snapshots(campaign, [who for each in replays for who in each.after]),
         zones_before=zones,
@@ -110,12 +122,8 @@ def _follow_up(campaign: Campaign, scene_id: int | None, first: _Played, cup: Cu
         made=tuple(token for each in replays for token in each.made),
         moved=moved_tokens(campaign, (was for each in replays for was, _ in each.moved)),
         waited=sum(each.waited for each in replays),
-        followed_by=tuple(each.entry.id for each in later if each.entry),
+        followed_by=tuple(followed_by),
     )
-    with campaign.step(first.entry.title) as edit:
-        entry = campaign.get(LogEntry, first.entry.id)
-        assert entry.replay is not None
-        edit.put(replace(entry, replay=replace(whole, retold=entry.replay.retold)))
 
 
 def apply_action(

@@ -5,21 +5,25 @@ from typing import Any, TypeVar
 
 from msgspec.structs import replace
 
+from rules.actions.typed_damage import read_damage
+from rules.errors import Refusal
 from rules.numbers import plural
 from rules.schema.fields import Field
+from rules.schema.system import System
 from rules.sheets.applied import with_other_keepers
-from rules.sheets.fields import fits
+from rules.sheets.fields import default, fits
 from rules.sheets.named_characters import redirected
 from rules.sheets.renaming import Renaming
 from vtt.campaign.campaign import Campaign
 from vtt.campaign.game_versions import saved_outline
 from vtt.campaign.links import by_name, plain_name
 from vtt.operations.buildings import free_building_name
+from vtt.queries.tripwires import trap_actions
 from vtt.records.base import Record, files_of
 from vtt.records.characters import Character, Token, is_token_copy
 from vtt.records.notes import Handout, Note, Pin, RollTable
 from vtt.records.scenes import Scene, Stage, Storey, Wall
-from vtt.records.tripwires import Halt, Tripwire
+from vtt.records.tripwires import Halt, Harm, Tripwire
 from vtt.records.zones import Zone
 from vtt.store.editing import Edit
 from vtt.text.names import unique
@@ -216,10 +220,16 @@ class _Copier:
         """Return a tripwire for the copies of its lurkers, with its note and its encounter here."""
         return replace(
             tripwire,
+            harm=tripwire.harm and self._copy_harm(tripwire.harm),
             note=self._brought(self._source.maybe(Note, tripwire.note)),
             encounter=self._brought(self._source.maybe(RollTable, tripwire.encounter)),
             lurkers=tuple(filter(None, map(self._new_id, tripwire.lurkers))),
         )
+
+    def _copy_harm(self, harm: Harm) -> Harm:
+        if self._campaign.settings.system == self._source.settings.system:
+            return harm
+        return _harm_in(self._campaign.game.system, self._source.game.system, harm)
 
     def _brought(self, record: Note | RollTable | None) -> int | None:
         """Return a record's id in this campaign, and copy it if it is in another."""
@@ -239,6 +249,32 @@ class _Copier:
             copy = self._add(token, scene_id=scene_id, character_id=character_id)
             if copy.leads_to is not None:
                 self._entrances.append(copy)
+
+
+def _harm_in(ours: System, theirs: System, harm: Harm) -> Harm:
+    """Return another game's harm as this one can do it: at the least, its dice as plain damage."""
+    their_params = theirs.actions[harm.action].params if harm.action in theirs.actions else {}
+    damage = harm.damage
+    if harm.action and harm.action == theirs.trap:
+        dice = (key for key, field in their_params.items() if field.type == "dice")
+        damage = next((str(harm.params.get(key, default(their_params[key]))) for key in dice), "")
+    try:
+        read_damage(ours, damage, heals=False, given={})
+    except Refusal:  # it names a type of damage that this game lacks, or is empty
+        damage = _dice_of(theirs, damage) if ours.damage or ours.has_hit_points else ""
+    if harm.action not in trap_actions(ours) or harm.action in (ours.trap, theirs.trap):
+        return Harm(damage=damage)
+    params = _shared_values(harm.params, their_params, ours.actions[harm.action].params)
+    return replace(harm, params=params, damage=damage)
+
+
+def _dice_of(system: System, damage: str) -> str:
+    """Return typed damage without the words that follow its amount."""
+    try:
+        typed = read_damage(system, damage, heals=False, given={})
+    except Refusal:
+        return ""
+    return f"+{typed.amount}" if typed.heals else typed.amount
 
 
 def _shared_values(

@@ -1,5 +1,7 @@
 """Playing a log entry again with something changed: a die, a result, or an offer taken."""
 
+from functools import partial
+
 from msgspec.structs import replace
 
 from rules.actions.cup import Cup
@@ -10,6 +12,7 @@ from vtt.operations.applying import apply_action
 from vtt.operations.fights import leave_fight
 from vtt.operations.settings import add_wait
 from vtt.operations.timers import go_on
+from vtt.operations.trap_harm import play_with_trap_damage
 from vtt.operations.tray_rolls import roll_in_tray
 from vtt.queries.corrections import can_correct
 from vtt.records.characters import Character, Token
@@ -31,7 +34,8 @@ def correct_entry(campaign: Campaign, entry_id: int, cup: Cup, modifier: int | N
         if call := replay.deed:
             if modifier is not None:
                 call = replace(call, params={**call.params, "modifier": modifier})
-            apply_action(
+            play = partial(
+                apply_action,
                 campaign,
                 entry.scene_id,
                 call,
@@ -40,6 +44,7 @@ def correct_entry(campaign: Campaign, entry_id: int, cup: Cup, modifier: int | N
                 automatic=replay.automatic,
                 withheld=not entry.public,
             )
+            play_with_trap_damage(campaign, call, cup, play)
         elif replay.roll:
             roll_in_tray(campaign, None, replace(replay.roll, secret=not entry.public), cup)
         if campaign.settings.wait != wait:

@@ -25,11 +25,13 @@ def pay_for_move(
     allowance: MoveAllowance,
     public: bool,
     begun: CutWay | None = None,
+    stays: bool = True,
 ) -> list[str]:
     """Charge a move to its token's turn, and return what the rules would object to.
 
     The move stands whatever they are: it is the GM's hand. `allowance` is as it was before it.
     The rest of a move that has `begun` is charged and logged as if that had never halted.
+    Only one who `stays` at its end needs room there.
     """
     turns = campaign.game.system.turns
     fight = campaign.fight(before.scene_id)
@@ -56,7 +58,7 @@ def pay_for_move(
         objections.append(f"{sheet.name} had {length(left)} left, and {took} {length(cells)}.")
     for name in used.lacks(costs, allowance.of_turn):
         objections.append(f"{sheet.name} had no {name} left.")
-    for other in board.tokens_within(after, 0):
+    for other in board.tokens_within(after, 0) if stays else ():
         if board.presence(other).blocks:
             name = campaign.sheet(other.character_id).name
             objections.append(f"{name} is already in that cell.")

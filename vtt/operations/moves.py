@@ -95,6 +95,8 @@ def walk_ways(
     `passed` halts them all, until the GM answers. Those `lifted` enter only where they land.
     The first walk is the foremost: the rest stop behind any who is stopped.
     """
+    if not walks:
+        return []
     board = campaign.board(walks[0].token.scene_id)
     tripping = first_tripping(board, walks, passed, lifted)
     if tripping is None:
@@ -122,8 +124,8 @@ def resume_move(campaign: Campaign, halt: Halt, cup: Cup) -> list[str]:
         walls = board.for_mover(token).walls
         clear = all(walls.way_along(leg) for leg in pairwise(way))
         if clear or not is_stopped_by_walls(board, token):
-            walks.append(Walk(token, way, clear, begun=each))
-    return walk_ways(campaign, walks, cup, passed=halt.passed) if walks else []
+            walks.append(Walk(token, way, clear, begun=each, stays=not halt.travel))
+    return walk_ways(campaign, walks, cup, passed=halt.passed)
 
 
 def _walk(campaign: Campaign, walks: Sequence[Walk], cup: Cup, lifted: bool) -> list[str]:
@@ -158,12 +160,12 @@ def _walk(campaign: Campaign, walks: Sequence[Walk], cup: Cup, lifted: bool) -> 
             explore(campaign, scene.id, passing)
         if heroes_moved or fight:
             meet_newcomers(campaign, scene.id)
-        for (start, _, _, begun), token in zip(walks, moved, strict=True):
+        for (start, _, _, begun, stays), token in zip(walks, moved, strict=True):
             # A move's length would tell where in the dark it began or ended.
             public = token.id in were_known and known(token.character_id)
             costly = []
             if allowance := allowed.get(token.id):
-                costly = pay_for_move(campaign, start, token, allowance, public, begun)
+                costly = pay_for_move(campaign, start, token, allowance, public, begun, stays)
             held = holding[token.id] if token.at != start.at else ""
             objections += [held] if held else costly
             if not lifted:
@@ -224,7 +226,7 @@ def step_tokens(
     """
     places = {}
     for token in (campaign.get(Token, each) for each in token_ids):
-        _refuse_if_halted(campaign, token)
+        refuse_if_halted(campaign, token)
         board = campaign.board(token.scene_id)
         places[token.id] = board.grid.step(token.at, across, down, token.size)
         if board.walls.way_along([token.eye, places[token.id]]) is None:
@@ -232,7 +234,8 @@ def step_tokens(
     return move_tokens(campaign, places, cup=cup)
 
 
-def _refuse_if_halted(campaign: Campaign, token: Token) -> None:
+def refuse_if_halted(campaign: Campaign, token: Token) -> None:
+    """Refuse to move by a key one whose move waits at a tripwire."""
     for halt in campaign.find(Halt, scene_id=token.scene_id):
         if any(each.token_id == token.id for each in halt.ways):
             place = campaign.get(Zone, halt.trips[0].zone_id).name

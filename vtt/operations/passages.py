@@ -1,5 +1,6 @@
 """Making stairs, ladders, trapdoors and portals. Each end is a prop that leads to the other."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -106,6 +107,35 @@ def set_one_way(campaign: Campaign, token_id: int, one_way: bool) -> None:
         edit.put(replace(passage.exit, leads_to=None if one_way else token_id, hidden=one_way))
 
 
+def tidy_far_ends(campaign: Campaign, deleted: Sequence[Token]) -> None:
+    """See to the far ends of passages whose other ends have just been deleted.
+
+    One to which another still leads, as a copied scene's does, leads back there. Any other goes
+    too, unless it is more than an end, as a wardrobe is.
+    """
+    ends = [each for each in deleted if each.leads_to is not None]
+    landings = filter(None, (campaign.maybe(Token, each.leads_to) for each in ends))
+    gone = {each.id for each in deleted}
+    leading = [each for each in campaign.find(Token) if each.leads_to is not None]
+    loose = [
+        *(each for each in leading if each.leads_to in gone),
+        *(each for each in landings if each.leads_to is None),
+    ]
+    with campaign.step("Delete a way") as edit:
+        for end in dict.fromkeys(loose):
+            prop = campaign.get(Character, end.character_id)
+            other = next((each.id for each in leading if each.leads_to == end.id), None)
+            if other is None and _is_only_an_end(prop) and not prop.inputs:
+                edit.delete(end, prop)
+            elif end.leads_to is not None:
+                edit.put(replace(end, leads_to=other))
+
+
+def _is_only_an_end(prop: Character) -> bool:
+    icons = {PLAIN_STAIRS, *(each.icon for each in KINDS.values())}
+    return prop.thing is not None and prop.thing.icon in icons
+
+
 def _kind_of(prop: Character) -> PassageKind:
     """Return the kind that a prop looks like. Any other, such as a wardrobe, is a portal."""
     icon = prop.thing.icon if prop.thing else ""
@@ -114,11 +144,10 @@ def _kind_of(prop: Character) -> PassageKind:
 
 
 def _loose_end_at(campaign: Campaign, scene_id: int, point: Point, other: Token) -> Token | None:
-    icons = {PLAIN_STAIRS, *(each.icon for each in KINDS.values())}
     grid = campaign.get(Scene, scene_id).grid
     for token in campaign.tokens(scene_id):
-        thing = campaign.get(Character, token.character_id).thing
+        prop = campaign.get(Character, token.character_id)
         is_there = grid.cell_at(token.at) == grid.cell_at(point) and token.id != other.id
-        if is_there and thing and thing.icon in icons and not passage_from(campaign, token):
+        if is_there and _is_only_an_end(prop) and not passage_from(campaign, token):
             return token
     return None

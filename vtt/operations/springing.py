@@ -6,25 +6,22 @@ from random import Random
 from msgspec.structs import replace
 
 from rules.actions.cup import Cup
-from rules.actions.typed_damage import read_damage
 from rules.combat.movement import can_move
 from vtt.board.zones import footprint_of
 from vtt.campaign.campaign import Campaign
-from vtt.operations.applying import apply_action
-from vtt.operations.damage import deal
 from vtt.operations.halts import as_it_stands
 from vtt.operations.hordes import resume_advance, spring
 from vtt.operations.log import write_log
-from vtt.operations.meeting import meet_newcomers
 from vtt.operations.moves import resume_move
 from vtt.operations.roll_tables import draw_from, place_drawn
-from vtt.operations.timers import go_on
 from vtt.operations.tokens import set_hidden
+from vtt.operations.trap_harm import harm_by_trap
+from vtt.operations.travel import resume_travel
 from vtt.queries.characters import name_of_tokens
-from vtt.queries.tripwires import call_of_harm, lurkers_of, only_slows, tripwire_of
+from vtt.queries.tripwires import lurkers_of, only_slows, tripwire_of
 from vtt.records.characters import Character, Token
 from vtt.records.notes import RollTable
-from vtt.records.tripwires import Halt, Harm
+from vtt.records.tripwires import Halt
 from vtt.records.zones import Zone
 
 
@@ -60,28 +57,12 @@ def spring_tripwire(campaign: Campaign, halt_id: int, cup: Cup) -> list[str]:
         )
         if tripwire.harm:
             for token in caught:
-                _harm(campaign, zone, tripwire.harm, token, cup)
+                harm_by_trap(campaign, zone, token, cup)
         _bring_ambush(campaign, zone, caught[0], cup, Random(halt.id))
         if tripwire.stops or _holds_any(campaign, halt, caught):
-            halt = replace(halt, ways=tuple(replace(each, ahead=()) for each in halt.ways))
+            ended = tuple(replace(each, ahead=()) for each in halt.ways)
+            halt = replace(halt, ways=ended, travel=None)
         return _go_on(campaign, halt, cup)
-
-
-def _harm(campaign: Campaign, zone: Zone, harm: Harm, token: Token, cup: Cup) -> None:
-    scene_id = zone.scene_id
-    is_saved = False
-    if call := call_of_harm(campaign, zone, token):
-        if campaign.audience.is_at(scene_id):
-            meet_newcomers(campaign, scene_id)
-        wait = campaign.settings.wait
-        is_saved = apply_action(campaign, scene_id, call, cup, campaign.rolls_in_secret).success
-        if campaign.settings.wait != wait:
-            go_on(campaign, scene_id, cup)
-    if harm.damage and (harm.half or not is_saved):
-        typed = read_damage(campaign.game.system, harm.damage, heals=False, given={})
-        amount = f"floor(({typed.amount}) / 2)" if is_saved else typed.amount
-        given = {key: str(value) for key, value in typed.params.items()}
-        deal(campaign, scene_id, [token.character_id], amount, cup, typed.heals, given)
 
 
 def _bring_ambush(campaign: Campaign, zone: Zone, caught: Token, cup: Cup, rng: Random) -> None:
@@ -115,12 +96,14 @@ def _holds_any(campaign: Campaign, halt: Halt, caught: Sequence[Token]) -> bool:
 
 
 def _go_on(campaign: Campaign, halt: Halt, cup: Cup) -> list[str]:
-    """Have a halt wait at its next tripwire, or else finish its move and its horde's turn."""
+    """Have a halt wait at its next tripwire, or else finish its move and what that is part of."""
     halt = as_it_stands(campaign, replace(halt, trips=halt.trips[1:]))
     with campaign.step("Go on") as edit:
         if halt.trips:
             edit.put(halt)
             return []
         edit.delete(halt)
+        if halt.travel:
+            return resume_travel(campaign, halt, cup)
         resume = resume_advance if halt.advance else resume_move
         return resume(campaign, halt, cup)

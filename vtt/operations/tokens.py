@@ -13,6 +13,7 @@ from vtt.geometry.grid import Point
 from vtt.media.portraits import Portrait
 from vtt.operations.experience import remember_removed
 from vtt.operations.fights import leave_fight
+from vtt.operations.passages import tidy_far_ends
 from vtt.operations.portraits import with_portrait
 from vtt.operations.spawning import add_copy
 from vtt.queries.characters import name_of_tokens
@@ -147,7 +148,7 @@ def add_token(
 def delete_tokens(campaign: Campaign, token_ids: Sequence[int], cup: Cup | None = None) -> None:
     """Take tokens off their scenes, and out of any fight there.
 
-    A hero stays in the library. A copy exists only as its token.
+    A hero stays in the library. A copy exists only as its token. A way goes with both ends.
     """
     with campaign.step(f"Delete {name_of_tokens(campaign, token_ids)}") as edit:
         tokens = [campaign.get(Token, token_id) for token_id in token_ids]
@@ -157,3 +158,4 @@ def delete_tokens(campaign: Campaign, token_ids: Sequence[int], cup: Cup | None 
             leave_fight(campaign, scene_id, here, cup or Cup())
         characters = [campaign.get(Character, token.character_id) for token in tokens]
         edit.delete(*tokens, *(each for each in characters if each.role == "copy"))
+        tidy_far_ends(campaign, tokens)

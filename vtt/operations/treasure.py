@@ -1,5 +1,6 @@
 """Coins and gear that are found, spent, shared out or passed from one character to another."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from itertools import cycle, islice
@@ -20,6 +21,7 @@ from vtt.secrecy.visibility import known_heroes
 from vtt.text.treasure import Find, TreasureReader
 
 EVERYTHING = "everything", "all"  # the words for all that the givers have
+_AFTER_A_TABLE = re.compile(r"\]\] ?,")  # this comma parts two things, whatever the table gives
 _MOST_NAMED = 4  # finds in a title
 
 
@@ -29,7 +31,7 @@ def hand_over_typed(
     """Hand over what the GM has typed, with its amounts rolled. See `hand_over`."""
     if text.strip().casefold() in EVERYTHING:
         return _hand_over_all(campaign, givers, takers)
-    rolled = with_dice_rolled(campaign, text, cup)
+    rolled = with_dice_rolled(campaign, _AFTER_A_TABLE.sub("]];", text), cup)
     finds = TreasureReader(campaign.game.system.coins).read(rolled)
     return hand_over(campaign, givers, takers, finds, cup.lines)
 

@@ -49,12 +49,13 @@ def open_passages(campaign: Campaign, scene_ids: Iterable[int]) -> tuple[Passage
     )
 
 
-def passage_at(campaign: Campaign, token: Token) -> Passage | None:
-    """Return the nearest passage that a token stands on or beside."""
+def passages_at(campaign: Campaign, token: Token) -> list[Passage]:
+    """Return the nearest passage that a token stands on or beside, and any that are as near."""
     board = campaign.board(token.scene_id)
     passages = passages_on(campaign, token.scene_id)
     near = (each for each in passages if is_at(board, token, each.entrance))
-    return min(near, key=lambda each: board.distance(token, each.entrance), default=None)
+    distances = {each: round(board.distance(token, each.entrance)) for each in near}
+    return [each for each, cells in distances.items() if cells == min(distances.values())]
 
 
 def where_it_leads(campaign: Campaign, passage: Passage) -> str:

@@ -70,6 +70,13 @@ class CutAdvance(msgspec.Struct, frozen=True):
     turn: tuple[int, int] | None  # the round and the slot's id; None outside a fight
 
 
+class CutTravel(msgspec.Struct, frozen=True):
+    """The taking of a passage, which a halt on the way to it has interrupted."""
+
+    entrance_id: int
+    token_ids: tuple[int, ...]
+
+
 class Halt(OnScene, frozen=True):
     """A move that has stopped at tripwires, and waits for the GM to spring or pass each."""
 
@@ -79,3 +86,4 @@ class Halt(OnScene, frozen=True):
     ways: tuple[CutWay, ...]
     passed: tuple[int, ...] = ()  # the zones that the GM has let this move cross
     advance: CutAdvance | None = None
+    travel: CutTravel | None = None

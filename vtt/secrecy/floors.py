@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from vtt.campaign.campaign import Campaign
 from vtt.records.characters import Character, Fight, Token
+from vtt.records.tripwires import Halt
 from vtt.secrecy.visibility import has_hero, is_seen
 from vtt.store.history import Change
 
@@ -13,6 +14,9 @@ def floor_to_show(campaign: Campaign, shown: int, changes: Sequence[Change]) -> 
 
     One whom the heroes do not see draws the screen nowhere, or that would tell of it.
     """
+    for floor in _where_followers_stop(campaign, changes):
+        if _are_joined(campaign, shown, floor, changes):
+            return floor
     fight = campaign.fight(shown)
     slot = fight.turns.current if fight else None
     acting = slot.members if slot else ()
@@ -31,6 +35,15 @@ def floor_to_show(campaign: Campaign, shown: int, changes: Sequence[Change]) -> 
             return token.scene_id
     with_heroes = (each for each in (shown, *campaign.site(shown)) if has_hero(campaign, each))
     return next(with_heroes, shown)
+
+
+def _where_followers_stop(campaign: Campaign, changes: Sequence[Change]) -> Iterator[int]:
+    """Yield the scene on which a hero has just been halted, on the way to a passage."""
+    for halt in (change.after for change in changes if change.before is None):
+        if isinstance(halt, Halt) and halt.travel:
+            tokens = filter(None, (campaign.maybe(Token, each.token_id) for each in halt.ways))
+            if any(campaign.sheet(t.character_id).who.open and not t.hidden for t in tokens):
+                yield halt.scene_id
 
 
 def _heroes_gone_from(campaign: Campaign, shown: int, changes: Sequence[Change]) -> Iterator[int]:

@@ -51,7 +51,10 @@ class Announcer:
         seen_before = self._seen
         acted = self._acting
         self._acting = self._builder.order.acting
-        passed = acted != self._acting and acted.isdisjoint(self._acting)
+        fight = self._campaign.fight(scene_id)
+        # The marker falls back when whoever is acting goes out of sight, and that is no new turn.
+        is_their_turn = fight is not None and any(map(fight.turns.acts, self._acting))
+        passed = is_their_turn and acted.isdisjoint(self._acting)
         is_same_scene = scene_id == self._scene_id
         self._scene_id = scene_id
         self._view = view

@@ -159,6 +159,7 @@ RECORDS: dict[type[Record], sa.Table] = {
         _reference("scene_id", "scenes"),
         *_required(_JSON, "trips", "ways", "passed"),
         Column("advance", _JSON),
+        Column("travel", _JSON),
     ),
     Cutout: _table("cutouts", *_laid(), *_required(Boolean, "hidden", "locked")),
     CutoutMemory: _table("cutout_memories", *_laid(), *_required(LargeBinary, "seen")),

@@ -96,7 +96,7 @@ class TreasureReader:
         """Return whether a comma parts two things, as it does not in "Crossbow, light"."""
         if re.match(r"\+|(?:heals|restores|worth|each)\b|\d*d\d", rest, re.IGNORECASE):
             return False
-        if not rest[:1].islower() or re.match(_COUNT, rest):
+        if not rest[:1].islower() or re.match(_COUNT, rest) or part.endswith(")"):
             return True
         return not part[:1].isupper() or bool(re.match(_COUNT, part, re.IGNORECASE))
 

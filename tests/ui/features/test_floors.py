@@ -1,13 +1,23 @@
 """Stairs and floors, from the window."""
 
+from random import Random
+
 from PySide6.QtCore import Qt
 
+from rules.actions.cup import Cup
 from tests.helpers import at, dice, put, reveal
+from tests.vtt.zones.webs import box
+from ui.features.initiative.rows import rows_of
 from ui.features.scenes.scene_tabs import SceneTabs
-from vtt.operations import fights, scenes
+from vtt.operations import fights, hordes, scenes, zones
+from vtt.operations.characters import add_character
+from vtt.operations.passages import add_passage
 from vtt.operations.tokens import add_token
+from vtt.operations.travel import take_passage
+from vtt.operations.tripwires import add_place
 from vtt.queries.floors import passages_on
 from vtt.records.characters import Thing
+from vtt.records.zones import Zone
 
 RIGHT = Qt.MouseButton.RightButton
 
@@ -97,3 +107,43 @@ def test_a_prop_is_led_to_the_same_spot_and_floors_are_arranged(gm):
         gm.undoable(lambda: gm.type("Manor", "Return"))
     gm.undoable(lambda: gm.command("move this floor down"))
     assert [each.id for each in campaign.floors_with(hall.id)] == [wood.id, hall.id]
+
+
+def test_a_landing_asks_which_way_and_a_follower_meets_a_trap(gm):
+    campaign, focus, hall = gm.campaign, gm.window.focus, gm.window.focus.scene
+    put(campaign, hall, "Bram", at(8, 2))
+    for name, kind in ("Cellar", "Stairs down"), ("Loft", "Stairs up"):
+        floor = scenes.add_blank_scene(campaign)
+        scenes.rename_scene(campaign, floor.id, name)
+        add_passage(campaign, kind, (hall.id, at(3, 2)), (floor.id, at(3, 2)))
+    add_place(campaign, hall.id, box(6, 0, 6, 9))
+    gm.click((2, 2))
+    gm.press("Shift+U")
+    gm.choose("Stairs up to Loft")
+    assert focus.scene.name == "Loft"
+    gm.come_back()
+    gm.press("Shift+C")
+    assert (focus.scene_id, gm.selected) == (hall.id, ["Bram"])
+    gm.press("Shift+F")
+    assert (focus.scene.name, gm.selected) == ("Loft", ["Bram"])
+
+    gm.press("Ctrl+Z", "Ctrl+Z")
+    zones.delete_zone(campaign, campaign.find(Zone)[0].id)
+    focus.show_scene(floor.id)
+    focus.select([gm.token("Mara").id])
+    gm.press("Shift+C")
+    assert sorted(gm.selected) == ["Bram", "Mara"]
+
+
+def test_a_horde_s_row_says_how_many_are_on_another_floor(gm):
+    campaign, hall = gm.campaign, gm.window.focus.scene
+    cellar = scenes.add_blank_scene(campaign)
+    scenes.rename_scene(campaign, cellar.id, "Cellar")
+    stairs = add_passage(campaign, "Stairs down", (hall.id, at(9, 9)), (cellar.id, at(3, 2)))
+    rat = add_character(campaign, "monster", "Rat")
+    rats = hordes.scatter(campaign, hall.id, rat.id, at(9, 9), "3", False, Random(1))
+    hordes.spring(campaign, [each.id for each in rats], Cup())
+    take_passage(campaign, stairs.entrance.id, [rats[0].id], Cup())
+    for scene, words in (hall, "1 on Cellar"), (cellar, f"2 on {hall.name}"):
+        rows = rows_of(gm.window.live, campaign.fight(hall.id), set(), scene.id)
+        assert [each.floor for each in rows if each.members] == [words]

@@ -6,12 +6,14 @@ from PySide6.QtCore import QPoint, Qt
 from tests.helpers import at
 from tests.ui.hands import RIGHT, alike, pixels
 from tests.vtt.places.pits import Pits
+from tests.vtt.zones.webs import box
 from ui.features.places.contents_view import ContentsView
 from ui.features.places.halt_bar import HaltBar
 from vtt.board.zones import footprint_of
 from vtt.operations import notes, roll_tables, settings, tokens
 from vtt.operations.treasure import belongings
 from vtt.records.notes import RollTable
+from vtt.records.tripwires import Harm
 
 
 @pytest.fixture
@@ -64,7 +66,9 @@ def test_a_trap_is_placed_set_up_passed_sprung_with_a_real_die_and_armed_again(t
     gm.undoable(lambda: pick(gm, field["condition"], "Blinded"))
     enter(gm, field["dice"], "lots")
     assert "lots" in gm.message and field["dice"].text() == "7"
+    field["type"].setFocus(Qt.FocusReason.TabFocusReason)
     gm.press("Escape")
+    assert not form.isVisible()
     assert alike(pixels(players), before)
 
     hp, told = pits.hp(fighter), pits.told
@@ -72,6 +76,7 @@ def test_a_trap_is_placed_set_up_passed_sprung_with_a_real_die_and_armed_again(t
     gm.settle()
     saved = (6 + gm.sheet("Fighter").value("dexterity_save")) / 20
     assert prompt.isVisible() and prompt.heading.text() == "Fighter enters Trap"
+    assert prompt.harm.text() == "Trap: dexterity, DC 15, 7, piercing, blinded, half"
     mean = 3 * saved + 7 * (1 - saved)
     assert prompt.odds.text() == f"Fighter: saved {saved:.0%} · mean damage {mean:.1f}"
     gm.press("Right")
@@ -101,6 +106,19 @@ def test_a_trap_is_placed_set_up_passed_sprung_with_a_real_die_and_armed_again(t
     gm.press("Z")
     gm.undoable(lambda: gm.press("Del"))
     assert not (prompt.isVisible() or pits.zones)
+
+
+def test_the_form_keeps_clear_of_its_place(table):
+    gm = table
+    for cell in (1, 0), (14, 0), (1, 11):
+        table.pits.lay(box(*cell, *cell), harm=Harm("trap"))
+        gm.canvas.setFocus()
+        gm.press("Z")
+        gm.settle()
+        bar = gm.canvas.tool.bar
+        spot = gm.canvas.mapToGlobal(gm.canvas.on_screen(at(*cell)))
+        assert bar.isVisible() and not bar.rect().contains(bar.mapFromGlobal(spot))
+        gm.press("Del")
 
 
 def test_places_are_drawn_in_each_shape_and_one_shows_a_note_and_springs_an_ambush(table):

@@ -178,3 +178,22 @@ def test_leaving_by_the_stairs_offers_an_attack_as_any_move_does(tmp_path):
         assert campaign.sheet(hero).health < before
         assert "overruled" not in " ".join(e.words for e in campaign.find(LogEntry))
         assert campaign.token_of(hero, cellar).at == at(9, 9)
+
+
+def test_no_turn_is_announced_when_the_heroes_leave_whoever_is_acting_behind(
+    campaign, brawl, presenter
+):
+    def banners(change):
+        campaign.listeners.remove(presenter.follow)
+        followed = []
+        campaign.listeners.append(note := lambda notice: followed.append(presenter.follow(notice)))
+        change()
+        campaign.listeners[campaign.listeners.index(note)] = presenter.follow
+        cues = (cue for each in followed for beat in each.beats for cue in beat)
+        return [cue.text for cue in cues if cue.kind == "banner"]
+
+    go_down(campaign, brawl, brawl.mara)
+    (ghouls,) = banners(lambda: turns.next_turn(campaign, brawl.hall.id, dice()))
+    assert ghouls.startswith("Ghoul")
+    up = brawl.stairs.exit.id
+    assert banners(lambda: take_passage(campaign, up, [brawl.mara.id], dice())) == []

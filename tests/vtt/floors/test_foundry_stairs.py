@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from tests.vtt.importers.leveldb import write_pack
 from tests.vtt.importers.test_foundry import made
 from ui.cli.main import main
 
@@ -90,3 +91,40 @@ def test_teleporters_join_scenes_and_two_inns_stay_two_buildings(imported):
     found = links(scenes)
     assert (found["Tower"], found["Moon"], found["Cave"]) == (["Moon", "Cave"], [], ["Tower"])
     assert (found["Inn: Hall"], found["Inn: Hall 2"]) == (["Inn: Loft"], ["Inn: Loft 2"])
+
+
+def stairways(*ends):
+    data = [{"x": x, "y": 150, "name": name, "scene": scene} for name, x, scene in ends]
+    return {"stairways": {"data": data}}
+
+
+def test_stairways_pair_by_name_and_on_their_own_scene_first(imported):
+    inner = ("steps", 250, None), ("steps", 50, None)
+    scenes = imported(
+        made(_id="a", name="Keep", flags=stairways(*inner, ("down", 350, "b"))),
+        made(
+            _id="b", name="Crypt", flags=stairways(*inner, ("down", 150, "a"), ("odd", 350, None))
+        ),
+    )
+    assert {
+        each["name"]: {link["at"][0]: link["to"] for link in each["links"]} for each in scenes
+    } == {
+        "Keep": {2.5: "Keep", 0.5: "Keep", 3.5: "Crypt"},
+        "Crypt": {2.5: "Crypt", 0.5: "Crypt", 1.5: "Keep"},
+    }
+
+
+def test_a_leveldb_pack_s_regions_are_put_together_with_their_behaviors(
+    campaign_path, tmp_path, capsys
+):
+    stairs = {"_id": "r", "shapes": [BOX], "levels": ["Hall", "Loft"], "behaviors": ["b"]}
+    pack = {
+        "!scenes!s": made(levels=[each["_id"] for each in LEVELS], regions=["r"]),
+        **{f"!scenes.levels!s.{each['_id']}": each for each in LEVELS},
+        "!scenes.regions!s.r": stairs,
+        "!scenes.regions.behaviors!s.r.b": {"_id": "b", "type": "changeLevel"},
+    }
+    assert main(["import", str(campaign_path), str(write_pack(tmp_path / "pack", pack))]) == 0
+    capsys.readouterr()
+    main(["info", str(campaign_path), "--json"])
+    assert links(json.loads(capsys.readouterr().out)["scenes"]) == BOTH_WAYS

@@ -116,8 +116,7 @@ def test_a_way_survives_copying_turning_and_deleting_scenes(campaign, inn):
     turn_scene(campaign, inn.cellar.id, RIGHT)
     assert ends(inn.hall) == [(inn.cellar.id, at(9, 10))]
     scenes.delete_scenes(campaign, [inn.cellar.id])
-    with pytest.raises(Refusal, match="leads nowhere"):
-        take_passage(campaign, inn.stairs.entrance.id, [inn.mara.id], dice())
+    assert campaign.maybe(Token, inn.stairs.entrance.id) is None
     campaign.undo()
     assert ends(inn.hall) == [(inn.cellar.id, at(9, 10))]
 
@@ -127,3 +126,28 @@ def test_moving_an_end_moves_where_they_come_out(campaign, inn):
     take_passage(campaign, inn.stairs.entrance.id, [inn.mara.id], dice())
     arrived = replace(inn.mara, scene_id=inn.cellar.id, x=1250, y=1150)
     assert campaign.get(Token, inn.mara.id) == arrived
+
+
+@pytest.mark.parametrize("one_way", [False, True])
+@pytest.mark.parametrize("end", [0, 1])
+def test_deleting_either_end_deletes_the_other(campaign, inn, end, one_way):
+    set_one_way(campaign, inn.stairs.entrance.id, one_way)
+    before = contents(campaign)
+    tokens.delete_tokens(campaign, [inn.stairs[end].id])
+    assert set(campaign.find(Token)) == {inn.mara, inn.bram}
+    campaign.undo()
+    assert contents(campaign) == before
+
+
+def test_a_far_end_stays_if_it_is_furniture_or_another_way_leads_to_it(campaign, inn):
+    wardrobe = tokens.add_token(campaign, inn.hall.id, at(8, 1), "Wardrobe", Thing("door"), None)
+    tokens.delete_tokens(
+        campaign, [lead_to(campaign, wardrobe.id, inn.cellar.id, at(4, 4)).exit.id]
+    )
+    assert campaign.get(Token, wardrobe.id) == wardrobe
+
+    (copy,) = copy_records(campaign, campaign, [campaign.get(Scene, inn.hall.id)])
+    for gone, left in (copy, inn.hall), (inn.hall, copy):
+        scenes.delete_scenes(campaign, [gone.id])
+        assert [each.exit.scene_id for each in passages_on(campaign, inn.cellar.id)] == [left.id]
+        campaign.undo()

@@ -237,3 +237,19 @@ def test_a_trap_that_kills_the_first_of_a_horde_lets_the_rest_go_on(pits):
     pits.advance(*horde)
     assert "0 of 2 attacks" in pits.spring(1, 1)[0]
     assert [pits.cell(each)[0] for each in horde if pits.sheet(each).stopped_by] == [4]
+
+
+@pytest.mark.parametrize("is_trapped", [False, True])
+def test_a_walk_to_the_stairs_is_paid_for_and_needs_no_room_at_their_foot(pits, is_trapped):
+    campaign, cellar = pits.campaign, scenes.add_blank_scene(pits.campaign)
+    hero, foe = pits.place("Fighter", 1, 2), pits.place("Brigand", 5, 2)
+    stairs = passages.add_passage(
+        campaign, "Stairs down", (pits.scene.id, at(6, 2)), (cellar.id, at(1, 1))
+    )
+    pits.fight(hero, foe)
+    if is_trapped:
+        pits.lay(box(3, 0, 3, 5))
+    said = travel.take_passage(campaign, stairs.entrance.id, [pits.token(hero).id], dice())
+    said += pits.let_pass() if is_trapped else []
+    assert said == [] and campaign.token_of(hero, cellar.id)
+    assert pits.order.used_by(hero).moved == 4 + 1

@@ -8,10 +8,23 @@ import pytest
 from rules.actions.cup import Cup
 from rules.errors import Refusal
 from rules.loading.system_files import read_system, shipped_ids, system_text
-from tests.helpers import at, contents
+from tests.helpers import at, contents, dice
 from tests.vtt.zones.webs import box
-from vtt.operations import copy_records, notes, roll_tables, springing, tokens, tripwires
+from vtt.operations import (
+    actions,
+    copy_records,
+    corrections,
+    notes,
+    roll_tables,
+    springing,
+    tokens,
+    tripwires,
+)
+from vtt.queries.corrections import can_correct, corrected_answers
+from vtt.queries.situations import call_on_map
+from vtt.queries.trap_odds import harm_in_words, peril_of
 from vtt.queries.tripwires import deeds_of, trap_actions
+from vtt.records.log import ActionCall, LogEntry
 from vtt.records.notes import RollTable
 from vtt.records.tripwires import Harm
 from vtt.records.zones import Zone
@@ -133,3 +146,87 @@ def test_the_checker_refuses_a_trap_action_that_is_missing_or_needs_a_target():
     for action, cause in ("snare", "snare"), ("attack", "whoever sets it off"):
         with pytest.raises(Refusal, match=cause):
             read_system(f'trap = "{action}"\n{system_text("d20")}')
+
+
+def correct(pits, word, text):
+    entries = pits.campaign.newest(LogEntry, 9, corrected=False)
+    entry = next(each for each in entries if each.replay and each.replay.deed.zone)
+    (key,) = [each.key for each in entry.replay.answers if word in each.key.lower()]
+    cup = Cup(lambda faces: 1, known=corrected_answers(entry, {key: text}))
+    corrections.correct_entry(pits.campaign, entry.id, cup)
+    return entry
+
+
+@pytest.mark.parametrize("game", ["d20", "fifth"])
+@pytest.mark.parametrize(("half", "saved"), [(True, 4), (False, 0)])
+def test_correcting_a_save_redoes_its_damage_and_the_players_read_only_the_last(
+    make_pits, game, half, saved
+):
+    pits = make_pits(game)
+    hero = pits.place("Fighter", 1, 2)
+    hp = pits.hp(hero)
+    pits.lay(box(3, 2, 3, 2), harm=Harm("save", {}, "2d6", half))
+    pits.move(hero, 6, 2)
+    pits.spring(2, 4, 5)
+    assert hp - pits.hp(hero) == 9 and "Fighter takes 9" in pits.told
+    before = contents(pits.campaign)
+    correct(pits, "amount", "6 2")
+    assert hp - pits.hp(hero) == 8
+    correct(pits, "save", "19")
+    assert hp - pits.hp(hero) == saved and not re.search("takes [89]", pits.told)
+    correct(pits, "save", "3")
+    assert hp - pits.hp(hero) == (8 if half else 2)  # a save that took none has kept no dice
+    for _ in range(3):
+        pits.campaign.undo()
+    assert pits.hp(hero) == hp - 9
+    assert contents(pits.campaign) == before
+
+
+def test_a_save_is_not_corrected_against_a_trap_that_has_changed_since(pits):
+    hero = pits.place("Fighter", 1, 2)
+    pit = pits.lay(box(3, 2, 3, 2), harm=Harm("save", {}, "d6"))
+    pits.move(hero, 6, 2)
+    pits.spring(2, 4)
+    assert can_correct(pits.campaign, pits.entry("save"))
+    tripwires.change_harm(pits.campaign, pit, damage="9d6")
+    assert not can_correct(pits.campaign, pits.entry("save"))
+
+
+def test_the_mean_of_plain_damage_counts_resistance(make_pits):
+    pits = make_pits("fifth")
+    hero = pits.place("Fighter", 1, 2, resistances="fire")
+    pit = pits.lay(box(3, 2, 3, 2), harm=Harm("save", {"dc": 15}, "2d6 fire", half=True))
+    saved = (6 + pits.sheet(hero).value("dexterity_save")) / 20
+    totals = [a + b for a, b in product(range(1, 7), repeat=2)]
+    mean = sum(saved * (each // 4) + (1 - saved) * (each // 2) for each in totals) / 36
+    assert pits.odds(pit, hero).endswith(f"mean damage {mean:.1f}")
+    words = harm_in_words(peril_of(pits.campaign, pits.zone(pit), pits.token(hero)))
+    assert "dexterity, DC 15" in words and words.endswith("2d6 damage, or half")
+
+
+@pytest.mark.parametrize(
+    ("harm", "kept"),
+    [
+        (Harm("trap"), "2d10"),
+        (Harm("trap", {"dice": "3d4", "type": "fire"}), "3d4"),
+        (Harm("save", {"ability": "wisdom"}, "2d6 fire"), "2d6"),
+    ],
+)
+def test_a_trap_that_is_copied_to_another_game_keeps_its_dice(make_pits, harm, kept):
+    source, goal = make_pits("fifth"), make_pits("outbreak").campaign
+    source.lay(box(3, 2, 3, 2), harm=harm)
+    copy_records.copy_records(goal, source.campaign, [source.scene])
+    assert goal.find(Zone)[0].tripwire.harm == Harm(damage=kept)
+
+
+def test_one_who_is_pushed_into_a_place_sets_it_off(make_pits):
+    pits = make_pits("fifth")
+    hero, orc = pits.place("Fighter", 1, 2), pits.place("Orc", 2, 2)
+    pits.lay(box(3, 2, 3, 2), whom="monsters", harm=Harm(damage="4"))
+    hp = pits.hp(orc)
+    shove = ActionCall("shove", hero, orc, {"way": "push_away"})
+    shove = call_on_map(pits.campaign, pits.scene.id, shove)
+    actions.resolve_action(pits.campaign, pits.scene.id, shove, dice(20, 1))
+    assert (pits.cell(orc), len(pits.halts), pits.hp(orc)) == ((3, 2), 1, hp)
+    pits.spring()
+    assert (pits.cell(orc), pits.halts, pits.hp(orc)) == ((3, 2), (), hp - 4)

@@ -1,5 +1,6 @@
 """The rows of a fight: one for each turn or, with phases, one for each combatant."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass, replace
 
@@ -39,7 +40,7 @@ class OrderRow:
     spent: str = ""  # what it has left for others' turns, once it has spent any of that
     hit_points: str = ""
     defences: str = ""
-    floor: str = ""  # where it is, if that is not the scene in view
+    floor: str = ""  # where it is, or some of it, if that is not the scene in view
 
     @property
     def status(self) -> str:
@@ -58,7 +59,7 @@ class OrderRow:
         if self.hidden:
             words.append("hidden")
         if self.floor:
-            words.append(f"on {self.floor}")
+            words.append(self.floor)
         return ", ".join(words)
 
 
@@ -147,11 +148,14 @@ def rows_of(
 def _placed(
     live: LiveCampaign, row: OrderRow, floors: Mapping[int, int], scene_id: int | None
 ) -> OrderRow:
-    """Return a row that names its floor, unless one of it is on the scene in view."""
-    its_floors = [floors[each] for each in (row.character_id, *row.members) if each in floors]
-    if not its_floors or scene_id in its_floors:
-        return row
-    return replace(row, floor=floor_name(live.campaign.get(Scene, its_floors[0])))
+    """Return a row that names its floor if it is elsewhere, or says how many of it are."""
+    its_floors = [floors[each] for each in row.members or (row.character_id,) if each in floors]
+    others = Counter(each for each in its_floors if each != scene_id)
+    words = []
+    for floor, count in others.items():
+        where = f"on {floor_name(live.campaign.get(Scene, floor))}"
+        words.append(where if count == len(its_floors) else f"{count} {where}")
+    return replace(row, floor=", ".join(words))
 
 
 def _member_row(

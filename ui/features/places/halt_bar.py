@@ -1,6 +1,7 @@
 """The prompt over the map for a move that waits at a trap, or at any place that acts."""
 
 from collections.abc import Callable
+from functools import partial
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame
@@ -12,8 +13,9 @@ from ui.kit.widgets import Label, button, column, row
 from ui.kit.worker import Worker
 from ui.state.focus import Focus
 from ui.state.live_campaign import LiveCampaign
+from vtt.campaign.campaign import Campaign
 from vtt.operations.springing import let_pass, spring_tripwire
-from vtt.queries.trap_odds import Peril, peril_in_words, peril_of
+from vtt.queries.trap_odds import Peril, harm_in_words, peril_in_words, peril_of
 from vtt.queries.tripwires import deeds_of, name_of_group, tripwire_of
 from vtt.records.characters import Token
 from vtt.records.notes import Note
@@ -45,6 +47,7 @@ class HaltBar(QFrame):
         self.setProperty("role", "floating")
         self.setFixedWidth(_WIDTH)
         self.heading = Label(role="accent", wrap=True)
+        self.harm = Label(role="muted", wrap=True)
         self.odds = Label(wrap=True)
         self.deeds = Label(role="muted", wrap=True)
         self._read = button("Read", self._read_note, "option", "Open its note, for you alone")
@@ -54,7 +57,8 @@ class HaltBar(QFrame):
             None,
             self._read,
         )
-        self.setLayout(column(self.heading, self.odds, self.deeds, answers, margins=(10, 8)))
+        words = self.heading, self.harm, self.odds, self.deeds
+        self.setLayout(column(*words, answers, margins=(10, 8)))
         live.changed.connect(self._follow_step)
         live.awaited.connect(self._follow_dice)
         focus.scene_changed.connect(self.refresh)
@@ -84,7 +88,7 @@ class HaltBar(QFrame):
         note = self._note
 
         def job(cup: Cup) -> None:
-            self._tell(spring_tripwire(self._campaign, halt.id, cup))
+            self._answer(spring_tripwire, halt, cup)
             if note:
                 self._step_with_note = self._last_step
                 self.note_shown.emit(note)
@@ -93,9 +97,19 @@ class HaltBar(QFrame):
 
     def let_pass(self) -> None:
         if halt := self.halt:
-            self._live.play(lambda cup: self._tell(let_pass(self._campaign, halt.id, cup)))
+            self._live.play(partial(self._answer, let_pass, halt))
 
-    def _tell(self, lines: list[str]) -> None:
+    def _answer(
+        self, answer: Callable[[Campaign, int, Cup], list[str]], halt: Halt, cup: Cup
+    ) -> None:
+        """Answer a halt, go with those who then take a way, and say what there is to say."""
+        lines = answer(self._campaign, halt.id, cup)
+        travellers = halt.travel.token_ids if halt.travel else ()
+        tokens = filter(None, (self._campaign.maybe(Token, each) for each in travellers))
+        if gone := [each for each in tokens if each.scene_id != halt.scene_id]:
+            self._focus.show_scene(gone[0].scene_id)
+            self._focus.select(each.id for each in gone)
+            self._focus.token_wanted.emit(gone[0].id)
         if lines:
             self._live.said.emit("\n".join(lines))
 
@@ -134,10 +148,12 @@ class HaltBar(QFrame):
         try:
             found = [peril_of(self._campaign, zone, token) for token in caught]
         except Refusal as refusal:  # the game has changed since the trap was set
+            self.harm.say("")
             self.odds.say(str(refusal))
             return
         perils: list[Peril] = list(filter(None, found))
-        self.odds.say("\n".join(f"{each.name}: …" for each in perils))
+        self.harm.say(harm_in_words(perils[0]) if perils else "")
+        self.odds.say("\n".join(f"{each.sheet.name}: …" for each in perils))
 
         def weigh(cancelled: Callable[[], bool]) -> str:
             return "\n".join(peril_in_words(each, cancelled) for each in perils)

@@ -118,7 +118,7 @@ class MapMenus(QObject):
         if is_creature:
             self._list_actions(menu, actor, clicked.id)
         menu.addSeparator()
-        if self._passages.passage_at_hand():
+        if self._passages.passages_at_hand():
             menu.addActions(enabled("take_way") if is_creature else [])
             menu.addActions(enabled("party_follows", "far_end", "one_way"))
         menu.addActions(enabled("lead_to"))

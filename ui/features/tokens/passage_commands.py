@@ -8,20 +8,22 @@ from PySide6.QtGui import QColor, QCursor, QPainter, QPen
 from PySide6.QtWidgets import QMenu
 
 from rules.actions.cup import Cup
+from rules.numbers import listed
 from ui.canvas.gm_canvas import GmCanvas
 from ui.canvas.tool import Pointer, Tool
 from ui.kit import menus, theme
 from ui.kit.commands import Command, Commands
 from ui.kit.keys import ENTER
-from ui.kit.widgets import passing_menu
+from ui.kit.widgets import no_mnemonic, passing_menu
 from ui.state.focus import Focus
 from ui.state.live_campaign import LiveCampaign
 from vtt.board.passages import Passage
 from vtt.geometry.grid import Point
 from vtt.operations.passages import KINDS, add_passage, lead_to, set_one_way
 from vtt.operations.travel import party_before, take_passage
-from vtt.queries.floors import passage_at, passage_from, where_it_leads
+from vtt.queries.floors import passage_from, passages_at, where_it_leads
 from vtt.records.characters import Token
+from vtt.records.tripwires import Halt
 
 _TAKE_KEY = "Shift+U"
 _FOLLOW_KEY = "Shift+C"
@@ -225,18 +227,19 @@ class PassageCommands(QObject):
             return [acting]
         return [each for each in chosen if not passage_from(self._campaign, each)]
 
-    def passage_at_hand(self) -> Passage | None:
-        """Return the way that is selected, or else that one of the selection stands at."""
+    def passages_at_hand(self) -> list[Passage]:
+        """Return the way that is selected, or else those that one of the selection stands at."""
         campaign = self._campaign
         selected = (passage_from(campaign, each) for each in self._focus.selected_tokens)
-        beside = (passage_at(campaign, each) for each in self._travellers())
-        return next(filter(None, selected), None) or next(filter(None, beside), None)
+        if passage := next(filter(None, selected), None):
+            return [passage]
+        return next(filter(None, (passages_at(campaign, each) for each in self._travellers())), [])
 
     def _take(self) -> None:
-        passage = self.passage_at_hand()
+        passages = self.passages_at_hand()
         going = [each.id for each in self._travellers()]
-        if passage and going:
-            self._live.play(partial(self._go_through, passage, going))
+        if passages and going:
+            self._send(passages, lambda _: going)
         else:
             self._live.refused.emit("Select a token that stands on or beside stairs or the like.")
 
@@ -244,29 +247,52 @@ class PassageCommands(QObject):
         """Bring the party by the way last taken, or else send it by the one that is at hand."""
         entrance = self._campaign.maybe(Token, self._last_taken)
         last = passage_from(self._campaign, entrance) if entrance else None
-        passage = self.passage_at_hand()
+        passages = self.passages_at_hand()
         if last and self._focus.scene_id in [each.scene_id for each in last]:
-            is_another = passage is not None and passage.entrance not in last
+            is_another = bool(passages) and all(each.entrance not in last for each in passages)
             if not is_another and party_before(self._campaign, last):
-                passage = last
-        if passage:
-            party = party_before(self._campaign, passage)
-            self._live.play(partial(self._go_through, passage, party))
+                passages = [last]
+        if passages:
+            self._send(passages, partial(party_before, self._campaign))
         else:
             self._live.refused.emit("Select stairs or the like, or a hero who stands beside them.")
+
+    def _send(self, passages: Sequence[Passage], who: Callable[[Passage], list[int]]) -> None:
+        """Send tokens through a way. Of several, as on a landing, the GM is asked which."""
+
+        def send_by(passage: Passage) -> None:
+            self._live.play(partial(self._go_through, passage, who(passage)))
+
+        if len(passages) == 1:
+            send_by(passages[0])
+            return
+        menu = passing_menu(self._canvas)
+        for passage in passages:
+            name = self._campaign.sheet(passage.entrance.character_id).name
+            words = f"{name} {where_it_leads(self._campaign, passage)}"
+            menu.addAction(no_mnemonic(words), partial(send_by, passage))
+        menu.setActiveAction(menu.actions()[0])
+        menu.popup(self._canvas.mapToGlobal(self._canvas.on_screen(passages[0].entrance.at)))
 
     def _go_through(self, passage: Passage, token_ids: Sequence[int], cup: Cup) -> None:
         campaign = self._campaign
         before = [campaign.get(Token, each) for each in token_ids]
+        selected = [each.id for each in self._travellers()]
         objections = take_passage(campaign, passage.entrance.id, token_ids, cup)
         self._last_taken = passage.entrance.id
         after = [campaign.maybe(Token, each) for each in token_ids]
-        if arrived := [each for each in after if each and each not in before]:
-            self._go_to(arrived)
+        arrived = [each for each in after if each and each not in before]
+        left = party_before(campaign, passage)
+        is_waiting = any(each.travel for each in campaign.find(Halt))
+        if arrived:
+            # Those of the party who went ahead stay selected, so that the next drag takes them all.
+            party = campaign.board(arrived[0].scene_id).living("party")
+            ahead = (each for each in party if each.id in selected and each.id not in left)
+            self._go_to(list(dict.fromkeys([*arrived, *ahead])))
         is_party = any(campaign.sheet(each.character_id).who.open for each in arrived)
         if objections:
             self._live.refused.emit(f"{' '.join(objections)} Ctrl+Z takes it back.")
-        elif is_party and party_before(campaign, passage) and not self._focus.fight:
+        elif is_party and left and not (self._focus.fight or is_waiting):
             self._live.said.emit(f"{_FOLLOW_KEY} brings the rest of the party.")
         else:
             self._live.said.emit("")
@@ -274,8 +300,8 @@ class PassageCommands(QObject):
     def _hint_at_stairs(self, token_ids: set[int]) -> None:
         """Say how to go on, when a selected token has come to stand on a way."""
         for token in self._travellers()[:1] if self._focus.map else ():
-            passage = passage_at(self._campaign, token) if token.id in token_ids else None
-            if passage:
+            passages = passages_at(self._campaign, token) if token.id in token_ids else []
+            if passages:
                 name = self._campaign.sheet(token.character_id).name
-                where = where_it_leads(self._campaign, passage)
+                where = listed([where_it_leads(self._campaign, each) for each in passages], "or")
                 self._live.said.emit(f"{_TAKE_KEY} takes {name} {where}.")

@@ -11,4 +11,5 @@ def install(context: FeatureContext) -> None:
     toolbox = Toolbox(context.live, context.focus, context.canvas, context.commands)
     context.requests.add_trap.connect(toolbox.add_trap)
     context.map_area.add_tool_strip(toolbox)
-    context.overlays.add_top_left(toolbox.options)
+    context.overlays.add_top_left(toolbox.options, clear_of=toolbox.zones.box_in_hand)
+    toolbox.zones.bar.displayed.connect(context.overlays.arrange)

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QWidget
 
 from rules.errors import Refusal
@@ -38,6 +39,8 @@ class ZoneBar(QWidget):
 
     reshaped = Signal(object)  # the shape that the zone is to have
     turned = Signal(float)
+    dismissed = Signal()
+    displayed = Signal()
 
     def __init__(self, live: LiveCampaign, focus: Focus) -> None:
         super().__init__()
@@ -111,6 +114,14 @@ class ZoneBar(QWidget):
         if zone.tripwire:
             self.tripwire.display(zone, zone.tripwire)
         self.about.say(zone_in_words(campaign, zone))
+        self.displayed.emit()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Take an Esc that any of its entries has passed on."""
+        if event.key() == Qt.Key.Key_Escape:
+            self.dismissed.emit()
+        else:
+            super().keyPressEvent(event)
 
     def _measure(self, zone: Zone) -> tuple[str, float]:
         """Return the unit in which a zone's size is typed, and its length in the scene's pixels."""

@@ -4,8 +4,8 @@ import math
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import QColor, QPainter, QPen
+from PySide6.QtCore import QPointF, QRect, Qt
+from PySide6.QtGui import QColor, QPainter, QPen, QPolygon
 from PySide6.QtWidgets import QApplication
 
 from ui.canvas.gm_canvas import GmCanvas
@@ -67,6 +67,7 @@ class ZoneTool(MapTool):
         self.options = self.bar = ZoneBar(live, focus)
         self.bar.reshaped.connect(self._reshape)
         self.bar.turned.connect(self._turn)
+        self.bar.dismissed.connect(leave)
         for signal in (live.changed, focus.selection_changed, focus.scene_changed):
             signal.connect(self._follow)
 
@@ -74,6 +75,14 @@ class ZoneTool(MapTool):
     def selected(self) -> Zone | None:
         zone = self._live.campaign.maybe(Zone, self._selected)
         return zone if zone and zone.scene_id == self._focus.scene_id else None
+
+    def box_in_hand(self) -> QRect:
+        """Return where on the screen the selected zone is, with its handle, if this is in use."""
+        zone = self.selected if self._view.tool is self else None
+        if zone is None:
+            return QRect()
+        corners = [self._view.on_screen(each) for each in self._shape_of(zone).corners.tolist()]
+        return QPolygon(corners).boundingRect().adjusted(-_HANDLE, -_HANDLE, _HANDLE, _HANDLE)
 
     def select(self, zone_id: int) -> None:
         self._focus.select([])

@@ -95,7 +95,7 @@ def _add_halts() -> None:
         sa.Column("id", sa.Integer, primary_key=True),
         sa.Column("scene_id", sa.Integer, scene, nullable=False, index=True),
         *(sa.Column(name, sa.JSON, nullable=False) for name in ("trips", "ways", "passed")),
-        sa.Column("advance", sa.JSON),
+        *(sa.Column(name, sa.JSON) for name in ("advance", "travel")),
     )
 
 
