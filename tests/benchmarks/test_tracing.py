@@ -17,7 +17,8 @@ from tests.ui.conftest import shell, start, themed, vtt  # noqa: F401
 from tests.vtt.tracing.plans import chain, drawn, scene_of
 from vtt.media.pictures import decoded
 from vtt.records.scenes import Wall
-from vtt.tracing.tracer import Sample, Tracer
+from vtt.tracing.instructions import Sample
+from vtt.tracing.tracer import Tracer
 
 # The seconds that an earlier prototype took to prepare each map, and for each drag on it.
 PROTOTYPE = {

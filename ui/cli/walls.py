@@ -12,7 +12,8 @@ from vtt.operations.walls import add_traced_walls
 from vtt.records.scenes import Scene
 from vtt.session.opening import open_to_change
 from vtt.sight.openings import find_openings
-from vtt.tracing.tracer import Sample, Tracer, check_has_picture, check_sample
+from vtt.tracing.instructions import Sample, check_has_picture, check_sample
+from vtt.tracing.tracer import Tracer
 
 
 def run_walls(options: Namespace) -> Reply:

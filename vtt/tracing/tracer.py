@@ -5,20 +5,18 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from rules.errors import Refusal
 from vtt.geometry.grid import Point, Segment
 from vtt.geometry.rasters import Floats
 from vtt.geometry.straight_runs import straight_runs
 from vtt.media.pictures import Watch, unwatched
 from vtt.records.scenes import Scene
 from vtt.sight.nearby import Points, starts_and_ends
+from vtt.tracing.instructions import Instruction, NotHere, Sample, Trace
 from vtt.tracing.joining import Network, without_doubles
 from vtt.tracing.lines import Line, apart_from, as_array, outside_box, outside_stretch
 from vtt.tracing.look_alikes import lines_like
 from vtt.tracing.surface import Surface
 
-SHORTEST_SAMPLE = 0.25  # cells
-MOST_TIGHTNESS = 4  # either way
 # With no grid, a scene's cell is a guess. Tracing suffers far less from one that is too small.
 _GRIDLESS = 0.6
 _TIGHTER_AGAIN = 2
@@ -26,71 +24,16 @@ _DIGITS = 4  # of a pixel
 
 
 @dataclass(frozen=True)
-class Sample:
-    """A drag along a bit of wall. The tighter it is, the more like it a wall must look."""
-
-    start: Point
-    end: Point
-    tightness: int = 0
-
-
-@dataclass(frozen=True)
-class NotHere:
-    """A box, by two opposite corners, in which what has been traced is no wall."""
-
-    start: Point
-    end: Point
-
-
-@dataclass(frozen=True)
-class NotThis:
-    """One traced segment that is no wall."""
-
-    segment: Segment
-
-
-Pointing = Sample | NotHere | NotThis
-
-
-@dataclass(frozen=True)
-class Trace:
-    """What some pointings come to."""
-
-    segments: tuple[Segment, ...] = ()  # the walls to add
-    fruitless: tuple[Sample, ...] = ()  # the samples along which nothing stands out
-
-
-@dataclass(frozen=True)
 class _Progress:
-    """All that has been traced after some pointings, in cells, whatever walls the scene has."""
+    """All that has been traced after some instructions, in cells, whatever walls the scene has."""
 
     lines: tuple[Line, ...] = ()
     struck: tuple[Line, ...] = ()  # what the GM has said is no wall
     fruitless: tuple[Sample, ...] = ()
 
 
-def check_has_picture(scene: Scene) -> None:
-    """Refuse a scene that has nothing to trace."""
-    if scene.stage:
-        raise Refusal(f"{scene.name} is a stage, which has no walls.")
-    if not scene.picture:
-        raise Refusal(f"{scene.name} has no picture to trace walls from.")
-
-
-def check_sample(scene: Scene, sample: Sample) -> None:
-    """Refuse a sample that is too short to learn from, or that is off the map."""
-    check_has_picture(scene)
-    cell = scene.grid.cell
-    if abs(complex(*sample.end) - complex(*sample.start)) < SHORTEST_SAMPLE * cell:
-        raise Refusal("That sample is too short. Take a cell or two along a wall.")
-    for x, y in (sample.start, sample.end):
-        if max(-x, -y, x - scene.width, y - scene.height) > cell / 2:
-            columns, rows = scene.grid.in_cells((scene.width, scene.height))
-            raise Refusal(f"That sample is off the map, which is {columns:g} by {rows:g} cells.")
-
-
 class Tracer:
-    """Traces one scene's picture. It remembers its work, so one more pointing costs only itself."""
+    """Traces one scene's picture. It keeps its work, so one more instruction costs only itself."""
 
     def __init__(self, scene: Scene, read_picture: Callable[[str], bytes]) -> None:
         self._scene = scene
@@ -99,7 +42,7 @@ class Tracer:
         is_square = scene.grid.kind == "square"
         self._grid_corner = self._in_cells((scene.grid.x, scene.grid.y)) if is_square else None
         self._surface: Surface | None = None
-        self._known: dict[tuple[Pointing, ...], _Progress] = {}
+        self._known: dict[tuple[Instruction, ...], _Progress] = {}
 
     def prepare(self, watch: Watch = unwatched) -> Surface:
         """Decode the picture, unless that has been done."""
@@ -110,14 +53,14 @@ class Tracer:
         return self._surface
 
     def trace(
-        self, pointings: Sequence[Pointing], walls: Floats, watch: Watch = unwatched
+        self, instructions: Sequence[Instruction], walls: Floats, watch: Watch = unwatched
     ) -> Trace:
-        """Return what the pointings add to a scene's walls, which are rows of x1, y1, x2, y2."""
+        """Return what the instructions add to a scene's walls, which are rows of x1, y1, x2, y2."""
         progress = _Progress()
-        for count, pointing in enumerate(pointings, 1):
-            so_far = tuple(pointings[:count])
+        for count, instruction in enumerate(instructions, 1):
+            so_far = tuple(instructions[:count])
             if so_far not in self._known:
-                self._known[so_far] = self._after(progress, pointing, watch)
+                self._known[so_far] = self._after(progress, instruction, watch)
             progress = self._known[so_far]
         lines = list(progress.lines)
         if len(walls):
@@ -125,14 +68,14 @@ class Tracer:
         segments = (each for each in map(self._on_the_map, lines) if each[0] != each[1])
         return Trace(tuple(segments), progress.fruitless)
 
-    def _after(self, before: _Progress, pointing: Pointing, watch: Watch) -> _Progress:
-        if isinstance(pointing, Sample):
-            return self._with_sample(before, pointing, watch)
-        if isinstance(pointing, NotHere):
-            box = self._in_cells(pointing.start), self._in_cells(pointing.end)
+    def _after(self, before: _Progress, instruction: Instruction, watch: Watch) -> _Progress:
+        if isinstance(instruction, Sample):
+            return self._with_sample(before, instruction, watch)
+        if isinstance(instruction, NotHere):
+            box = self._in_cells(instruction.start), self._in_cells(instruction.end)
             kept = [rest for line in before.lines for rest in outside_box(line, *box)]
         else:
-            start, end = map(self._in_cells, pointing.segment)
+            start, end = map(self._in_cells, instruction.segment)
             kept = [rest for line in before.lines for rest in outside_stretch(line, start, end)]
         gone = set(before.lines) - set(kept)
         struck = without_doubles((line for line in before.lines if line in gone), as_array(kept))
@@ -168,16 +111,6 @@ class Tracer:
         pixels = np.array([(each.real, each.imag) for each in line]) * self._cell
         (x1, y1), (x2, y2) = pixels.round(_DIGITS).clip(0, size).tolist()
         return (x1, y1), (x2, y2)
-
-
-def have_one_layout(one: Scene, other: Scene) -> bool:
-    """Return whether two records are of the same scene, with the same picture, size and cells."""
-    return _layout_of(one) == _layout_of(other)
-
-
-def _layout_of(scene: Scene) -> tuple[object, ...]:
-    grid = scene.grid
-    return scene.id, scene.picture, scene.width, scene.height, grid.cell, grid.x, grid.y, grid.kind
 
 
 def _added_to(walls: Points, lines: list[Line]) -> list[Line]:

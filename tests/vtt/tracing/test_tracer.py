@@ -22,7 +22,8 @@ from vtt.geometry.grid import Grid
 from vtt.media.pictures import vips
 from vtt.media.turned import with_turns
 from vtt.sight.openings import find_openings
-from vtt.tracing.tracer import NotHere, NotThis, Sample, Tracer
+from vtt.tracing.instructions import NotHere, NotThis, Sample
+from vtt.tracing.tracer import Tracer
 
 NO_WALLS = np.empty((0, 4))
 ON_THE_HOUSE = Sample((204, 694), (355, 707))

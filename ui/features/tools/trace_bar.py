@@ -89,7 +89,7 @@ class TraceBar(QWidget):
         back = keys in self._commands["undo"].shortcuts()
         if not (back or keys in self._commands["redo"].shortcuts()):
             return False
-        if not (self._preview.pointings or (not back and self._preview.can_redo)):
+        if not (self._preview.instructions or (not back and self._preview.can_redo)):
             return False
         if event.type() == QEvent.Type.KeyPress:
             self._preview.undo(back)
@@ -101,15 +101,15 @@ class TraceBar(QWidget):
         self.status.setText(self._status())
         self.next_leak.setText(plural(len(preview.leaks), "leak"))
         self.next_leak.setVisible(bool(preview.leaks))
-        self._of_leaks.setVisible(not preview.pointings)
-        self._of_preview.setVisible(bool(preview.pointings))
+        self._of_leaks.setVisible(not preview.instructions)
+        self._of_preview.setVisible(bool(preview.instructions))
         self._tighter.setEnabled(preview.can_tighten(1))
         self._looser.setEnabled(preview.can_tighten(-1))
         self._accept.setEnabled(bool(preview.walls) or preview.is_working)
 
     def _status(self) -> str:
         preview = self._preview
-        if not preview.pointings:
+        if not preview.instructions:
             scene = self._focus.scene
             can_trace = scene and scene.picture
             return "Drag along a bit of wall" if can_trace else "This scene has no picture to trace"

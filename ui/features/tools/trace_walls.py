@@ -28,7 +28,7 @@ from vtt.operations.walls import add_traced_walls, add_walls
 from vtt.sight.openings import doorway_in, span_through
 from vtt.sight.outline import distances
 from vtt.sight.rooms import Room
-from vtt.tracing.tracer import NotHere, NotThis, Sample, check_sample
+from vtt.tracing.instructions import NotHere, NotThis, Sample, check_sample
 
 _TRACED = "#8cff4d"  # unlike any kind of wall, and unlike the grid that is being checked
 _MOST_CORNERS = 600  # that are marked with a dot; more would only be clutter
@@ -84,7 +84,7 @@ class TraceWallsTool(MapTool):
             self._filling = None
         elif pressed:
             self._dragged_to = None
-        elif not self.preview.pointings:
+        elif not self.preview.instructions:
             self._filling = self._filling_at(pointer.at)
             self._tint_room_at(pointer.at)
         if (self._dragged_to, self._filling) != before[:2] or self._room is not before[2]:
@@ -101,7 +101,7 @@ class TraceWallsTool(MapTool):
             self._click(pressed.at)
         elif not pressed.shift:
             self._add_sample(Sample(pressed.at, end))
-        elif self.preview.pointings:
+        elif self.preview.instructions:
             self.preview.add(NotHere(pressed.at, end))
 
     def right_click(self, pointer: Pointer) -> None:
@@ -116,7 +116,7 @@ class TraceWallsTool(MapTool):
     def key(self, key: Qt.Key) -> bool:
         if key in ENTER:
             self._accept()
-        elif key == Qt.Key.Key_Escape and self.preview.pointings and not self.busy:
+        elif key == Qt.Key.Key_Escape and self.preview.instructions and not self.busy:
             self.preview.clear()
         else:
             return self._bar.press_by_key(key) or super().key(key)
@@ -169,7 +169,7 @@ class TraceWallsTool(MapTool):
             self.preview.add(sample)
 
     def _click(self, at: Point) -> None:
-        if self.preview.pointings:
+        if self.preview.instructions:
             self._live.said.emit("Drag along another wall, or press Enter to accept these first.")
         elif filling := self._filling_at(at):
             self._live.do(add_walls, self.scene_sight.scene.id, [filling], self._bar.kind)
@@ -204,7 +204,7 @@ class TraceWallsTool(MapTool):
 
     def _accept(self) -> None:
         """Add the traced walls to the scene, as soon as the worker has them."""
-        if not self.preview.pointings:
+        if not self.preview.instructions:
             return
         self._accepts_when_ready = self.preview.is_working
         if (walls := self.preview.walls) and not self.preview.is_working:
