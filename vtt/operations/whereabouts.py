@@ -1,6 +1,7 @@
 """What follows when tokens come to another scene: a fight goes with them, and nobody is double."""
 
 from collections.abc import Iterable, Sequence
+from itertools import combinations
 
 from msgspec.structs import replace
 
@@ -37,12 +38,17 @@ def carry_over(campaign: Campaign, arrived: Sequence[Token], cup: Cup) -> None:
 
 
 def _spread(campaign: Campaign, fight: Fight, scene_id: int, cup: Cup) -> None:
-    """Have a fight be on one more scene. Those of another fight there join it, as they rolled."""
+    """Have a fight be on one more scene. Those of another fight there join it."""
     other = campaign.fight(scene_id)
     if other is None or other.id == fight.id:
         with campaign.step("Into the fight") as edit:
             edit.put(fight.spread_to([scene_id]))
-        return
+    else:
+        _merge(campaign, fight.spread_to([scene_id]), other, cup)
+
+
+def _merge(campaign: Campaign, fight: Fight, other: Fight, cup: Cup) -> None:
+    """End another fight, and have its members join this one, as they rolled."""
     turns = campaign.game.system.turns
     keeps_scores = turns.numbered and not order_kind(turns).is_dealt
     totals = {
@@ -55,9 +61,9 @@ def _spread(campaign: Campaign, fight: Fight, scene_id: int, cup: Cup) -> None:
         edit.delete(other)
         fought = tuple(dict.fromkeys([*fight.fought, *other.fought]))
         merged = replace(fight, fought=fought, removed=(*fight.removed, *other.removed))
-        edit.put(merged.spread_to([scene_id, *other.scene_ids]))
+        edit.put(merged.spread_to(other.scene_ids))
         if totals:
-            join_fight(campaign, scene_id, totals, cup)
+            join_fight(campaign, other.scene_ids[0], totals, cup)
 
 
 def _tell_apart(campaign: Campaign, token: Token) -> None:
@@ -76,7 +82,7 @@ def _tell_apart(campaign: Campaign, token: Token) -> None:
 
 
 def settle_whereabouts(campaign: Campaign, changes: Sequence[Change]) -> None:
-    """See to it, as a step ends, that each hero stands once in a building, and once in a fight."""
+    """See to it, as a step ends, that a site has one fight, and each hero stands once on it."""
     with campaign.step("Move to another scene") as edit:
         for token in filter(None, map(arrival_in, changes)):
             if campaign.maybe(Token, token.id):
@@ -85,9 +91,19 @@ def settle_whereabouts(campaign: Campaign, changes: Sequence[Change]) -> None:
                 if fight and token.character_id in fight.turns.members:
                     edit.put(fight.spread_to([token.scene_id]))
         if any(map(_joins_places, changes)):
+            while pair := _two_on_one_site(campaign):
+                _merge(campaign, *pair, Cup())
             for fight in campaign.find(Fight):
                 found = [campaign.locate(each, fight.scene_ids[0]) for each in fight.turns.members]
                 _remove_doubles(campaign, filter(None, found))
+
+
+def _two_on_one_site(campaign: Campaign) -> tuple[Fight, Fight] | None:
+    """Return two fights that have come to be on one site, the later first: that is being played."""
+    for earlier, later in combinations(campaign.find(Fight), 2):
+        if not set(campaign.site(later.scene_ids[0])).isdisjoint(earlier.scene_ids):
+            return later, earlier
+    return None
 
 
 def arrival_in(change: Change) -> Token | None:
