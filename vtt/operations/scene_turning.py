@@ -1,5 +1,7 @@
 """Turning a scene by quarters, with all that lies on it."""
 
+from collections.abc import Container
+
 import numpy as np
 from msgspec.structs import replace
 from numpy.typing import NDArray
@@ -10,7 +12,7 @@ from vtt.geometry.blocks import Block
 from vtt.geometry.rasters import TILE
 from vtt.media.turned import with_turns
 from vtt.records.base import OnScene
-from vtt.records.characters import Token
+from vtt.records.characters import Fight, Token
 from vtt.records.cutouts import CutoutMemory, Laid, PropMemory
 from vtt.records.notes import Pin
 from vtt.records.scenes import Drawing, FogTile, Light, Scene, Wall
@@ -46,6 +48,18 @@ def turn_scene(campaign: Campaign, scene_id: int, quarters: int, picture: str = 
             *(_turned(each, turn, scene) for each in contents if not isinstance(each, FogTile))
         )
         _turn_fog(edit, scene, [each for each in contents if isinstance(each, FogTile)], turn)
+        if fight := campaign.fight(scene_id):
+            here = {token.character_id for token in campaign.tokens(scene_id)}
+            edit.put(_turned_fight(fight, here, turn))
+
+
+def _turned_fight(fight: Fight, here: Container[int], turn: Turn) -> Fight:
+    """Return a fight with the places turned at which someone left the reach of one who is here."""
+    opportunities = tuple(
+        replace(each, at=turn.point(each.at)) if each.at and each.who in here else each
+        for each in fight.turns.opportunities
+    )
+    return replace(fight, turns=replace(fight.turns, opportunities=opportunities))
 
 
 def _turned(record: OnScene, turn: Turn, scene: Scene) -> OnScene:

@@ -13,6 +13,7 @@ from tests.vtt.turns.skirmish import game
 from vtt.board.leaving import opened_by_move
 from vtt.operations import hordes, lights, moves, sheets, tokens
 from vtt.operations.opportunities import pass_up, take_opportunity
+from vtt.operations.scene_turning import turn_scene
 from vtt.queries.allowances import cells_left
 from vtt.queries.opportunities import open_opportunities
 from vtt.records.log import LogEntry
@@ -108,6 +109,18 @@ def test_one_who_is_far_off_by_now_is_struck_for_a_reaction_and_falls_where_it_l
     assert table.order.spent_any_time == {table.ogre: {"parry": 1}}
     table.campaign.undo()
     assert contents(table.campaign) == before
+
+
+def test_where_one_left_turns_with_the_scene(table):
+    table.set(table.ann, hp=2)
+    table.start()
+    move(table, table.ann, (2, 3), (2, 7))
+    height = table.campaign.get(Scene, table.scene).height
+    turn_scene(table.campaign, table.scene, 1)
+    assert table.objections("strike", table.ogre, table.ann) == []
+    take(table)
+    x, y = at(2, 3)
+    assert token(table, table.ann).at == (height - y, x)
 
 
 def test_a_reaction_is_used_once_and_an_offer_lapses(table):
