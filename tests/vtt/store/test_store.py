@@ -12,6 +12,7 @@ from rules.errors import Refusal
 from tests.helpers import at, contents, dice, put, reveal
 from tests.rules.sheets.test_sheet import SMALL
 from tests.vtt.random_work import random_operation
+from vtt.campaign.integrity import problems_of
 from vtt.media.portraits import Portrait
 from vtt.operations import (
     characters,
@@ -22,6 +23,7 @@ from vtt.operations import (
     tokens,
 )
 from vtt.operations.portraits import set_portrait
+from vtt.records.base import files_of
 from vtt.records.characters import Character, Token
 from vtt.records.log import LogEntry
 from vtt.records.scenes import Scene
@@ -70,9 +72,13 @@ def test_random_work_undo_redo_and_reopening_agree_with_a_list_of_snapshots(tmp_
                 random_operation(campaign, rng)
             campaign.listeners.remove(record)
         assert contents(campaign) == states[place]
+    campaign.pictures.sweep()
+    assert list(problems_of(campaign)) == []
+    used = set()
     while campaign.undo():
         place -= 1
-        assert all(campaign.pictures.read(c.picture) for c in campaign.find(Character) if c.picture)
+        used.update(key for kind in states[place].values() for r in kind for key in files_of(r))
+    assert all(map(campaign.pictures.read, used))
     assert (place, contents(campaign)) == (0, states[0])
     campaign.close()
 
