@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from itertools import cycle, islice
+from typing import Any
 
 from rules.actions.cup import Cup
 from rules.actions.log_lines import Line
@@ -39,8 +40,8 @@ def hand_over_typed(
 def _hand_over_all(campaign: Campaign, givers: Sequence[int], takers: Sequence[int]) -> str:
     """Have each giver hand over all that it has, but for one who is itself a taker."""
     held = {each: belongings(campaign.sheet(each)) for each in givers}
-    giving = [each for each in givers if held[each] and not (givers[1:] and each in takers)]
-    if not giving:
+    giving = [each for each in _parting(givers, takers) if held[each]]
+    if not giving or set(givers) == set(takers):
         raise Refusal("There is nothing to take. Choose whom it is from.")
     with campaign.step("Hand everything over"):
         return "\n".join([hand_over(campaign, [each], takers, held[each]) for each in giving])
@@ -93,6 +94,11 @@ def belongings(sheet: Sheet) -> list[Find]:
     return money + [Find(item.name, gear.count_of(item)) for item in gear.gear_of(sheet)]
 
 
+def _parting(givers: Sequence[int], takers: Sequence[int]) -> Sequence[int]:
+    """Return the givers who part with things: those who are no takers, unless all of them are."""
+    return [each for each in givers if each not in takers] or givers
+
+
 def _title(campaign: Campaign, givers: Sequence[int], takers: Sequence[int], what: str) -> str:
     giving, taking = (whom([campaign.sheet(each) for each in ids]) for ids in (givers, takers))
     if not takers:
@@ -124,21 +130,28 @@ class _Handover:
                     self.sheets[who], find.name, find.count and count
                 )
             return
+        for list_key, stored, count in self._take(find):
+            stacks = self._game.system.fields[list_key].stacks
+            for who, share in self._dealt(count).items():
+                given = stored | {stacks: share} if stacks else stored
+                self.sheets[who] = gear.with_added(self.sheets[who], list_key, given)
+
+    def _take(self, find: Find) -> list[tuple[str, dict[str, Any], int]]:
+        """Take all of a find from the givers, and return each lot's list, values and count."""
+        lots = []
         wanted = find.count or 1
         while wanted:
             item = self._held(find, taken=(find.count or 1) - wanted)
             count = min(wanted, gear.count_of(item))
             wanted -= count
-            giver, taken = gear.with_taken(item, count)
+            giver, stored = gear.with_taken(item, count)
             self.sheets[giver.who.id] = giver
-            stacks = giver.specs[item.list_key].stacks
-            for who, share in self._dealt(count).items():
-                given = taken | {stacks: share} if stacks else taken
-                self.sheets[who] = gear.with_added(self.sheets[who], item.list_key, given)
+            lots.append((item.list_key, stored, count))
+        return lots
 
     def _held(self, find: Find, taken: int) -> Item:
         """Return the first of the givers' items with a find's name, or refuse."""
-        sheets = [self.sheets[each] for each in self._givers]
+        sheets = [self.sheets[each] for each in _parting(self._givers, self._takers)]
         for sheet in sheets:
             if items := gear.items_called(sheet, find.name):
                 return items[0]

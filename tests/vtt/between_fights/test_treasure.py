@@ -128,6 +128,17 @@ def test_fif_16_coins_are_split_paid_with_change_and_never_overdrawn(camp):
     assert camp.of_all("gold") == [0, 95, 0]
 
 
+def test_one_who_both_gives_and_takes_does_not_hand_the_same_thing_over_twice(camp):
+    party = "Ada", "Bo", "Cy"
+    give(camp, "3 torches", takers=party)
+    give(camp, "2 torches", party, ["Ada"])
+    assert [camp.gear(each).get("Torch") for each in party] == [3, None, None]
+    with pytest.raises(Refusal, match="Ada has only 3 of"):
+        give(camp, "4 torches", ["Ada"], party)
+    give(camp, "3 torches", ["Ada"], party)
+    assert [camp.gear(each).get("Torch") for each in party] == [1, 1, 1]
+
+
 def test_no_value_is_made_or_lost_in_paying_or_sharing():
     rng = Random(1)
     blank = sheet_of("fifth")
