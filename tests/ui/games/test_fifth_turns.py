@@ -7,7 +7,7 @@ from tests.helpers import log_text
 from tests.ui.games.fifth_table import Inputs, fight_of
 from ui.features.opportunities.offer_bar import OfferBar
 from ui.features.sheet.text import TextPart
-from vtt.operations import fights, sheets
+from vtt.operations import characters, fights, sheets
 from vtt.records.log import LogEntry
 
 
@@ -163,6 +163,17 @@ def test_a_dragon_s_multiattack_its_legendary_actions_and_an_attack_on_one_who_l
     assert (gm.selected, bar.isVisible()) == (["Cleric"], False)
     gm.press("N")
     assert "2 legendary left" in " ".join(each.text() for each in bar.findChildren(QLabel))
+
+
+def test_a_blow_at_one_who_is_deleted_goes_back_to_the_target(start, tmp_path):
+    cast = ("Adult Red Dragon", (5, 5)), ("Fighter", (3, 5)), ("Cleric", (7, 5))
+    gm = fight_of(start, tmp_path, *cast)
+    gm.hover((3, 5))
+    gm.press("T")
+    gm.click((7, 5))
+    gm.window.live.do(characters.delete_character, gm.id("Cleric"))
+    assert chips(gm.card.blows.chips) == ["Bite → Fighter", "Claw → Fighter", "Claw → Fighter"]
+    assert not gm.card.objection.isVisible()
 
 
 def test_shield_is_offered_in_the_same_bar(start, tmp_path):

@@ -16,7 +16,7 @@ class BlowRows(QWidget):
     """A chip for each blow. A click on a token gives the checked one to it.
 
     The check starts at the last blow and moves forward, so each click takes one more off the
-    action's own target. `aims` has, for each blow, whom it was given to, or None.
+    action's own target.
     """
 
     changed = Signal()
@@ -24,7 +24,7 @@ class BlowRows(QWidget):
     def __init__(self, focus: Focus) -> None:
         super().__init__()
         self._focus = focus
-        self.aims: tuple[int | None, ...] = ()
+        self._aims: tuple[int | None, ...] = ()
         self._names: list[str] = []
         self._blows: tuple[Blow, ...] = ()
         self._target = 0  # the action's own
@@ -34,8 +34,13 @@ class BlowRows(QWidget):
         self.setLayout(column(self._hint, self.chips, spacing=2))
         self.hide()
 
+    @property
+    def aims(self) -> tuple[int | None, ...]:
+        """For each blow, whom it was given to, or None if that is nobody who is still there."""
+        return tuple(each if self._focus.token_of(each) else None for each in self._aims)
+
     def clear(self) -> None:
-        self.aims = ()
+        self._aims = ()
         self._names = []
         self._focus.await_targets(None)
         self.hide()
@@ -81,7 +86,7 @@ class BlowRows(QWidget):
     def _give(self, character_id: int, moves_on: bool = True) -> None:
         aims = [*self.aims, *[None] * len(self._names)][: len(self._names)]
         aims[self._next] = character_id
-        self.aims = tuple(aims)
+        self._aims = tuple(aims)
         self._next = (self._next - moves_on) % len(self._names)
         self.changed.emit()
 
