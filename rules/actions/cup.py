@@ -32,7 +32,7 @@ from rules.actions.requests import (
 from rules.actions.typed_answers import read_answer
 from rules.dice.nodes import DiceError
 from rules.dice.real_dice import complete_typed
-from rules.dice.roll import FaceSource, Rolled, random_faces, roll
+from rules.dice.roll import Die, FaceSource, Rolled, random_faces, roll
 from rules.dice.totals import nearest_total
 from rules.dice.write import write
 from rules.errors import Refusal
@@ -45,6 +45,7 @@ _MAX_RETRIES = 1000
 _DICE_TERM = re.compile(r"[0-9]*d[0-9F]+")
 
 
+Thrown = dict[tuple[str, str], tuple[Die, ...]]  # the dice of answers, by their `asked` and `text`
 Guide = Callable[[Attempt], Action[Outcome]]  # plays an attempt, with advice on its decisions
 
 
@@ -84,6 +85,7 @@ class Cup:
         self._asks_choices = asks_choices
         self._asks_totals = asks_choices  # of those whose sheets are on paper
         self.transcript: list[Answer] = []
+        self.thrown: Thrown = {}
         self.lines: list[Line] = []
         self.emitted: list[Effect | Happening] = []
         self._program_rolls: list[Roll] = []  # that it threw in this action
@@ -291,6 +293,7 @@ class Cup:
     def _log_roll(self, request: Roll, label: str, rolled: Rolled, answer: Answer) -> None:
         asked = write(request.dice)
         self.transcript.append(Answer(answer.key, label, answer.text, answer.by, asked))
+        self.thrown[asked, answer.text] = () if rolled.called else rolled.dice
         if not request.dealt:
             self.lines.append(roll_line(request, label, rolled, answer))
 
@@ -392,13 +395,18 @@ def _matching_option(options: tuple[str, ...], typed: str) -> str | None:
     return starting[0] if starting else None
 
 
+def asks_same_dice(known: Answer, request: Roll) -> bool:
+    """Return whether a roll has the dice that an earlier answer was given to."""
+    dice_now = _DICE_TERM.findall(write(request.dice))
+    return not known.asked or _DICE_TERM.findall(known.asked) == dice_now
+
+
 def _read_known(known: Answer, request: Roll, label: str) -> Rolled | None:
     """Read an earlier answer again. Return None if it no longer answers this roll.
 
     That happens when a correction further up changes the dice that are asked for here.
     """
-    dice_now = _DICE_TERM.findall(write(request.dice))
-    same_dice = not known.asked or _DICE_TERM.findall(known.asked) == dice_now
+    same_dice = asks_same_dice(known, request)
     corrected = known.by == "corrected"
     if known.by == "program" and not known.text.startswith("="):
         request = replace(request, called=False)  # these are the faces that it threw

@@ -7,7 +7,7 @@ from functools import partial
 from msgspec.structs import replace
 
 from rules.actions.attempt import Attempt
-from rules.actions.cup import Cup
+from rules.actions.cup import Cup, Thrown
 from rules.actions.fates import by_victim
 from rules.actions.log_lines import Line
 from rules.actions.requests import ClearCondition, Effect, Happening, Outcome, Push, sheets_after
@@ -28,6 +28,7 @@ class Report:
     narrative: list[Line]  # its rolls, and what the rule said
     changes: list[Line]  # to the sheets
     happenings: list[Happening]
+    thrown: Thrown
 
     @property
     def lines(self) -> list[Line]:
@@ -40,7 +41,7 @@ def resolve(attempt: Attempt, cup: Cup) -> Report:
     before = {sheet.who.id: sheet for sheet in attempt.cast.values()}
     sheets, happenings = apply_outcome(attempt, outcome, cup.emitted)
     changes = [line for key, sheet in sheets.items() for line in describe(before[key], sheet)]
-    return Report(outcome, sheets, cup.lines, changes, happenings)
+    return Report(outcome, sheets, cup.lines, changes, happenings, cup.thrown)
 
 
 def apply_outcome(

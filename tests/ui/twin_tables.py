@@ -34,7 +34,9 @@ from vtt.operations import (
     turns,
 )
 from vtt.records.characters import Character, Thing
+from vtt.records.log import LogEntry
 from vtt.records.scenes import Wall
+from vtt.secrecy.public_names import public_name
 from vtt.secrecy.visibility import known_heroes
 from vtt.session.opening import create_campaign, open_campaign
 
@@ -86,6 +88,13 @@ def numbers_in(value):
     ]
 
 
+def faces_for(question):
+    """All the d20s of a roll fall alike, so a secret advantage changes nothing that is true."""
+    rng = Random(question)
+    d20 = Random(question).choice(range(1, 21))
+    return lambda faces: d20 if len(faces) == 20 else rng.choice(faces)
+
+
 class Twin:
     """One of the two tables."""
 
@@ -102,6 +111,8 @@ class Twin:
         self.unseen = []
         self.asked = []
         self.outcomes = []
+        self.dice_counts = {}  # of the last job, by question
+        self.verdicts = []  # on the public victims of its areas
         self.window.projector.show_scene()
         self.players = self.window.projector.displays.window
         self.players.resize(640, 360)
@@ -114,6 +125,8 @@ class Twin:
         """Runs a job through the window's prompt. Both tables get the same dice for a question."""
         prompt = self.window.stage.prompt
         start = len(self.asked)
+        earlier = {entry.id for entry in self.campaign.newest(LogEntry, 100)}
+        self.dice_counts = {}
         self.window.live.play(job)
         while waiting := prompt.waiting:
             if ask := self.players.picture.view.ask:
@@ -125,10 +138,21 @@ class Twin:
             question = waiting.key.replace(TRUE_NAME, self.monster.name)
             if ask:  # counted among the public ones, since the unseen may have asked it too
                 question = f"{ask} {self.asked[start:].count(ask)}"
-            dice = roll(request.dice, Random(f"{seed} {question}").choice).dice
+            dice = roll(request.dice, faces_for(f"{seed} {question}")).dice
+            self.dice_counts[question] = len(dice)
             prompt.entry.setText(" ".join(str(die.face) for die in dice))
             QTest.keyClick(prompt.entry, Qt.Key.Key_Return)
             assert prompt.waiting is not waiting, prompt.echo.text()
+        names = {public_name(self.campaign.get(Character, each)) for each in self.public}
+        entries = (each for each in self.campaign.newest(LogEntry, 100) if each.id not in earlier)
+        fates = (line.fate for each in entries for line in each.lines if line.fate)
+        self.verdicts = [(each.name, each.verdict) for each in fates if each.name in names]
+
+    def went_as(self, plain):
+        """Whether no secret has turned a save in the last job, or taken a die from a roll."""
+        counts = self.dice_counts.items()
+        has_all_dice = all(count >= plain.dice_counts.get(key, 0) for key, count in counts)
+        return has_all_dice and self.verdicts == plain.verdicts
 
     def start_fight(self):
         totals = {each: 20 - place for place, each in enumerate(self.public)}
@@ -212,6 +236,5 @@ class Twin:
 
     def screen(self):
         """Drawn afresh: where it was drawn in parts, a name may lie a pixel higher or lower."""
-        self.players.picture._cache.discard()  # its layers' own images round colours differently
-        self.players.picture._invalidate(self.players.rect())
+        self.players.picture.redraw()
         return pixels(self.players)

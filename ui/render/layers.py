@@ -15,7 +15,7 @@ from ui.render.fog_art import Softening, paint_fog
 from ui.render.map_pictures import MapArt
 from ui.render.picture_art import colour_reach, paint_picture
 from ui.render.wall_art import door_spill, line_spill, paint_gm_walls, paint_players_walls
-from ui.render.zone_art import labelled, paint_label, paint_zones, zone_box
+from ui.render.zone_art import labelled, paint_label, paint_zones_as_one, zone_box
 from vtt.drawables.values import CutoutView, FogMask, Lines, MapBase, PropView
 from vtt.geometry.rasters import Box
 
@@ -182,7 +182,7 @@ class ZonesLayer(Layer):
         return not content.lines.zones
 
     def paint(self, painter: QPainter, content: MapContent, on: Projection, seen: QRectF) -> None:
-        paint_zones(painter, content.lines.zones, on.to_screen, on.cell, on.ratio)
+        paint_zones_as_one(painter, content.lines.zones, on.to_screen, on.cell, on.ratio)
 
     def changes(self, old: MapContent, new: MapContent, on: Projection) -> Iterable[QRect]:
         if old.lines.zones != new.lines.zones:

@@ -4,8 +4,17 @@ import math
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPainterPath, QPen, QPolygonF, QTransform
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import (
+    QColor,
+    QFontMetricsF,
+    QImage,
+    QPainter,
+    QPainterPath,
+    QPen,
+    QPolygonF,
+    QTransform,
+)
 
 from ui.kit import theme
 from vtt.drawables.gm import GmZoneView
@@ -65,6 +74,29 @@ def paint_zones(
             _paint_zone(painter, zone, to_screen, cell, ratio)
 
 
+def paint_zones_as_one(
+    painter: QPainter, zones: Sequence[ZoneView], to_screen: QTransform, cell: float, ratio: float
+) -> None:
+    """Draw zones on a clear image, and that within the painter's clip.
+
+    Each translucent coat rounds its colours. So they come out the same on a layer's own image as
+    straight on the map only if they are laid as one.
+    """
+    around = QRectF()
+    for zone in zones:
+        around |= zone_box(zone, to_screen, cell, ratio) & painter.clipBoundingRect()
+    part = around.toAlignedRect()
+    if part.isEmpty():
+        return
+    image = QImage(part.size(), QImage.Format.Format_ARGB32_Premultiplied)
+    image.fill(Qt.GlobalColor.transparent)
+    with QPainter(image) as on_image:
+        on_image.translate(-part.topLeft())
+        on_image.setClipRect(part)
+        paint_zones(on_image, zones, to_screen, cell, ratio)
+    painter.drawImage(part.topLeft(), image)
+
+
 def labelled(zones: Iterable[ZoneView]) -> list[GmZoneView]:
     """Return the zones that have a label, which none of the players' has."""
     return [each for each in zones if isinstance(each, GmZoneView) and each.label]
@@ -81,8 +113,8 @@ def _paint_zone(
     painter.save()
     painter.setClipPath(ground, Qt.ClipOperation.IntersectClip)
     if zone.slows:
-        painter.setPen(QPen(_with_alpha(edge, 70 if hidden else 120), max(ratio, cell / 40)))
-        painter.drawLines(list(_hatching(ground.boundingRect(), to_screen, cell)))
+        hatching = _hatching(ground.boundingRect(), to_screen, cell, max(ratio, cell / 40))
+        painter.fillPath(hatching, _with_alpha(edge, 70 if hidden else 120))
     for width in () if hidden else _GLOW:
         glow = QPen(_with_alpha(edge, 26), width * cell, Qt.PenStyle.SolidLine, *_ROUND)
         painter.strokePath(rim, glow)
@@ -115,19 +147,27 @@ def _with_alpha(color: QColor, alpha: int) -> QColor:
     return QColor(color.red(), color.green(), color.blue(), alpha)
 
 
-def _hatching(box: QRectF, to_screen: QTransform, cell: float) -> Iterable[QLineF]:
-    """Yield slanting lines across a box. They lie by the scene's corner, so they never creep."""
+def _hatching(box: QRectF, to_screen: QTransform, cell: float, width: float) -> QPainterPath:
+    """Return slanting strips across a box. They lie by the scene's corner, so they never creep.
+
+    They are shapes to fill, since Qt shades a line by where the clip has cut it.
+    """
+    strips = QPainterPath()
     spacing = _HATCH * cell
     if spacing < 3:
-        return
+        return strips
     corner = to_screen.dx() + to_screen.dy()
     first = math.floor((box.left() + box.top() - corner) / spacing)
     last = math.ceil((box.right() + box.bottom() - corner) / spacing)
+    top = math.floor(box.top()) - 2
+    bottom = math.ceil(box.bottom()) + 2
+    half = width / math.sqrt(2)  # of a strip, measured across the screen
     for number in range(first, last + 1):
-        total = corner + number * spacing  # of x and y, all along the line
-        yield QLineF(
-            total - box.top() + 2, box.top() - 2, total - box.bottom() - 2, box.bottom() + 2
-        )
+        total = corner + number * spacing  # of x and y, all along its middle
+        corners = (-half, top), (half, top), (half, bottom), (-half, bottom)
+        strips.addPolygon(QPolygonF([QPointF(total - y + aside, y) for aside, y in corners]))
+        strips.closeSubpath()
+    return strips
 
 
 def _label_height(cell: float, ratio: float) -> float:

@@ -1,11 +1,9 @@
 """Rolls from the dice tray."""
 
-from collections.abc import Sequence
 from functools import partial
 
 from msgspec.structs import replace
 
-from rules.actions.answers import Answer
 from rules.actions.cup import Cup, Waiting
 from rules.actions.log_lines import TRAY_LABEL, Line, Throw
 from rules.actions.requests import Roll, just
@@ -47,7 +45,7 @@ def roll_in_tray(campaign: Campaign, scene_id: int | None, roll: TrayRoll, cup: 
     told = shown
     retold = None
     if apparent != request:
-        told, retold = _retell(apparent, answers, shown)
+        told, retold = _retell(apparent, replay_cup(answers, cup.thrown), shown)
     before = snapshots(campaign, [] if roll.character is None else [roll.character])
     replay = Replay(
         answers,
@@ -84,12 +82,11 @@ def _result(request: Roll, total: Number) -> str:
     return show_number(total)
 
 
-def _retell(apparent: Roll, answers: Sequence[Answer], shown: str) -> tuple[str, tuple[Line, ...]]:
+def _retell(apparent: Roll, cup: Cup, shown: str) -> tuple[str, tuple[Line, ...]]:
     """Return the players' result and working for a roll that a secret condition changed.
 
     They get the total that they would work out themselves. A test's outcome is the true one.
     """
-    cup = replay_cup(answers)
     try:
         expected = _result(apparent, cup.play(just(apparent)))
     except Waiting:  # the secret changed the dice themselves

@@ -1,10 +1,9 @@
 """The roll that the table is waiting for, as the players may read it."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
 
-from rules.actions.answers import Answer
 from rules.actions.cup import Cup, Waiting
 from rules.actions.log_lines import TRAY_LABEL
 from rules.actions.requests import Action, Choose, Roll
@@ -44,12 +43,13 @@ def public_prompts(
         asked = waiting.request
         if apparent is None or not (asked.who and asked.who.open):
             raise
-        expected = _next_question(apparent(), replay_cup(answers_since(cup, start)))
+        answers = answers_since(cup, start)
+        expected = _next_question(apparent(), replay_cup(answers, cup.thrown))
         if expected is None or (expected.who, expected.label) != (asked.who, asked.label):
             raise
-        words = _in_words(asked.who.name, expected, asked)
+        words = _in_words(asked.who.name, expected)
         if isinstance(expected, Roll) and is_called_out(expected):
-            rolls = _rolls_alongside(apparent, answers_since(cup, start), expected)
+            rolls = _rolls_alongside(apparent, replay_cup(answers, cup.thrown), expected)
             names = [each.who.name for each in rolls if each.who and cup.asks_for(each)]
             words = f"{listed(names)}: {expected.label}" if len(names) > 1 else words
         words = players_wording(campaign)(words)
@@ -67,24 +67,24 @@ def _next_question(action: Action[object], cup: Cup) -> Roll | Choose | None:
     return None
 
 
-def _rolls_alongside(
-    apparent: Callable[[], Action[Any]], answers: Sequence[Answer], roll: Roll
-) -> list[Roll]:
+def _rolls_alongside(apparent: Callable[[], Action[Any]], cup: Cup, roll: Roll) -> list[Roll]:
     """Return the same roll against an area, of each of the party's heroes who has it to make."""
-    cup = replay_cup(answers)
     with suppress(Waiting):
         cup.play_restartable(apparent)
     return [each for each in rolls_alongside(cup, roll) if each.who and each.who.open]
 
 
-def _in_words(name: str, expected: Roll | Choose, asked: Roll | Choose) -> str:
-    """Word the expected roll. One that an enemy's numbers go into gives its dice alone."""
-    if isinstance(expected, Choose) or isinstance(asked, Choose):
+def _in_words(name: str, expected: Roll | Choose) -> str:
+    """Word the expected roll. One that an enemy's numbers go into gives its dice alone.
+
+    Dice that a secret adds are not asked for here. The GM's prompt has them.
+    """
+    if isinstance(expected, Choose):
         return f"{name} chooses"
     if expected.label not in (TRAY_LABEL, *write(expected.dice).split()):
         name += f", {expected.label}"
-    if not expected.own or _dice_of(expected) != _dice_of(asked):
-        return f"{name}: {listed(_dice_of(asked))}"
+    if not expected.own:
+        return f"{name}: {listed(_dice_of(expected))}"
     test = n.bare(expected.dice)
     if isinstance(test, n.Compare) and test.op in _WORDS and not n.has_dice(test.right):
         aim = _WORDS[test.op].format(show_number(Evaluator().number(test.right)))

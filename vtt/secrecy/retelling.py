@@ -5,19 +5,22 @@ with the same dice, as the players believe things to be. What that second play d
 and all the rest followed from a secret. So this holds for any game, a GM's own included.
 """
 
-from collections.abc import Collection, Mapping, Sequence
+from collections import Counter
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import suppress
 
 from msgspec.structs import replace
 
 from rules.actions.answers import Answer
 from rules.actions.attempt import Attempt
 from rules.actions.cup import Waiting
+from rules.actions.fates import fates_in
 from rules.actions.log_lines import Line
 from rules.actions.report import Report, describe, resolve
 from rules.errors import Refusal
 from rules.sheets.applied import Applied
 from rules.sheets.sheet import Sheet
-from vtt.secrecy.replaying import replay_cup
+from vtt.secrecy.replaying import improvising_cup, replay_cup
 from vtt.secrecy.sheets import apparent_sheet, is_secret_condition
 
 
@@ -28,13 +31,15 @@ class Retelling:
         self, attempt: Attempt, report: Report, apparent: Attempt, answers: Sequence[Answer]
     ) -> None:
         self._report = report
+        self._apparent = apparent
+        self._answers = answers
         self._before = {sheet.who.id: sheet for sheet in attempt.cast.values()}
         self._known = {sheet.who.id for sheet in apparent.cast.values()}
         self._has_secrets = apparent is not attempt
         self._expected: Report | None = report
         self._expected_lines = report.narrative
         if self._has_secrets:
-            cup = replay_cup(answers)
+            cup = replay_cup(answers, report.thrown)
             try:
                 self._expected = resolve(apparent, cup)
             except (Waiting, Refusal):  # without the secret it takes another course
@@ -83,7 +88,7 @@ class Retelling:
             true = _among(self._expected_lines, self._report.narrative)
             lines = true + _among(changes, expected_changes)
         else:  # the secret was openly used: they see what came of it, but are not told why
-            lines = self._naming_no_secret(self._report.narrative, after) + changes
+            lines = self._naming_no_secret(self._with_no_secret_dice(), after) + changes
         return tuple(line.for_players for line in lines if line.public)
 
     def believed(self, automatic: bool) -> Report | None:
@@ -119,13 +124,30 @@ class Retelling:
             real = self._report.sheets[character_id]
             if (real.as_written.value("hp"), real.out) != (sheet.as_written.value("hp"), sheet.out):
                 return False
+        fates = fates_in(self._report.narrative)
+        for character_id, fate in fates_in(expected.narrative).items():
+            verdict = fates[character_id].verdict if character_id in fates else ""
+            if verdict and fate.verdict and verdict != fate.verdict:
+                return False
         if self._known != self._before.keys():
             return True  # the outcome counts the unseen too
         outcome = self._report.outcome
         return (outcome.success, outcome.band) == (expected.outcome.success, expected.outcome.band)
 
+    def _with_no_secret_dice(self) -> list[Line]:
+        """Return the true lines, less each roll that a secret has brought, or given other dice."""
+        cup = improvising_cup(self._answers, self._report.thrown)
+        with suppress(Refusal):
+            resolve(self._apparent, cup)
+        expected = {key: _sizes_of_dice(line) for key, line in _keyed(cup.lines)}
+        return [
+            line
+            for key, line in _keyed(self._report.narrative)
+            if _sizes_of_dice(line) == expected.get(key, [])
+        ]
+
     def _naming_no_secret(self, lines: list[Line], after: Mapping[int, Sheet]) -> list[Line]:
-        """Return the lines that name no unseen character and no secret condition."""
+        """Return the lines that tell of no unseen character, and name no secret condition."""
         names = [
             sheet.name
             for character_id, sheet in self._before.items()
@@ -137,8 +159,22 @@ class Retelling:
         return [
             line
             for line in lines
+            if line.about is None or line.about in self._known
             if not any(name.casefold() in _public_words(line) for name in names)
         ]
+
+
+def _keyed(lines: Sequence[Line]) -> Iterator[tuple[tuple[str, int], Line]]:
+    """Yield each line with what finds its roll in another play: the heading, and which time."""
+    times = Counter[str]()
+    for line in lines:
+        heading = line.public_throw.heading if line.public_throw else ""
+        times[heading] += 1
+        yield (heading, times[heading]), line
+
+
+def _sizes_of_dice(line: Line) -> list[int]:
+    return [die.sides for die in line.public_throw.dice] if line.public_throw else []
 
 
 def _public_words(line: Line) -> str:

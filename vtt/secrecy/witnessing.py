@@ -35,7 +35,9 @@ def witness(
     is_blast = bool(struck or (area and area.struck and area.radius and targets) or seen.area)
     outcome = report.outcome
     fates = fates_in(told)
-    verdict = Verdict() if struck or seen.area else verdict_of(apparent, outcome, told)
+    # A retelling has no line for a roll that is not shown, such as one that is called from paper.
+    rolls = [line for line in report.narrative if line.kind == "roll"]
+    verdict = Verdict() if struck or seen.area else verdict_of(apparent, outcome, [*told, *rolls])
     said = [line.public for line in told if line.kind in OUTCOMES]
     damage = outcome.damage if not struck and _is_among(outcome.damage, said) else 0
     victim = seen.actor if seen.target is None else seen.target

@@ -382,6 +382,7 @@ def test_secrets_change_nothing_that_the_players_get_until_one_is_openly_used(
         words = " ".join([*secret.asked, whole_log(secret.campaign, secrets=False)])
         assert not [name for name in SECRET_WORDS if name in words], what
         stands = plain.truth(plain) == secret.truth(plain)
+        stands &= plain not in tables or secret.went_as(plain)
         for twin, (step, asked, outcomes) in zip(twins, before, strict=True):
             if not stands:
                 twin.undo_back_to(step)

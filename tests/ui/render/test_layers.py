@@ -2,21 +2,24 @@
 
 from contextlib import closing
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QSize
+from PySide6.QtCore import QRect, QSize
 from PySide6.QtGui import QImage, QPixmap, QTransform
 
 from tests.helpers import at, reveal, wall_up
 from tests.ui.hands import alike
 from ui.render.backdrop import Backdrop
 from ui.render.backdrop_cache import BackdropCache
-from ui.render.layers import GM_LAYERS, PLAYERS_LAYERS, MapContent
+from ui.render.layers import GM_LAYERS, PLAYERS_LAYERS, MapContent, ZonesLayer
 from ui.render.map_pictures import MapArt
+from vtt.geometry.areas import AreaTemplate
 from vtt.operations.drawings import add_drawing
 from vtt.operations.scenes import add_blank_scene
 from vtt.records.scenes import Drawing
+from vtt.records.zones import Zone
 from vtt.views.gm import GmViewBuilder
 from vtt.views.players import PlayersViewBuilder
 from vtt.views.walls import gm_lines
@@ -105,3 +108,27 @@ def test_drawings_that_are_cut_at_the_fog_look_as_the_whole_ones_would(campaign,
     )
     # Qt follows a curve less closely than the cut ellipse does, so its smoothed edge differs.
     assert np.abs(cut.astype(int) - whole).max() < 96
+
+
+def test_zones_come_out_the_same_whole_in_parts_and_from_their_layer_s_image(campaign, scene, art):
+    reveal(campaign, scene, (0, 0), (3000, 2000))
+    with campaign.step("Lay") as edit:
+        for kind, color in ("circle", "#40c080"), ("box", "#b070f0"):
+            shape = AreaTemplate(kind, (433, 377), (710, 590))
+            edit.add(Zone(edit.new_id(), scene.id, "Mud", color, shape=shape, slows=True))
+    view = PlayersViewBuilder(GmViewBuilder(campaign)).view(scene.id)
+    bare = MapContent(view.ground, None, replace(view.lines, sketches=(), zones=()))
+    content = replace(bare, lines=replace(bare.lines, zones=view.lines.zones))
+    stack = replace(PLAYERS_LAYERS, layers=(PLAYERS_LAYERS.layers[0], ZonesLayer()))
+    whole = drawn_together(Backdrop(art, stack, content))
+    assert (whole != drawn_together(Backdrop(art, stack, bare))).any()
+
+    in_parts = QPixmap(SIZE)
+    for left, top in product(range(0, 640, 91), range(0, 400, 67)):
+        Backdrop(art, stack, content).paint(in_parts, QRect(left, top, 91, 67), CAMERA)
+    assert (array_of(in_parts) == whole).all()
+
+    cache = BackdropCache(Backdrop(art, stack, bare))
+    cache.fresh(SIZE, CAMERA)
+    cache.show(content)
+    assert (array_of(cache.fresh(SIZE, CAMERA)) == whole).all()
