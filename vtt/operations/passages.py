@@ -73,7 +73,7 @@ def add_end(
 
 
 def lead_to(campaign: Campaign, token_id: int, scene_id: int, near: Point) -> Passage:
-    """Make any prop lead to a place, and back. An end that it led to before is taken there.
+    """Make any prop lead to a place, and back. An end that it led to before is let go.
 
     An end that lies at that place already, and leads nowhere, becomes its far end.
     """
@@ -84,8 +84,9 @@ def lead_to(campaign: Campaign, token_id: int, scene_id: int, near: Point) -> Pa
     kind = _kind_of(prop)
     with campaign.step(f"Lead {prop.name} to {campaign.get(Scene, scene_id).name}") as edit:
         old = campaign.maybe(Token, entrance.leads_to)
-        if old and old.leads_to == entrance.id:
-            edit.delete(old, campaign.get(Character, old.character_id))
+        if old and old.leads_to in (entrance.id, None):
+            edit.put(replace(entrance, leads_to=None))
+            _let_go(campaign, old)
         end = _loose_end_at(campaign, scene_id, near, entrance)
         end = end or add_end(campaign, KINDS[kind.far_end], scene_id, near)
         passage = Passage(replace(entrance, leads_to=end.id), replace(end, leads_to=entrance.id))
@@ -108,27 +109,30 @@ def set_one_way(campaign: Campaign, token_id: int, one_way: bool) -> None:
 
 
 def tidy_far_ends(campaign: Campaign, deleted: Sequence[Token]) -> None:
-    """See to the far ends of passages whose other ends have just been deleted.
-
-    One to which another still leads, as a copied scene's does, leads back there. Any other goes
-    too, unless it is more than an end, as a wardrobe is.
-    """
+    """See to the far ends of passages whose other ends have just been deleted."""
     ends = [each for each in deleted if each.leads_to is not None]
     landings = filter(None, (campaign.maybe(Token, each.leads_to) for each in ends))
     gone = {each.id for each in deleted}
-    leading = [each for each in campaign.find(Token) if each.leads_to is not None]
     loose = [
-        *(each for each in leading if each.leads_to in gone),
+        *(each for each in campaign.find(Token) if each.leads_to in gone),
         *(each for each in landings if each.leads_to is None),
     ]
+    for end in dict.fromkeys(loose):
+        _let_go(campaign, end)
+
+
+def _let_go(campaign: Campaign, end: Token) -> None:
+    """Delete an end that has lost its other, unless it is more than an end, as a wardrobe is.
+
+    One to which another still leads, as a copied scene's does, leads back there.
+    """
+    prop = campaign.get(Character, end.character_id)
+    other = next((each.id for each in campaign.find(Token) if each.leads_to == end.id), None)
     with campaign.step("Delete a way") as edit:
-        for end in dict.fromkeys(loose):
-            prop = campaign.get(Character, end.character_id)
-            other = next((each.id for each in leading if each.leads_to == end.id), None)
-            if other is None and _is_only_an_end(prop) and not prop.inputs:
-                edit.delete(end, prop)
-            elif end.leads_to is not None:
-                edit.put(replace(end, leads_to=other))
+        if other is None and _is_only_an_end(prop) and not prop.inputs:
+            edit.delete(end, prop)
+        elif end.leads_to is not None:
+            edit.put(replace(end, leads_to=other))
 
 
 def _is_only_an_end(prop: Character) -> bool:
