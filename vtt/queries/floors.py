@@ -51,8 +51,10 @@ def open_passages(campaign: Campaign, scene_ids: Iterable[int]) -> tuple[Passage
 
 def passages_at(campaign: Campaign, token: Token) -> list[Passage]:
     """Return the nearest passage that a token stands on or beside, and any that are as near."""
-    board = campaign.board(token.scene_id)
     passages = passages_on(campaign, token.scene_id)
+    if not passages:
+        return []
+    board = campaign.board(token.scene_id)
     near = (each for each in passages if is_at(board, token, each.entrance))
     distances = {each: round(board.distance(token, each.entrance)) for each in near}
     return [each for each, cells in distances.items() if cells == min(distances.values())]
@@ -78,14 +80,6 @@ def cells_between_floors(campaign: Campaign, a: Token, b: Token) -> int:
     scale = here.grid.cell / there.grid.cell
     across = here.grid.distance(a.at, (b.x * scale, b.y * scale))
     return max(round(across), _STOREY * abs(floors.index(here.id) - floors.index(there.id)))
-
-
-def is_tied_in(campaign: Campaign, token: Token) -> bool:
-    """Return whether a token is in a fight, or is an end of a passage."""
-    fight = campaign.fight(token.scene_id)
-    if fight and token.character_id in fight.turns.members:
-        return True
-    return bool(passage_from(campaign, token) or campaign.find(Token, leads_to=token.id))
 
 
 def board_for(campaign: Campaign, scene_id: int, opportunity: Opportunity | None) -> Board:

@@ -12,10 +12,11 @@ from ui.features.scenes.scene_tabs import SceneTabs
 from vtt.operations import fights, hordes, scenes, zones
 from vtt.operations.characters import add_character
 from vtt.operations.passages import add_passage
-from vtt.operations.tokens import add_token
+from vtt.operations.tokens import add_token, set_hidden
 from vtt.operations.travel import take_passage
-from vtt.operations.tripwires import add_place
+from vtt.operations.tripwires import add_place, change_tripwire
 from vtt.queries.floors import passages_on
+from vtt.queries.tripwires import lurkers_of
 from vtt.records.characters import Thing
 from vtt.records.zones import Zone
 
@@ -147,3 +148,16 @@ def test_a_horde_s_row_says_how_many_are_on_another_floor(gm):
     for scene, words in (hall, "1 on Cellar"), (cellar, f"2 on {hall.name}"):
         rows = rows_of(gm.window.live, campaign.fight(hall.id), set(), scene.id)
         assert [each.floor for each in rows if each.members] == [words]
+
+
+def test_a_lurker_who_is_cut_and_pasted_still_belongs_to_its_trap(gm):
+    campaign, scene = gm.campaign, gm.window.focus.scene
+    rat = put(campaign, scene, "Rat", at(5, 5), "monster")
+    set_hidden(campaign, [rat.id], True)
+    place = add_place(campaign, scene.id, box(8, 2, 9, 3))
+    change_tripwire(campaign, place.id, lurkers=(rat.id,))
+    gm.click((5, 5))
+    gm.press("Ctrl+X")
+    gm.hover((6, 3))
+    gm.undoable(lambda: gm.press("Ctrl+V"))
+    assert [each.at for each in lurkers_of(campaign, campaign.get(Zone, place.id))] == [at(6, 3)]

@@ -22,7 +22,7 @@ from vtt.operations.clipboard import Carried, pick_up, put_down, send_tokens
 from vtt.operations.cutouts import CarriedCutouts, put_down_cutouts
 from vtt.operations.tokens import delete_tokens
 from vtt.queries.characters import name_of_tokens
-from vtt.queries.floors import is_tied_in
+from vtt.queries.token_links import has_links
 from vtt.records.characters import Token
 from vtt.records.scenes import Scene
 
@@ -76,10 +76,10 @@ class Clipboard(QObject):
         QApplication.clipboard().setMimeData(mime.packed(mime.TOKENS, carried))
 
     def _cut(self) -> None:
-        """Cut the selection. A fighter or a way waits where it is, or it would lose its links."""
+        """Cut the selection. One with links, such as a fighter, waits in place to keep them."""
         self._copy()
         campaign = self._live.campaign
-        if not any(is_tied_in(campaign, each) for each in self._focus.selected_tokens):
+        if not any(has_links(campaign, each) for each in self._focus.selected_tokens):
             self._live.play(partial(delete_tokens, campaign, self._focus.selected))
             return
         self._waiting = self._focus.selected
