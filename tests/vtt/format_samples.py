@@ -195,7 +195,7 @@ def all_the_rest(campaign, scene, hero, foes, cup, scratch):
         tripwire = Tripwire("all", False, False, False, True, True, harm, 1, (token.id,), 2)
         edit.put(replace(pit, tripwire=tripwire))
         way = CutWay(token.id, (at(1, 1), token.at), (at(9, 10),), paid=2, was_mobile=False)
-        advance = CutAdvance((token.id,), (token.id,), (1, 9))
+        advance = CutAdvance((token.id,), {token.id: {"action": 1}}, (1, 9))
         trips = (Trip(pit.id, (token.id,)),)
         travel = CutTravel(token.id, (token.id,))
         edit.add(Halt(edit.new_id(), scene.id, trips, (way,), (zone.id,), advance, travel))

@@ -12,6 +12,7 @@ from rules.sheets.lazy import lazy
 from vtt.board.berths import Arrival, Berth, Lead
 from vtt.board.board import Board
 from vtt.board.drag_ways import is_stopped_by_walls
+from vtt.board.obstacles import obstacles_to
 from vtt.board.standing_room import StandingRoom
 from vtt.board.tripping import Walk
 from vtt.board.way_finder import Known, WayFinder, all_pulled_taut, is_walkable, joined
@@ -121,7 +122,8 @@ class March:
     @lazy
     def _room_of_others(self) -> StandingRoom:
         moving = {self._leader.id, *(each.id for each in self._followers)}
-        others = (each for each in self._board.blocking() if each.id not in moving)
+        obstacles = obstacles_to(self._board, self._leader, *self._followers)
+        others = (each for each in obstacles if each.id not in moving)
         return StandingRoom(self._board.grid, others)
 
     @lazy

@@ -10,6 +10,7 @@ from vtt.board.board import Board
 from vtt.board.drag_ways import is_stopped_by_walls, standing_at
 from vtt.board.effects import SheetOf, dragged_by_move
 from vtt.board.entering import trodden
+from vtt.board.obstacles import obstacles_to
 from vtt.board.pathfinding import Walk
 from vtt.board.reach import filled_by
 from vtt.board.way_finder import Known, WayFinder, joined, pulled_taut
@@ -79,7 +80,8 @@ def come_out(board: Board, end: Token, travellers: Iterable[Token]) -> list[Toke
     travellers = list(travellers)
     coming = {each.character_id for each in travellers}
     grid = board.grid
-    taken = filled_by(grid, (each for each in board.blocking() if each.character_id not in coming))
+    obstacles = obstacles_to(board, *travellers)
+    taken = filled_by(grid, (each for each in obstacles if each.character_id not in coming))
     arrived = []
     for token in travellers:
         places = (_free_place(board, end, token.size, taken, most) for most in _SEARCHES)

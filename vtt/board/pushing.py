@@ -8,6 +8,7 @@ from rules.actions.requests import Push
 from rules.schema.system import System
 from vtt.board.allowances import span_of
 from vtt.board.board import Board
+from vtt.board.obstacles import obstacles_to
 from vtt.geometry.grid import Grid, Point
 from vtt.records.characters import Token
 
@@ -17,7 +18,7 @@ _FARTHEST = 200  # cells
 def pushed_token(board: Board, system: System, push: Push) -> Token | None:
     """Return a token after a push, or None if it stays where it is.
 
-    It goes a cell at a time, and stops short of a wall, a creature or the edge of the map.
+    It goes a cell at a time, and stops short of a wall, an obstacle or the edge of the map.
     """
     tokens = {each.character_id: each for each in board.tokens}
     start = tokens.get(push.who)
@@ -25,7 +26,7 @@ def pushed_token(board: Board, system: System, push: Push) -> Token | None:
     if not (start and source and board.has_places) or start.locked or start.at == source.at:
         return None
     cells = min(push.length / float(span_of(board.grid, system)), _FARTHEST)
-    others = [each for each in board.blocking() if each.id != start.id]
+    others = [each for each in obstacles_to(board, start) if each.id != start.id]
     others = [each for each in others if board.distance(start, each) >= 0.5]
     token = start
     for x, y in _places_behind(board.grid, start, source.at, cells):

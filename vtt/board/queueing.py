@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 
 from vtt.board.board import Board
 from vtt.board.entering import trodden
+from vtt.board.obstacles import obstacles_to
 from vtt.board.standing_room import StandingRoom
 from vtt.board.way_finder import is_walkable
 from vtt.geometry.grid import Point
@@ -34,7 +35,7 @@ def way_behind(
         room.take(ended[other.id], other.size)
     if all(each is None for each in meetings) and room.is_free(way[-1], token.size):
         return way
-    for other in board.blocking():
+    for other in obstacles_to(board, token):
         if other.id != token.id and other.id not in ended:
             room.take(other.at, other.size)
     while last and not room.is_free(places[last], token.size):

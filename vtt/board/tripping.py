@@ -7,6 +7,7 @@ import numpy as np
 
 from vtt.board.board import Board
 from vtt.board.entering import trodden, walked_into
+from vtt.board.obstacles import obstacles_to
 from vtt.geometry.grid import Point
 from vtt.records.characters import Token
 from vtt.records.tripwires import CutWay, Trip
@@ -107,7 +108,8 @@ def _steps_apart(
     staying: Container[int],
 ) -> dict[int, int]:
     """Return at which step each token halts: earlier than the caught, if its place is taken."""
-    taken = {each.at for each in board.blocking() if each.id not in places}
+    obstacles = obstacles_to(board, *map(board.token, places))
+    taken = {each.at for each in obstacles if each.id not in places}
     steps = {}
     for token_id in sorted(places, key=lambda each: each not in caught):
         last = len(places[token_id]) - 1

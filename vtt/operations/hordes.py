@@ -1,7 +1,7 @@
 """Many copies at once: scattering them, springing them on the party, and their turn."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from random import Random
 
@@ -148,7 +148,7 @@ def advance_horde(
     cup: Cup,
     steering: Steering | None = None,
     passed: Sequence[int] = (),
-    moved: Sequence[int] = (),
+    moved: Mapping[int, dict[str, int]] | None = None,
 ) -> list[str]:
     """Play a horde's turn as it was planned. Return a line for each victim, and each other deed.
 
@@ -161,7 +161,7 @@ def advance_horde(
     fighters = CampaignFighters(campaign, scene_id)
     blows: list[_Blow] = []
     deeds = []
-    moved = list(moved)
+    moved = dict(moved or {})
     with campaign.step(f"Advance {name}"), cup.guided_by(guide):
         for request in planner.carry_out(plans, fighters):
             token = request.token
@@ -170,10 +170,10 @@ def advance_horde(
                 stops = [(x - token.x, y - token.y) for x, y in corners]
                 waiting = campaign.find(Halt)
                 move_tokens(campaign, {token.id: goal}, stops=stops, cup=cup, passed=passed)
-                moved.append(token.id)
+                moved[token.id] = dict(request.costs)
                 deeds += _seize(campaign, scene_id, planner, cup, "leaving")
                 members = tuple(each.token.id for each in plan)
-                cut = CutAdvance(members, tuple(moved), _turn_of(campaign, scene_id))
+                cut = CutAdvance(members, dict(moved), _turn_of(campaign, scene_id))
                 if _interrupts(campaign, waiting, cut):
                     break
             elif isinstance(request, Climb):
@@ -223,7 +223,7 @@ def resume_advance(campaign: Campaign, halt: Halt, cup: Cup) -> list[str]:
     if not able:
         return []
     try:
-        plan = plan_advance(campaign, able)
+        plan = plan_advance(campaign, able, advance.moved)
     except Refusal:
         return []  # nothing is left for them to do
     for each in plan:

@@ -1,7 +1,7 @@
 """A horde's turn in a campaign, as the board's planner would play it, for the GM to look over."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
@@ -98,8 +98,14 @@ def with_acting_side(campaign: Campaign, token_ids: Sequence[int]) -> Sequence[i
     ]
 
 
-def plan_advance(campaign: Campaign, token_ids: Sequence[int]) -> list[Advance]:
-    """Plan the turn of those of these tokens that can act. They must be of one side."""
+def plan_advance(
+    campaign: Campaign, token_ids: Sequence[int], spent: Mapping[int, dict[str, int]] | None = None
+) -> list[Advance]:
+    """Plan the turn of those of these tokens that can act. They must be of one side.
+
+    `spent` is what they have paid of it so far, by token id, for when no fight keeps count of that.
+    """
+    spent = spent or {}
     chosen = [campaign.get(Token, each) for each in token_ids]
     movers = [each for each in chosen if not campaign.sheet(each.character_id).stopped_by]
     if not movers:
@@ -112,7 +118,9 @@ def plan_advance(campaign: Campaign, token_ids: Sequence[int]) -> list[Advance]:
     may_wander = any(notice_range(campaign.sheet(each.character_id)) for each in movers)
     if not (may_wander or planner.has_enemy(movers[0])):
         raise Refusal("They have no enemy on this map that can still fight.")
-    turns = [(token, used_by(campaign, token) or Used(0)) for token in movers]
+    turns = [
+        (token, used_by(campaign, token) or Used(0, spent.get(token.id, {}))) for token in movers
+    ]
     fighters = CampaignFighters(campaign, movers[0].scene_id)
     return [
         _preview(plan, _forecast(campaign, planner, plan, fighters))

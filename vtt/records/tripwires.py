@@ -66,7 +66,7 @@ class CutAdvance(msgspec.Struct, frozen=True):
     """A horde's turn that a halt has interrupted."""
 
     token_ids: tuple[int, ...]
-    moved: tuple[int, ...]  # those who have had their move
+    moved: dict[int, dict[str, int]]  # of each who has had its move, what that cost of its turn
     turn: tuple[int, int] | None  # the round and the slot's id; None outside a fight
 
 
