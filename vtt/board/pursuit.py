@@ -10,7 +10,7 @@ from vtt.board.routes import RouteFinder
 from vtt.records.characters import Side, Token
 
 
-class Lead(NamedTuple):
+class FirstPassage(NamedTuple):
     """The first passage on a fighter's way to an enemy, and the length of all that way."""
 
     passage: Passage
@@ -34,7 +34,7 @@ class Pursuit:
         self._passages = passages
         self._onward: dict[tuple[Side, bool], dict[Passage, float]] = {}
 
-    def lead(self, token: Token, through_doors: bool) -> Lead | None:
+    def lead(self, token: Token, through_doors: bool) -> FirstPassage | None:
         """Return the passage by which an enemy is nearer to a token than any is without one."""
         board = self._boards[token.scene_id]
         side = board.presence(token).side
@@ -48,7 +48,7 @@ class Pursuit:
             if cells < direct:
                 cells += self._cells(token, [entrance], through_doors)
             if cells < (best.cells if best else direct):
-                best = Lead(passage, cells)
+                best = FirstPassage(passage, cells)
         return best
 
     def _onward_from(self, side: Side, through_doors: bool) -> dict[Passage, float]:

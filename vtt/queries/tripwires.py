@@ -87,13 +87,13 @@ def name_of_group(campaign: Campaign, tokens: Sequence[Token]) -> str:
     return counted_names([campaign.sheet(each.character_id).name for each in tokens])
 
 
-def deeds_of(campaign: Campaign, zone: Zone) -> list[str]:
+def effects_in_words(campaign: Campaign, zone: Zone) -> list[str]:
     """Return a phrase for each thing that springing a tripwire would do, but for its harm."""
     tripwire = tripwire_of(zone)
     note = campaign.maybe(Note, tripwire.note)
     table = campaign.maybe(RollTable, tripwire.encounter)
     lurkers = lurkers_of(campaign, zone)
-    deeds = (
+    effects = (
         tripwire.stops and "ends the move",
         note and f"shows “{note.name}”",
         lurkers and f"brings in {name_of_group(campaign, lurkers)}",
@@ -101,4 +101,4 @@ def deeds_of(campaign: Campaign, zone: Zone) -> list[str]:
         tripwire.slows and "is difficult ground",
         tripwire.reveals and zone.hidden and "comes into view",
     )
-    return [each for each in deeds if isinstance(each, str)]
+    return [each for each in effects if isinstance(each, str)]

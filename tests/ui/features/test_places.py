@@ -159,7 +159,7 @@ def test_places_are_drawn_in_each_shape_and_one_shows_a_note_and_springs_an_ambu
     gm.drag((0, 8), (2, 11))
     gm.drag((1, 9), (6, 9))
     assert prompt.heading.text() == "Fighter and Rogue enter Place"
-    assert "shows “The den”, brings in 2 Goblins" in prompt.deeds.text()
+    assert "shows “The den”, brings in 2 Goblins" in prompt.effects.text()
     assert len(players.picture.view.pieces) == 2 and not players.picture.view.exhibit
     gm.push("Spring it")
     view = players.picture.view

@@ -23,7 +23,7 @@ from vtt.operations import (
 from vtt.queries.corrections import can_correct, corrected_answers
 from vtt.queries.situations import call_on_map
 from vtt.queries.trap_odds import harm_in_words, peril_of
-from vtt.queries.tripwires import deeds_of, trap_actions
+from vtt.queries.tripwires import effects_in_words, trap_actions
 from vtt.records.log import ActionCall, LogEntry
 from vtt.records.notes import RollTable
 from vtt.records.tripwires import Harm
@@ -87,10 +87,10 @@ def test_an_ambush_of_lurkers_and_an_encounter_starts_a_fight_and_is_copied_whol
     pack = roll_tables.save_table(campaign, RollTable(0, "Pack", "3 [[Wolf]]", encounter=True))
     note = notes.add_note(campaign, "The den", "It stinks.")
     pits.lay(box(3, 0, 7, 4), lurkers=tuple(lurkers), encounter=pack.id, note=note.id)
-    deeds = ["ends the move", "shows “The den”", "brings in 2 Brigands", "brings in “Pack”"]
+    effects = ["ends the move", "shows “The den”", "brings in 2 Brigands", "brings in “Pack”"]
     for goal in campaign, make_pits("d20").campaign:
         (copy,) = copy_records.copy_records(goal, campaign, [pits.scene])
-        assert deeds_of(goal, goal.find(Zone, scene_id=copy.id)[0]) == deeds
+        assert effects_in_words(goal, goal.find(Zone, scene_id=copy.id)[0]) == effects
 
     pits.move(hero, 6, 2)
     before = contents(campaign)

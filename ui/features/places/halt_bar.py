@@ -16,7 +16,7 @@ from ui.state.live_campaign import LiveCampaign
 from vtt.campaign.campaign import Campaign
 from vtt.operations.springing import let_pass, spring_tripwire
 from vtt.queries.trap_odds import Peril, harm_in_words, peril_in_words, peril_of
-from vtt.queries.tripwires import deeds_of, name_of_group, tripwire_of
+from vtt.queries.tripwires import effects_in_words, name_of_group, tripwire_of
 from vtt.records.characters import Token
 from vtt.records.notes import Note
 from vtt.records.tripwires import Halt
@@ -49,7 +49,7 @@ class HaltBar(QFrame):
         self.heading = Label(role="accent", wrap=True)
         self.harm = Label(role="muted", wrap=True)
         self.odds = Label(wrap=True)
-        self.deeds = Label(role="muted", wrap=True)
+        self.effects = Label(role="muted", wrap=True)
         self._read = button("Read", self._read_note, "option", "Open its note, for you alone")
         answers = row(
             button("Spring it", self.spring, "primary", SPRING_KEY),
@@ -57,7 +57,7 @@ class HaltBar(QFrame):
             None,
             self._read,
         )
-        words = self.heading, self.harm, self.odds, self.deeds
+        words = self.heading, self.harm, self.odds, self.effects
         self.setLayout(column(*words, answers, margins=(10, 8)))
         live.changed.connect(self._follow_step)
         live.awaited.connect(self._follow_dice)
@@ -137,8 +137,8 @@ class HaltBar(QFrame):
         caught = self.caught
         who = name_of_group(self._campaign, caught)
         self.heading.setText(f"{who} {'enter' if caught[1:] else 'enters'} {zone.name}")
-        deeds = deeds_of(self._campaign, zone)
-        self.deeds.say(f"Sprung, it {listed(deeds)}." if deeds else "")
+        effects = effects_in_words(self._campaign, zone)
+        self.effects.say(f"Sprung, it {listed(effects)}." if effects else "")
         self._read.setVisible(self._note is not None)
         self._weigh(zone, caught[:_MOST_ODDS])
         self.show()
