@@ -2,24 +2,22 @@
 
 from __future__ import annotations
 
-import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import replace
 from random import SystemRandom
 from typing import Any, TypeVar
 
 from rules.actions.answers import Answer
 from rules.actions.attempt import Attempt
 from rules.actions.dice_ahead import DiceAhead
+from rules.actions.happenings import Happening
 from rules.actions.log_lines import Line, LineKind, roll_line
 from rules.actions.requests import (
     Action,
     Choose,
     Effect,
     Emit,
-    Happening,
     Lookup,
     Offer,
     Outcome,
@@ -29,20 +27,23 @@ from rules.actions.requests import (
     Ruling,
     Say,
 )
-from rules.actions.typed_answers import read_answer
-from rules.dice.nodes import DiceError
+from rules.actions.typed_answers import (
+    matching_option,
+    read_answer,
+    read_known,
+    read_ruling,
+    show_ruling,
+)
 from rules.dice.real_dice import complete_typed
 from rules.dice.roll import Die, FaceSource, Rolled, random_faces, roll
 from rules.dice.totals import nearest_total
 from rules.dice.write import write
 from rules.errors import Refusal
-from rules.numbers import Number, listed, show_number
-from rules.sheets import fields
+from rules.numbers import Number, listed
 from rules.sheets.sheet import Identity
 
 T = TypeVar("T")
 _MAX_RETRIES = 1000
-_DICE_TERM = re.compile(r"[0-9]*d[0-9F]+")
 
 
 Thrown = dict[tuple[str, str], tuple[Die, ...]]  # the dice of answers, by their `asked` and `text`
@@ -274,7 +275,7 @@ class Cup:
         """Answer a roll from what is known or typed ahead, or else throw it, and log it."""
         label = f"{request.who.name}, {request.label}" if request.who else request.label
         known = self._known.get(key)
-        rolled = _read_known(known, request, label) if known else None
+        rolled = read_known(known, request, label) if known else None
         if rolled is None and (known := self._typed_ahead(key, request)):
             rolled = read_answer(request, known.text)
             self._known[key] = known
@@ -329,7 +330,7 @@ class Cup:
         known = self._known.get(key)
         if known is None and self._asks_choices and not request.advice:
             raise Waiting(key, request)
-        choice = _matching_option(request.options, known.text if known else request.advice or "")
+        choice = matching_option(request.options, known.text if known else request.advice or "")
         if choice is None:
             raise Refusal(f"{label}: choose {listed(request.options, 'or')}.")
         self.transcript.append(Answer(key, label, choice, "chosen", listed(request.options, "or")))
@@ -347,11 +348,11 @@ class Cup:
     def _settle_ruling(self, request: Ruling) -> Number:
         """Return the value that the rules gave, or the one that the GM has put in its place."""
         key = self._next_key(None, request.label)
-        given = _show_ruling(request, request.value)
+        given = show_ruling(request, request.value)
         known = self._known.get(key)
-        value = _read_ruling(request, known.text) if known and known.by == "gm" else request.value
+        value = read_ruling(request, known.text) if known and known.by == "gm" else request.value
         changed = value != request.value
-        text = _show_ruling(request, value)
+        text = show_ruling(request, value)
         self.transcript.append(
             Answer(key, request.label, text, "gm" if changed else "rules", given)
         )
@@ -383,51 +384,3 @@ class _TrialCup(Cup):
 
     def _say(self, request: Say) -> None:
         pass
-
-
-def _matching_option(options: tuple[str, ...], typed: str) -> str | None:
-    """Return the option that was typed in full, or else the first that starts so."""
-    wanted = typed.casefold()
-    starting = [option for option in options if option.casefold().startswith(wanted)]
-    for option in starting:
-        if option.casefold() == wanted:
-            return option
-    return starting[0] if starting else None
-
-
-def asks_same_dice(known: Answer, request: Roll) -> bool:
-    """Return whether a roll has the dice that an earlier answer was given to."""
-    dice_now = _DICE_TERM.findall(write(request.dice))
-    return not known.asked or _DICE_TERM.findall(known.asked) == dice_now
-
-
-def _read_known(known: Answer, request: Roll, label: str) -> Rolled | None:
-    """Read an earlier answer again. Return None if it no longer answers this roll.
-
-    That happens when a correction further up changes the dice that are asked for here.
-    """
-    same_dice = asks_same_dice(known, request)
-    corrected = known.by == "corrected"
-    if known.by == "program" and not known.text.startswith("="):
-        request = replace(request, called=False)  # these are the faces that it threw
-    try:
-        rolled = read_answer(request, known.text)
-    except DiceError as error:
-        if corrected and same_dice:
-            raise Refusal(f"{label}: {error}") from None
-        return None
-    if rolled.called and not same_dice and not corrected:
-        return None
-    return rolled
-
-
-def _show_ruling(request: Ruling, value: Number) -> str:
-    if request.flag:
-        return "yes" if value else "no"
-    return show_number(value)
-
-
-def _read_ruling(request: Ruling, text: str) -> Number:
-    if request.flag:
-        return int(fields.read_flag(text, request.label))
-    return fields.read_total(text, request.label)

@@ -7,6 +7,7 @@ from functools import partial
 from rules.actions.bonus import find_later_bonus
 from rules.actions.fates import about, fared
 from rules.actions.frames import Frame, RunResult
+from rules.actions.happenings import Unmade
 from rules.actions.loops import Loop
 from rules.actions.outcomes import is_damage_told, untold_damage, untold_in_round, untold_outcomes
 from rules.actions.progress import Progress
@@ -31,7 +32,6 @@ from rules.actions.requests import (
     Ruling,
     Say,
     Strike,
-    Unmade,
 )
 from rules.actions.round_fates import fate_of
 from rules.actions.scope import ActionScope

@@ -9,8 +9,9 @@ from msgspec.structs import replace
 from rules.actions.attempt import Attempt
 from rules.actions.cup import Cup, Thrown
 from rules.actions.fates import by_victim
+from rules.actions.happenings import Happening, Push
 from rules.actions.log_lines import Line
-from rules.actions.requests import ClearCondition, Effect, Happening, Outcome, Push, sheets_after
+from rules.actions.requests import ClearCondition, Effect, Outcome, sheets_after
 from rules.dice.values import member, show_value
 from rules.numbers import Number, listed, plural
 from rules.schema.fields import Field

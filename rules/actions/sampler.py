@@ -12,8 +12,9 @@ from typing import Any, TypeVar
 
 from rules.actions.attempt import Attempt
 from rules.actions.cup import Cup
+from rules.actions.happenings import Happening
 from rules.actions.report import apply_outcome
-from rules.actions.requests import Choose, Happening, Lookup, Offer, Request, Roll, Ruling, Say
+from rules.actions.requests import Choose, Lookup, Offer, Request, Roll, Ruling, Say
 from rules.dice.nodes import Node, by_identity
 from rules.dice.odds import exact_distribution
 from rules.dice.roll import Roller, random_faces, roll

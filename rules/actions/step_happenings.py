@@ -2,7 +2,7 @@
 
 import math
 
-from rules.actions.requests import (
+from rules.actions.happenings import (
     Happening,
     Lure,
     OpenDoor,

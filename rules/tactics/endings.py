@@ -11,10 +11,11 @@ from random import Random
 from typing import Any, NamedTuple
 
 from rules.actions.attempt import Attempt
+from rules.actions.happenings import Happening, SetSide
 from rules.actions.merged_odds import merged_branches
 from rules.actions.odds import result_chances
 from rules.actions.report import apply_outcome
-from rules.actions.requests import Action, Effect, Emit, Happening, Outcome, SetSide
+from rules.actions.requests import Action, Effect, Emit, Outcome
 from rules.actions.sampler import SamplingCup
 from rules.dice.spread import TooLarge, Work
 from rules.sheets.sheet import Sheet

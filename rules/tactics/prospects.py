@@ -12,7 +12,7 @@ from random import Random
 from typing import NamedTuple, TypeVar
 
 from rules.actions.attempt import Attempt
-from rules.actions.requests import Happening, Place
+from rules.actions.happenings import Happening, Place
 from rules.actions.sampler import SamplingCup, play_out
 from rules.combat.allowance import turn_allowance
 from rules.sheets.sheet import Sheet

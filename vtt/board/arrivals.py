@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from msgspec.structs import replace
 
-from rules.actions.requests import Spawn
+from rules.actions.happenings import Spawn
 from rules.errors import Refusal, suggest
 from rules.schema.system import ReadyMade, System
 from rules.sheets.fields import from_presets

@@ -1,6 +1,6 @@
 """The zone that an action leaves on a board."""
 
-from rules.actions.requests import Place
+from rules.actions.happenings import Place
 from rules.sheets.applied import Tie
 from vtt.board.board import Board
 from vtt.board.zones import carried_to

@@ -4,7 +4,7 @@ import math
 
 from msgspec.structs import replace
 
-from rules.actions.requests import Push
+from rules.actions.happenings import Push
 from rules.schema.system import System
 from vtt.board.allowances import span_of
 from vtt.board.board import Board

@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from rules.actions.requests import (
+from rules.actions.happenings import (
     Happening,
     Lure,
     OpenDoor,

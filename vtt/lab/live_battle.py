@@ -2,7 +2,7 @@
 
 from random import Random
 
-from rules.actions.requests import OpenDoor
+from rules.actions.happenings import OpenDoor
 from rules.actions.sampler import Played
 from rules.combat.allowance import after_paying
 from rules.combat.attack_choice import ActionChoice

@@ -8,9 +8,10 @@ from msgspec.structs import replace
 
 from rules.actions.cup import Cup
 from rules.actions.fates import by_victim
+from rules.actions.happenings import Spawn
 from rules.actions.log_lines import Line
 from rules.actions.report import describe, resolve
-from rules.actions.requests import Outcome, Spawn
+from rules.actions.requests import Outcome
 from rules.combat.condition_actions import MOST_IN_A_CHAIN, in_turn
 from rules.combat.turn_requests import RunAction
 from rules.numbers import show_steps

@@ -8,9 +8,10 @@ from random import Random
 from msgspec.structs import replace
 
 from rules.actions.cup import Cup
+from rules.actions.happenings import OpenDoor
 from rules.actions.log_lines import Line
 from rules.actions.report import value_changes
-from rules.actions.requests import OpenDoor, Outcome, Strike
+from rules.actions.requests import Outcome, Strike
 from rules.combat.opportunities import by_occasion
 from rules.dice.prepare import prepare
 from rules.dice.roll import random_faces, roll

@@ -1,6 +1,6 @@
 """Drawing creatures towards someone, as a noise does."""
 
-from rules.actions.requests import Lure
+from rules.actions.happenings import Lure
 from vtt.board.arrivals import lured_tokens
 from vtt.campaign.campaign import Campaign
 from vtt.queries.allowances import allowances

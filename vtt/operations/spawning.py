@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from rules.actions.requests import Spawn
+from rules.actions.happenings import Spawn
 from rules.errors import Refusal
 from vtt.board.arrivals import monster_for, spawning_places
 from vtt.campaign.campaign import Campaign

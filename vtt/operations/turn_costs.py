@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from msgspec.structs import replace
 
 from rules.actions.attempt import Attempt
-from rules.actions.requests import Unmade
+from rules.actions.happenings import Unmade
 from rules.combat.allowance import after_moves, after_paying
 from rules.combat.opportunities import after_taking, opportunity_for, with_opened, without_occasion
 from rules.combat.opportunity import Opportunity

@@ -6,8 +6,8 @@ from contextlib import contextmanager
 from msgspec.structs import replace
 
 from rules.actions.cup import Cup
+from rules.actions.happenings import Place
 from rules.actions.log_lines import Line
-from rules.actions.requests import Place
 from rules.sheets.sheet import Identity
 from vtt.board.placing import zone_for
 from vtt.campaign.campaign import Campaign

@@ -8,8 +8,9 @@ from random import Random
 from msgspec.structs import replace
 
 from rules.actions.answers import Answer
-from rules.actions.cup import Cup, Thrown, asks_same_dice
+from rules.actions.cup import Cup, Thrown
 from rules.actions.requests import Roll
+from rules.actions.typed_answers import asks_same_dice
 from rules.dice.nodes import FUDGE, Node
 from rules.dice.real_dice import MoreDice
 from rules.dice.roll import Die, Rolled, roll

@@ -7,7 +7,8 @@ While the clock still stands at the end of a spell, the others spend that same t
 from collections.abc import Sequence
 
 from rules.actions.attempt import Attempt
-from rules.actions.requests import Action, Emit, SetValue, Wait
+from rules.actions.happenings import Wait
+from rules.actions.requests import Action, Emit, SetValue
 from rules.sheets.sheet import Sheet
 from rules.systems.toolkit import number
 

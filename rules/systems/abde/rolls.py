@@ -1,7 +1,8 @@
 """Tests, challenges, tasks and checks."""
 
 from rules.actions.attempt import Attempt
-from rules.actions.requests import Action, Choose, Emit, Lookup, Outcome, Roll, Rule, Say, Wait
+from rules.actions.happenings import Wait
+from rules.actions.requests import Action, Choose, Emit, Lookup, Outcome, Roll, Rule, Say
 from rules.dice.prepare import prepare
 from rules.numbers import Number
 from rules.systems.abde.luck import (

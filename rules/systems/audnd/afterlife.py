@@ -3,7 +3,8 @@
 from functools import partial
 
 from rules.actions.attempt import Attempt
-from rules.actions.requests import Action, Emit, Outcome, Roll, Say, SetSide
+from rules.actions.happenings import SetSide
+from rules.actions.requests import Action, Emit, Outcome, Roll, Say
 from rules.dice.prepare import prepare
 from rules.numbers import Number, plural
 from rules.sheets.sheet import Sheet

@@ -6,9 +6,9 @@ from rules.actions.answers import Answer
 from rules.actions.attempt import Attempt
 from rules.actions.barrier_kinds import DoorState
 from rules.actions.cup import Cup, Waiting
+from rules.actions.happenings import Lure, OpenDoor, SetBarricade, SetSide, Spawn, Wait
 from rules.actions.odds import action_odds
 from rules.actions.report import resolve
-from rules.actions.requests import Lure, OpenDoor, SetBarricade, SetSide, Spawn, Wait
 from rules.actions.typed_answers import read_answer
 from rules.dice.real_dice import MoreDice, TypedFaces
 from rules.errors import Refusal

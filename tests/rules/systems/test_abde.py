@@ -7,9 +7,9 @@ import pytest
 from rules.actions.answers import Answer
 from rules.actions.attempt import Attempt
 from rules.actions.cup import Cup
+from rules.actions.happenings import Wait
 from rules.actions.odds import action_odds
 from rules.actions.report import resolve
-from rules.actions.requests import Wait
 from rules.combat.movement import free_move, move_allowance
 from rules.dice.real_dice import TypedFaces
 from rules.errors import Refusal

@@ -3,9 +3,9 @@ from functools import partial
 import pytest
 
 from rules.actions.attempt import Attempt
+from rules.actions.happenings import SetSide, Spawn
 from rules.actions.odds import action_odds
 from rules.actions.report import resolve
-from rules.actions.requests import SetSide, Spawn
 from rules.sheets.applied import Applied
 from tests.helpers import assert_odds_agree_with_rolling, dice, id_of, sheet_of
 

@@ -6,7 +6,7 @@ import pytest
 from msgspec.structs import replace
 
 from rules.actions.cup import Cup
-from rules.actions.requests import Push
+from rules.actions.happenings import Push
 from tests.helpers import at
 from tests.vtt.places.pits import Pits
 from tests.vtt.zones.webs import box

@@ -1,0 +1,94 @@
+"""What an action does beyond the sheets, as data. The tabletop or the lab carries it out."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+
+@dataclass(frozen=True, slots=True)
+class Spawn:
+    """Copies of a monster appear, some cells across and down from someone."""
+
+    who: int
+    kind: str
+    count: int = 1
+    offset: tuple[int, int] = (0, 0)
+    name: str = ""
+    values: Mapping[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, slots=True)
+class SetSide:
+    """Someone's token changes sides."""
+
+    who: int
+    side: Literal["party", "enemy", "neutral"]
+
+
+@dataclass(frozen=True, slots=True)
+class Wait:
+    """Time passes once the action is done, and what falls due in it is played."""
+
+    seconds: int
+
+
+@dataclass(frozen=True, slots=True)
+class OpenDoor:
+    """The door beside someone opens, even if it is locked or barred."""
+
+    who: int
+
+
+@dataclass(frozen=True, slots=True)
+class SetBarricade:
+    """The door beside someone is shut, and barred that strongly."""
+
+    who: int
+    strength: int
+
+
+@dataclass(frozen=True, slots=True)
+class Lure:
+    """Some creatures each take a move towards someone, in nobody's turn."""
+
+    who: int
+    lured: tuple[int, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Push:
+    """Someone is moved straight away from another, as far as there is room."""
+
+    who: int
+    away_from: int
+    length: float  # in the game's unit
+
+
+@dataclass(frozen=True, slots=True)
+class Place:
+    """The area of someone's action stays on the map."""
+
+    who: int
+    name: str
+    color: str
+    seconds: int = 0  # 0 for no end
+    kept_by: str = ""  # the condition of theirs that keeps it up
+    blocks_sight: bool = False
+    slows: bool = False
+    aura: bool = False
+    spares_allies: bool = False
+    action: str = ""
+    params: Mapping[str, Any] = field(default_factory=dict)
+    on_enter: bool = True
+    on_turn: bool = True
+
+
+@dataclass(frozen=True, slots=True)
+class Unmade:
+    """These of an action's blows found nobody, and are kept for later in the turn."""
+
+    who: int
+    blows: tuple[tuple[str, str], ...]  # the action of each, and its item
+
+
+Happening = Spawn | SetSide | Wait | OpenDoor | SetBarricade | Lure | Push | Place | Unmade
