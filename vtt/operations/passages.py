@@ -12,7 +12,7 @@ from vtt.campaign.campaign import Campaign
 from vtt.geometry.grid import Point
 from vtt.operations.buildings import join_floors
 from vtt.queries.floors import passage_from
-from vtt.records.characters import Character, Thing, Token
+from vtt.records.characters import Character, Fight, Thing, Token
 from vtt.records.scenes import Scene
 
 
@@ -128,8 +128,9 @@ def _let_go(campaign: Campaign, end: Token) -> None:
     """
     prop = campaign.get(Character, end.character_id)
     other = next((each.id for each in campaign.find(Token) if each.leads_to == end.id), None)
+    has_turns = any(prop.id in each.turns.members for each in campaign.find(Fight))
     with campaign.step("Delete a way") as edit:
-        if other is None and _is_only_an_end(prop) and not prop.inputs:
+        if other is None and _is_only_an_end(prop) and not (prop.inputs or has_turns):
             edit.delete(end, prop)
         elif end.leads_to is not None:
             edit.put(replace(end, leads_to=other))

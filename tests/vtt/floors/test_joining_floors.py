@@ -47,3 +47,10 @@ def test_it_leaves_an_end_that_a_copy_leads_to_but_no_hidden_landing(campaign, i
     set_one_way(campaign, way.entrance.id, True)
     lead_to(campaign, way.entrance.id, inn.cellar.id, at(11, 11))
     assert campaign.maybe(Token, way.exit.id) is None
+
+
+def test_an_end_that_has_a_turn_outlives_its_other_end(campaign, inn):
+    members = inn.mara.character_id, inn.stairs.exit.character_id
+    fights.join_fight(campaign, inn.hall.id, dict.fromkeys(members, 10), dice(9, 3))
+    tokens.delete_tokens(campaign, [inn.stairs.entrance.id])
+    assert campaign.get(Token, inn.stairs.exit.id).leads_to is None
