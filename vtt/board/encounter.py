@@ -16,7 +16,7 @@ import numpy as np
 
 from rules.actions.barrier_kinds import STOP_SHOTS
 from vtt.board.board import Board
-from vtt.board.pathfinding import Walk
+from vtt.board.pathfinding import WalkCosts
 from vtt.geometry.grid import Cell
 from vtt.geometry.rasters import Mask
 from vtt.records.characters import Token
@@ -177,7 +177,7 @@ def _has_clear_shot(board: Board, token: Token, others: Sequence[Token]) -> bool
     return any(_in_clear_shot(board, token, others))
 
 
-def _walk(board: Board, starts: Sequence[Token], goals: Sequence[Token]) -> Walk:
+def _walk(board: Board, starts: Sequence[Token], goals: Sequence[Token]) -> WalkCosts:
     """Return a walk from the starts that ends once it has found all the goals."""
     sought = {_cell_of(board, each) for each in goals}
 

@@ -11,7 +11,7 @@ from vtt.board.drag_ways import is_stopped_by_walls, standing_at
 from vtt.board.effects import SheetOf, dragged_by_move
 from vtt.board.entering import trodden
 from vtt.board.obstacles import obstacles_to
-from vtt.board.pathfinding import Walk
+from vtt.board.pathfinding import WalkCosts
 from vtt.board.reach import filled_by
 from vtt.board.way_finder import Known, WayFinder, joined, pulled_taut
 from vtt.geometry.grid import Cell, Point
@@ -109,7 +109,7 @@ def _free_place(
     return None
 
 
-def _walk_from(board: Board, end: Token, most: int) -> Walk:
+def _walk_from(board: Board, end: Token, most: int) -> WalkCosts:
     """Return a walk from a passage's end. The middle of its own cell may lie behind a wall."""
     grid = board.grid
     i, j = grid.cell_at(end.eye)

@@ -25,7 +25,7 @@ _TAKEN = -1.0  # as a cell's best cost so far, which no way can beat
 
 
 @dataclass(frozen=True)
-class Walk:
+class WalkCosts:
     """What each cell costs to reach, the nearest first, and from which cell."""
 
     costs: Mapping[Cell, float]
@@ -112,7 +112,7 @@ class Terrain:
         taken: Iterable[Cell] = (),
         until: Callable[[Cell], bool] | None = None,
         slow: frozenset[Cell] = frozenset(),
-    ) -> Walk:
+    ) -> WalkCosts:
         """Return where a token of that size can get within `most` cells, round those `taken`.
 
         `until` is asked about each cell as it is reached, the cheapest first, and can end the walk.
@@ -146,7 +146,7 @@ class Terrain:
                     best[place + offset] = total
                     came_from[place + offset] = cell
                     heappush(queue, (total, place + offset))
-        return Walk(costs, previous)
+        return WalkCosts(costs, previous)
 
     def neighbours(self, cell: Cell) -> list[Cell]:
         """Return the cells that are one open step from a cell."""

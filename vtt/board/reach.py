@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
 from vtt.board.board import Board
-from vtt.board.pathfinding import Terrain, Walk
+from vtt.board.pathfinding import Terrain, WalkCosts
 from vtt.board.zones import footing_of
 from vtt.geometry.grid import Cell, Grid, Point
 from vtt.records.characters import Token
@@ -22,7 +22,7 @@ class Reach:
 
     token: Token
     grid: Grid
-    walk: Walk
+    walk: WalkCosts
 
     @property
     def cells(self) -> tuple[Point, ...]:
@@ -131,7 +131,7 @@ def _snapped_onto_map(scene: Scene, point: Point, size: float) -> Point:
     return snapped if scene.holds(snapped) else (scene.width / 2, scene.height / 2)
 
 
-def _nearest_first(walk: Walk, start: Cell) -> list[Cell]:
+def _nearest_first(walk: WalkCosts, start: Cell) -> list[Cell]:
     """Return a walk's cells by cost, then by straight distance, then right before left."""
 
     def rank(cell: Cell) -> tuple[float, ...]:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from vtt.board.board import Board
 from vtt.board.drag_ways import standing_at
 from vtt.board.narrows import Narrows
-from vtt.board.pathfinding import Distances, Terrain, Walk
+from vtt.board.pathfinding import Distances, Terrain, WalkCosts
 from vtt.board.reach import filled_by
 from vtt.board.zones import FIRM, Footing
 from vtt.geometry.grid import Cell, Point
@@ -202,7 +202,7 @@ class RouteFinder:
         walk = terrain.walk([start], cells, token.size, taken, until=is_next_to_enemy, slow=slow)
         return self._along(token, walk, goal=min(gaps, key=gaps.__getitem__, default=start))
 
-    def _along(self, token: Token, walk: Walk, goal: Cell) -> Route:
+    def _along(self, token: Token, walk: WalkCosts, goal: Cell) -> Route:
         grid = self._board.grid
         way = (token.at, *(grid.centre(cell, token.size) for cell in walk.way_to(goal)[1:]))
         if len(way) == 1:

@@ -11,7 +11,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from vtt.board.board import Board
-from vtt.board.pathfinding import Terrain, Walk
+from vtt.board.pathfinding import Terrain, WalkCosts
 from vtt.geometry.grid import Cell, Grid, Point, Segment
 from vtt.geometry.rasters import Box, Floats, Mask
 from vtt.records.scenes import Scene
@@ -87,7 +87,7 @@ class Search:
                 best, least = reached, self._spent + ends[reached]
         if best is None:
             return None
-        cells = Walk(self._costs, self._came_from).way_to(best)
+        cells = WalkCosts(self._costs, self._came_from).way_to(best)
         return joined([self._start], [self._centre(each) for each in cells], [goal])
 
     def places(self) -> Iterator[tuple[Point, float, Point | None]]:
