@@ -252,7 +252,16 @@ class Attempt(AttemptInputs):
         for key, spec in self._item_lists().items():
             for item in self.picked(key):
                 found += item_problems(spec, item)
+        if awaited := self.awaited_param():
+            found.append(f"{self.fields[awaited].label} is not given.")
         return found + [problem.message for problem in self.scope.params.field_problems()]
+
+    def awaited_param(self) -> str | None:
+        """Return the first parameter that is needed and has not been given, if any is."""
+        for key, param in self.spec.params.items():
+            if param.needed and key not in self.params and holds(param.needed, self.scope):
+                return key
+        return None
 
     def unmet(self) -> list[str]:
         """Return what it lacks in this situation: an item, ammunition, range, a clear line."""

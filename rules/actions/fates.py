@@ -61,9 +61,11 @@ def by_victim(lines: Sequence[Line]) -> list[Line]:
     among_many = len(fates) > 1
     parts: dict[int, list[Line]] = {who: [] for who in fates}
     kept: list[Line | int] = []  # an id stands where that victim's line goes
+    has_gone_on = False  # to a roll that is no part of the area, whose harm is in the totals too
     for line in lines:
         who = line.about
-        if who is None or who not in fates:
+        has_gone_on = not line.fate and (has_gone_on or _is_later_roll(line, kept))
+        if who is None or who not in fates or (has_gone_on and line.kind == "note"):
             kept.append(replace(line, about=None))
         elif line.fate:
             kept += [] if who in kept else [who]
@@ -77,6 +79,12 @@ def by_victim(lines: Sequence[Line]) -> list[Line]:
         for each in kept
     ]
     return [*starmap(_told_once, pairwise(folded)), *folded[-1:]]
+
+
+def _is_later_roll(line: Line, kept: Sequence[Line | int]) -> bool:
+    """Return whether a line is a roll about no victim that comes after some victim's part."""
+    is_free_roll = line.kind == "roll" and line.about is None
+    return is_free_roll and any(isinstance(each, int) for each in kept)
 
 
 def _told_once(line: Line, following: Line) -> Line:

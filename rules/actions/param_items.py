@@ -4,11 +4,14 @@ import re
 from collections.abc import Sequence
 
 from rules.errors import Refusal, suggest
+from rules.numbers import listed
 from rules.schema.fields import Field
 from rules.schema.formulas import holds
 from rules.sheets.sheet import Sheet
 from rules.sheets.values import Values
 from rules.words import slug
+
+_MOST_NAMED = 8
 
 
 def items_to_pick(owner: Sheet, param: Field, with_presets: bool = False) -> list[Values]:
@@ -34,18 +37,27 @@ def items_named(
     for name in [wanted] if isinstance(wanted, str) else wanted:
         item = by_name.get(name) or by_name.get(slug(name)) or _but_for_brackets(options, name)
         if item is None:
-            hint = suggest(name, (slug(each.name) for each in options))
+            hint = suggest(name, (slug(each.name) for each in options)) or _on_offer(options)
             raise Refusal(f"{owner.name} has no “{name}” for {action_label}.{hint}")
         if item not in picked:
             picked.append(item)
     return picked
 
 
+def _on_offer(options: Sequence[Values]) -> str:
+    """Return a sentence that names the options, if they are few."""
+    names = list(dict.fromkeys(each.name for each in options))
+    return f" Try {listed(names, 'or')}." if 0 < len(names) <= _MOST_NAMED else ""
+
+
 def _but_for_brackets(options: Sequence[Values], name: str) -> Values | None:
-    """Return the only option whose name differs in nothing but an aside, as "Bite (2/Day)" does."""
+    """Return the only option whose name differs in nothing but an aside or a plural's s.
+
+    So "bite" names "Bite (2/Day)", and "claw" names "Claws".
+    """
 
     def bare(text: str) -> str:
-        return slug(re.sub(r"\([^()]*\)", "", text))
+        return slug(re.sub(r"\([^()]*\)", "", text)).removesuffix("s")
 
     fitting = [each for each in options if bare(each.name) == bare(name)]
     is_sure = len(fitting) == 1 and not ("(" in name and "(" in fitting[0].name)

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from rules.errors import suggest
 from rules.loading.lines import Fault
+from rules.loading.lines import Path as PathInFile
 from rules.schema.system import System
 
 _MOST_TOLD = 10  # finding the nearest of 7,000 names is slow
@@ -16,10 +17,14 @@ _MOST_TOLD = 10  # finding the nearest of 7,000 names is slow
 
 def unknown_icons(system: System) -> Iterator[Fault]:
     names = icon_names()
-    unknown = (each for each in system.conditions.items() if names and each[1].icon not in names)
-    for key, condition in islice(unknown, _MOST_TOLD):
-        hint = suggest(condition.icon, names) or " Icons go by their Material Design names."
-        yield Fault(("conditions", key, "icon"), f"There is no icon “{condition.icon}”.{hint}")
+    used: list[tuple[PathInFile, str]] = [
+        *((("conditions", key), each.icon) for key, each in system.conditions.items()),
+        *((("token", "icons", place), each.icon) for place, each in enumerate(system.token.icons)),
+    ]
+    unknown = ((path, icon) for path, icon in used if names and icon not in names)
+    for path, icon in islice(unknown, _MOST_TOLD):
+        hint = suggest(icon, names) or " Icons go by their Material Design names."
+        yield Fault((*path, "icon"), f"There is no icon “{icon}”.{hint}")
 
 
 @cache

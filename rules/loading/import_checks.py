@@ -41,6 +41,8 @@ def import_faults(system: System) -> Iterator[Fault]:
         yield from _check_clause(system, clause, path)
         for key, fill_in in _fill_ins(clause):
             yield from _check_fill_in(system, fill_in, names, (*path, key))
+    texts = [key for key, each in system.fields.items() if each.type == "text" and not each.formula]
+    yield from check_optional(("imports", "report_in"), imports.report_in, "text field", texts)
     yield from _check_nesting(imports)
     for path, clause, list_key in clauses_by_list(system):
         fields = system.fields[list_key].fields if list_key else system.fields

@@ -179,6 +179,8 @@ def _field_readers(field: Field, path: Path, around: NameTree, item: NameTree) -
         "where": field.where,
         "prefer": field.prefer,
     }
+    if field.type != "list":
+        del about_items["checks"]
     yield _Reader(field, path, around, but=tuple(about_items))
     for key, part in about_items.items():
         yield _Reader(part, (*path, key), item)

@@ -157,7 +157,7 @@ def _check_condition(system: System, condition: Condition, path: Path) -> Iterat
     yield from check_optional((*path, "then"), condition.then, "action", actions)
     yield from check_optional((*path, "on_start"), condition.on_start, "action", actions)
     yield from check_optional((*path, "on_end"), condition.on_end, "action", actions)
-    for key in ("keeps_away", "out_of_sight"):
+    for key in ("keeps_away", "spares", "out_of_sight"):
         if getattr(condition, key) and not condition.remembers:
             yield Fault((*path, key), f"Only a condition with remembers = true has {key}.")
     if condition.remembers and condition.hold:
@@ -194,6 +194,8 @@ def _check_fields(fields: Mapping[str, Field], path: Path, params: bool = False)
             yield Fault(here, "Only a list has “headings” and “remaining”.")
         elif field.folded and (field.of or not params):
             yield Fault((*here, "folded"), "Only a parameter that picks no item can be folded.")
+        elif field.needed and not (params and field.type in ("integer", "number", "dice")):
+            yield Fault((*here, "needed"), "Only a parameter for a number or dice can be needed.")
         elif field.wraps and field.type != "text":
             yield Fault((*here, "wraps"), "Only a field of type text can wrap.")
         elif field.type == "choice" and not field.choices:

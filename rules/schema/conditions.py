@@ -46,6 +46,7 @@ class Condition(Spec, frozen=True):
     reach: Formula | None = None  # of its holders, in the game's unit; without this, one cell
     remembers: bool = False  # it keeps who put it on, for @causes, and lasts without them
     keeps_away: bool = False  # the bearer may move no nearer to those whom it remembers
+    spares: bool = False  # a bearer whom nobody steers does no harm to those
     out_of_sight: str = ""  # the flag that is kept set while the bearer sees none of those
     # The bearer is in melee with nobody. It ends once they have moved out of all opponents' reach.
     disengages: bool = False

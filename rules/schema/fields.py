@@ -62,10 +62,10 @@ class Field(Spec, frozen=True):
     words: dict[str, str] = {}  # by value, a word to show beside it
     was: str | list[str] = ""  # its key or keys before it was renamed
     choices_were: dict[str, str | list[str]] = {}  # the earlier names of renamed choices
+    checks: list[Check] = []  # rules that it must meet; of a list, that each item must
     # For a list:
     fields: dict[str, Field] = {}  # the fields of each item, one of them "name"
     presets: list[dict[str, Any]] = []  # ready-made items, each as its values
-    checks: list[Check] = []  # rules that each item must meet
     held: str = ""  # the flag that one item at a time has, as a weapon in hand does
     carried: bool = False  # its items can change hands
     stacks: str = ""  # the field that counts like items, which are then added and taken by it
@@ -75,6 +75,7 @@ class Field(Spec, frozen=True):
     remaining: list[Phrase] = []  # what is left of an item, written wherever it is offered
     # For any parameter:
     folded: Formula | None = None  # while this holds, the card keeps it out of the way
+    needed: Formula | None = None  # while this holds, the card waits for it to be typed
     # For a parameter that picks from a list:
     of: str = ""  # the key of one of the actor's, or "shared." and the key of a shared one
     where: Formula | None = None  # only items for which this holds are offered

@@ -57,3 +57,4 @@ class Imports(Spec, frozen=True):
     readers: dict[str, list[Clause]] = {}
     patterns: dict[str, str] = {}  # pieces that any pattern can hold as {KEY}
     words: dict[str, dict[str, FillIn]] = {}  # tables that a fill-in looks up as {name|KEY}
+    report_in: str = ""  # the field in which each character keeps its part of the report

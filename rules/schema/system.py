@@ -93,6 +93,13 @@ class ReadyMade(Spec, frozen=True):
     values: dict[str, Any] = {}  # by field; an item of a list starts from the preset of its name
 
 
+class TokenIcon(Spec, frozen=True):
+    """An icon for the tokens of enemies that have no portrait."""
+
+    icon: str  # a Material Design icon's name
+    when: Formula | None = None
+
+
 class TokenLooks(Spec, frozen=True):
     """What a character's token takes from its sheet. Lengths are in the game's unit."""
 
@@ -100,6 +107,7 @@ class TokenLooks(Spec, frozen=True):
     dark_vision: Formula | None = None
     bright_light: Formula | None = None
     dim_light: Formula | None = None  # from the token, and not from where the bright light ends
+    icons: list[TokenIcon] = []  # the first that holds; with none, a skull
 
     @property
     def is_empty(self) -> bool:

@@ -16,6 +16,7 @@ from rules.words import plain_signs, slug
 
 NUMERIC = ("integer", "number")
 _MOST_NUMBERS = 100
+_SHORTEST_START = 3  # letters that can stand for a choice
 _FLAGS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 _NUMBER = re.compile(r"[-+]?([0-9]{1,12}([.,][0-9]{0,9}|/[1-9][0-9]{0,8})?|[.,][0-9]{1,9})")
 
@@ -107,8 +108,12 @@ def read_items(field: Field, items: Any) -> list[dict[str, Any]]:
 
 
 def _read_choice(field: Field, text: str) -> str:
+    """Return the choice that was typed, in full or by a start that no other has, as "dex"."""
     choice = slug(text.strip().casefold())
     if choice not in field.choices:
+        starting = [each for each in field.choices if each.startswith(choice)]
+        if len(starting) == 1 and len(choice) >= _SHORTEST_START:
+            return starting[0]
         hint = suggest(choice, field.choices)
         options = listed(field.choices, "or")
         raise Refusal(f"{field.label} is {options}, not “{text[:30]}”.{hint}")

@@ -166,6 +166,10 @@ class Values(Scope):
             yield f"{spec.label} can be at most {show_number(spec.max.number(self))}."
         if spec.type == "choice" and key in self.stored and value not in spec.choices:
             yield f"{spec.label} is “{show_value(value)}”, which is no longer a choice."
+        if spec.type != "list":
+            yield from (
+                each.message.fill(self) for each in spec.checks if not holds(each.that, self)
+            )
         for item in self.items(key):
             yield from item_problems(spec, item)
 

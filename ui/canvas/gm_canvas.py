@@ -291,7 +291,8 @@ class GmCanvas(ToolView):
             paint_banner(painter, screen, self._drawn_banner)
         painter.resetTransform()
         for mark in self._focus.marks.shown.values():
-            paint_mark(painter, mark, self.viewportTransform(), _MARK_TEXT, screen.size())
+            plates = self.pieces.name_plates
+            paint_mark(painter, mark, self.viewportTransform(), _MARK_TEXT, screen.size(), plates)
         for each in self.over_tools:
             each.paint(painter)
         self._key_cursor.paint(painter)

@@ -104,7 +104,9 @@ def cup_of(options: Namespace) -> Iterator[Cup]:
 
 def odds_reply(attempt: Attempt) -> Reply:
     odds = action_odds(attempt)
-    chances = f"Success {odds.success_text}, kill {show_chance(odds.kill, odds.exact)}"
+    chances = f"Success {odds.success_text}"
+    if "target" in attempt.cast or odds.kill:
+        chances += f", kill {show_chance(odds.kill, odds.exact)}"
     lines = [attempt.title, chances if odds.exact else f"{chances} (estimate)"]
     lines += [f"{band} {show_chance(chance, odds.exact)}" for band, chance in odds.bands.items()]
     if odds.damage.mean:

@@ -204,8 +204,9 @@ class PlayersScreen(QObject):
                 self._stage.paint(painter)
                 self.pieces.paint(painter, part, self.to_screen)
                 self.effects.paint(painter, part, under_tokens=False)
+                plates = self.pieces.name_plates
                 for mark in self._marks:
-                    paint_mark(painter, mark, self.to_screen, unit_of(self.size), self.size)
+                    paint_mark(painter, mark, self.to_screen, unit_of(self.size), self.size, plates)
                 self.layout.paint(painter, part)
         return self.fade.over(self._image)
 

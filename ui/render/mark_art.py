@@ -1,9 +1,19 @@
 """Draws rulers, templates, pings and the pointer, alike in both windows."""
 
 import math
+from collections.abc import Callable
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPainterPath, QPen, QPolygonF, QTransform
+from PySide6.QtGui import (
+    QColor,
+    QFontMetricsF,
+    QPainter,
+    QPainterPath,
+    QPen,
+    QPolygonF,
+    QRegion,
+    QTransform,
+)
 
 from ui.kit import theme
 from ui.render.cell_outline import region_path
@@ -42,9 +52,20 @@ def paint_wash(painter: QPainter, mark: AnyMark, to_screen: QTransform) -> None:
 
 
 def paint_mark(
-    painter: QPainter, mark: AnyMark, to_screen: QTransform, unit: float, room: QSize
+    painter: QPainter,
+    mark: AnyMark,
+    to_screen: QTransform,
+    unit: float,
+    room: QSize,
+    name_plates: Callable[[QTransform], list[QRectF]] = lambda _: [],
 ) -> None:
-    """Draw a mark with an untransformed painter. A private one is grey and dashed, and says so."""
+    """Draw a mark with an untransformed painter. A private one is grey and dashed, and says so.
+
+    An area's outline passes behind the tokens' `name_plates`.
+    """
+    painter.save()
+    if mark.kind in _AREAS or mark.fill:
+        _keep_off(painter, name_plates(to_screen), room)
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     color = QColor(_color(mark))
     start = to_screen.map(QPointF(*mark.start))
@@ -65,7 +86,9 @@ def paint_mark(
         _paint_cut_shape(painter, mark, to_screen, QPen(color, unit / 6, line))
     else:
         _paint_shape(painter, mark, to_screen, unit, QPen(color, unit / 6, line))
+    painter.restore()
     if text := _text(mark):
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         plate = _plate(mark, to_screen, unit, room)
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(QColor(16, 18, 22, 230))
@@ -73,6 +96,14 @@ def paint_mark(
         painter.setFont(theme.font(unit, bold=True))
         painter.setPen(QColor(theme.TEXT))
         painter.drawText(plate, Qt.AlignmentFlag.AlignCenter, text)
+
+
+def _keep_off(painter: QPainter, plates: list[QRectF], room: QSize) -> None:
+    """Clip some boxes out of what a painter can draw on."""
+    free = QRegion(0, 0, room.width(), room.height())
+    for plate in plates:
+        free -= QRegion(plate.toRect())
+    painter.setClipRegion(free, Qt.ClipOperation.IntersectClip)
 
 
 def _paint_shape(

@@ -210,7 +210,9 @@ def draw_face(look: CharacterView, side: int, hidden: bool) -> QImage:
             return face
         painter.setWindow(square)
         if hidden or look.icon or look.side == "enemy":
-            icon = theme.icon("eye-off" if hidden else look.icon or "skull", theme.TEXT)
+            icon = theme.icon(
+                "eye-off" if hidden else look.icon or look.emblem or "skull", theme.TEXT
+            )
             icon.paint(painter, QRect(-26, -28, 52, 52))
         else:
             initials = look.name.partition(" ")[0]

@@ -208,6 +208,14 @@ class TokenItems(Generic[View]):
                 drawn.labelled_as = None
                 drawn.label.hide()
 
+    def name_plates(self, to_screen: QTransform) -> list[QRectF]:
+        """Return where the names that are shown lie on the screen."""
+        return [
+            drawn.label.place.translated(to_screen.map(drawn.disc.pos()))
+            for drawn in self._drawn.values()
+            if drawn.labelled_as
+        ]
+
     def place_labels(self) -> None:
         self._redraw()
 

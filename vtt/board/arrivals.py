@@ -35,7 +35,7 @@ def _sheet_of(system: System, character: Character) -> Sheet:
 
 
 @lru_cache(maxsize=16)
-def _ready_characters(system: System) -> tuple[Character, ...]:
+def ready_characters(system: System) -> tuple[Character, ...]:
     return tuple(ready_character(system, each, 0) for each in system.ready_made)
 
 
@@ -43,7 +43,7 @@ def monster_for(wanted: Spawn, system: System, library: Iterable[Character]) -> 
     """Return what a spawn's copies are of: the library's monster, or else the game's own."""
     if wanted.count > MAX_SPAWN:
         raise Refusal(f"At most {MAX_SPAWN} can appear at once.")
-    known = [*_ready_characters(system), *library]
+    known = [*ready_characters(system), *library]
     by_name = {each.name.casefold(): each for each in known}
     monster = by_name.get(wanted.kind.casefold())
     if monster is None:

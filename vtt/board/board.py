@@ -51,6 +51,7 @@ class Presence(NamedTuple):
     disengaged: bool = False  # it has broken off, and is in melee with nobody
     passes_windows: bool = False
     fallen: bool = False  # it lives, but is down and will stay so
+    spares: tuple[int, ...] = ()  # the characters whom it will not harm, as if charmed
 
     @classmethod
     def of(cls, sheet: Sheet, side: Side) -> Presence:
@@ -63,6 +64,12 @@ class Presence(NamedTuple):
             disengaged=sheet.disengaged,
             passes_windows=passes_windows(sheet),
             fallen=bool(sheet.stopped_by) and not (sheet.out or may_recover(sheet)),
+            spares=tuple(
+                cause
+                for held in sheet.applied
+                if held.by and sheet.game.system.condition(held.name).spares
+                for cause in held.by
+            ),
         )
 
 

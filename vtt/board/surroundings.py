@@ -69,7 +69,13 @@ def enemies_of(board: Board, token: Token) -> list[Token]:
 
 def enemies_left(board: Board, token: Token) -> list[Token]:
     """Return a token's enemies but for the fallen, whom nobody attacks for their own sake."""
-    return [each for each in enemies_of(board, token) if not board.presence(each).fallen]
+    return [each for each in _not_spared(board, token) if not board.presence(each).fallen]
+
+
+def _not_spared(board: Board, token: Token) -> list[Token]:
+    """Return the enemies whom a fighter is free to harm."""
+    spared = board.presence(token).spares
+    return [each for each in enemies_of(board, token) if each.character_id not in spared]
 
 
 def allies_of(board: Board, token: Token) -> list[Token]:
@@ -125,7 +131,7 @@ class Lookout:
 
     def _in_the_way(self, board: Board, token: Token, enemies: Sequence[Token]) -> list[Target]:
         """Return the fallen enemies beside a token, if they bar its only way to the others."""
-        fallen = [each for each in enemies_of(board, token) if each not in enemies]
+        fallen = [each for each in _not_spared(board, token) if each not in enemies]
         beside = [each for each in targets_among(board, token, fallen) if each.as_far_as <= 1]
         if not (beside and enemies):
             return []
@@ -203,7 +209,8 @@ class BoardOutlook:
                 continue
             worth = worth_of(token.character_id)
             is_enemy = board.are_opposed(actor, token)
-            if (worth is None and not is_enemy) or (worth or 0) < 0:
+            is_spared = token.character_id in board.presence(actor).spares
+            if is_spared or (worth is None and not is_enemy) or (worth or 0) < 0:
                 shunned.append(token)
             elif worth and not (is_enemy and board.presence(token).fallen):
                 worths[token] = worth

@@ -1,9 +1,11 @@
-"""A token's size, dark vision and light, as they follow from its sheet by the game's `[token]`."""
+"""A token's size, vision, light and icon, as they follow from its sheet by the game's `[token]`."""
+
+from contextlib import suppress
 
 from msgspec.structs import replace
 
 from rules.errors import Refusal
-from rules.schema.formulas import Formula
+from rules.schema.formulas import Formula, holds
 from rules.sheets.sheet import Sheet
 from vtt.records.characters import FARTHEST_SIGHT, MAX_SIZE, MIN_SIZE, Character, Lamp
 
@@ -26,6 +28,15 @@ def fitted_to_sheet(character: Character, sheet: Sheet, before: Sheet | None = N
         lamp = replace(character.lamp or _LAMP, bright=bright, dim=dim)
         character = replace(character, lamp=lamp if dim else None)
     return character
+
+
+def emblem_of(sheet: Sheet) -> str:
+    """Return the icon that the game gives a creature's token, or "" if it gives none."""
+    for each in sheet.game.system.token.icons:
+        with suppress(Refusal):
+            if holds(each.when, sheet):
+                return each.icon
+    return ""
 
 
 def _looks_of(sheet: Sheet) -> tuple[float | None, float | None, tuple[float, float] | None]:

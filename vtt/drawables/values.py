@@ -60,6 +60,7 @@ class CharacterView:
     color: str = ""  # its own, as each hero has; without one it wears its side's
     down: bool = False  # one of its badges says that it has fallen, even if its health is not told
     figure: bytes | None = field(default=None, repr=False)  # from above, for its token on a map
+    emblem: str = ""  # the icon of an enemy with no portrait, if not the usual one
 
     @property
     def caption(self) -> str:

@@ -8,6 +8,7 @@ from functools import partial
 
 from rules.errors import Refusal
 from rules.sheets.sheet import Sheet
+from vtt.board.token_looks import emblem_of
 from vtt.campaign.campaign import Campaign
 from vtt.drawables.gm import GmTokenDecor, GmTokenView
 from vtt.drawables.values import AuraView, Badge, CharacterView, FogMask, MapBase, SceneView
@@ -141,4 +142,4 @@ def true_look(bare: CharacterView, sheet: Sheet, icon_of: Callable[[str], str]) 
         Badge(sheet.game.system.condition(held.name).label, icon_of(held.name), held.rounds)
         for held in sheet.conditions
     )
-    return replace(bare, health=sheet.health, badges=badges, out=sheet.out)
+    return replace(bare, health=sheet.health, badges=badges, out=sheet.out, emblem=emblem_of(sheet))

@@ -120,5 +120,10 @@ class KnownOrder:
         standing = sum(not each.out for each in looks)
         name = SIDE_NAMES[first.side] if is_side else group_name(each.name for each in looks)
         return CharacterView(
-            name, first.side, first.portrait, out=not standing, note=f"{standing} of {len(looks)}"
+            name,
+            first.side,
+            first.portrait,
+            out=not standing,
+            note=f"{standing} of {len(looks)}",
+            emblem=first.emblem,
         )

@@ -20,6 +20,7 @@ from vtt.queries.colors import color_of
 from vtt.queries.condition_icons import condition_icon
 from vtt.records.characters import Character, Token
 from vtt.records.scenes import Scene
+from vtt.secrecy.emblems import public_emblem
 from vtt.secrecy.numbering import copy_number, dealt_numbers
 from vtt.secrecy.public_names import players_wording, public_name
 from vtt.secrecy.sheets import apparent_sheet, naming_only
@@ -93,6 +94,7 @@ class Looks:
             color=color,
             down=down,
             figure=figure,
+            emblem=public_emblem(campaign, character, sheet),
         )
 
     def party(self, scene: Scene, acting: int | None) -> tuple[Hero, ...]:

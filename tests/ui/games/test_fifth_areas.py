@@ -1,10 +1,13 @@
 """Areas of the fifth edition, aimed and rolled from the window."""
 
 import pytest
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QImage, QPainter
 
 from tests.helpers import log_text, wall_up
 from tests.ui.games.fifth_table import Inputs, fight_of
 from tests.ui.hands import ALT
+from ui.render.mark_art import paint_mark
 from ui.state.focus import Aim
 from vtt.operations import settings, sheets, stages
 from vtt.records.log import LogEntry
@@ -141,10 +144,46 @@ def test_a_hero_on_paper_casts_a_fireball_by_its_name(start, tmp_path):
     sheets.type_value(gm.campaign, gm.id("Fighter"), "on_paper", "yes")
     gm.command("fireb")
     gm.click((9.4, 5.4))
+    assert gm.card.params.form.editors["dc"].widget.text() == ""
+    assert not gm.card.roll_button.isEnabled()
+    gm.type("15", "Return")
     assert len(struck(gm)) == 8
     gm.type("27", "Return")
+    assert gm.sheet("Fighter").value("called_dc") == 15
     fates = [line.fate for line in gm.campaign.newest(LogEntry, 1)[0].lines if line.fate]
     assert len(fates) == 8
     assert all(each.damage == (13 if each.escapes else 27) for each in fates)
     gm.command("spell or breath")
     assert gm.card.call.params.get("with") != ["Fireball"]
+    gm.press("Escape")
+    gm.command("fireb")
+    assert gm.card.params.form.editors["dc"].widget.text() == "15"
+    assert gm.card.roll_button.isEnabled()
+
+
+def test_spirit_guardians_list_no_friend_and_their_outline_crosses_no_name(start, tmp_path):
+    gm = fight_of(start, tmp_path, ("Cleric", (5, 5)), ("Fighter", (6, 5)), ("Orc", (5, 7)))
+    gm.command("spirit guardians")
+    gm.settle()
+    assert [chip.name for chip in gm.card.victims.chips] == ["Orc 1"]
+
+    (mark,) = gm.window.focus.marks.shown.values()
+    to_screen = gm.canvas.viewportTransform()
+    size = gm.canvas.viewport().size()
+    rim = to_screen.map(QPointF(*mark.fill.outline[0]))
+    plate = QRectF(rim - QPointF(20, 20), rim + QPointF(20, 20))
+
+    def is_crossed(plates):
+        image = QImage(size, QImage.Format.Format_ARGB32)
+        image.fill(0)
+        with QPainter(image) as painter:
+            paint_mark(painter, mark, to_screen, 14, size, lambda _: plates)
+        part = image.copy(plate.toRect())
+        return any(bytes(part.constBits()))
+
+    assert (is_crossed([]), is_crossed([plate])) == (True, False)
+    under_orc = to_screen.map(QPointF(*gm.token("Orc 1").at))
+    assert any(
+        abs(each.center().x() - under_orc.x()) < 1 and each.top() > under_orc.y()
+        for each in gm.canvas.pieces.name_plates(to_screen)
+    )

@@ -38,6 +38,16 @@ def test_fif_9_the_charmed_may_attack_anyone_but_the_charmer(rooms):
     assert rooms.objections("Fighter", "attack", "Orc") == []
 
 
+@pytest.mark.parametrize("monster", ["Orc", "Hell Hound"])
+def test_fif_9_a_charmed_horde_spares_its_charmer(rooms, monster):
+    rooms.place(**{monster: (2, 2), "Wizard": (3, 2), "Fighter": (5, 2)})
+    afflict(rooms, "Wizard", monster, "charmed")
+    plan = plan_advance(rooms.campaign, [rooms.token(monster).id])
+    advance_horde(rooms.campaign, plan, Cup(max))
+    hurt = [each for each in ("Wizard", "Fighter") if rooms.sheet(each).health < 1]
+    assert hurt == ["Fighter"]
+
+
 def test_fif_9_fear_hinders_while_its_source_is_seen_and_keeps_its_bearer_away(rooms):
     def is_hindered():
         notes = attempt_of(rooms.campaign, rooms.call("Orc", "attack", "Rogue")).summaries()
@@ -132,3 +142,12 @@ def test_a_save_s_outcome_is_told_once_to_the_gm_and_to_the_players(rooms):
     assert sum("fails" in each.text for each in lines) == 1
     assert sum("fails" in (each.sum or each.text) for each in lines) == 1
     assert sum("fails" in each.public for each in lines) == 1
+
+
+@pytest.mark.parametrize(("row", "ends"), [(8, 1), (11, 4)])
+def test_a_horde_steps_into_reach_or_normal_range_before_it_throws(rooms, row, ends):
+    rooms.place(Orc=(1, row), Fighter=(1, 1))
+    rooms.fight("Orc", "Fighter")
+    (act,) = rooms.advance("Orc").acts
+    assert act.choice.params["with"] == ["Greataxe" if ends == 1 else "Javelin"]
+    assert rooms.token("Orc").at == at(1, 1 + ends)

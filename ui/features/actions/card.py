@@ -14,6 +14,7 @@ from rules.actions.cup import Cup, Waiting
 from rules.errors import Refusal
 from rules.sheets.fields import NUMERIC
 from rules.sheets.sheet import Identity
+from rules.words import mid_sentence
 from ui.controls.dice_prompt import DicePrompt
 from ui.features.actions.action_picker import ActionPicker
 from ui.features.actions.aiming import Aiming
@@ -281,6 +282,11 @@ class ActionCard(QFrame):
                 raise Refusal(" ".join(self.params.mistakes.values()))
         except Refusal as refusal:
             self._disable(str(refusal))
+            return None
+        if awaited := attempt.awaited_param():
+            self._amount_key = awaited
+            self.params.leave_empty(awaited)
+            self._disable("", f"Type the {mid_sentence(attempt.fields[awaited].label)} first.")
             return None
         self._amount_key = amount_param(attempt)
         self._buttons.setEnabled(True)

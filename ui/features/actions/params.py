@@ -137,6 +137,12 @@ class Params(QWidget):
         for chips in self._choices:
             chips.display(attempt)
 
+    def leave_empty(self, key: str) -> None:
+        """Show nothing in a parameter's entry, since what it would start from is a guess."""
+        editor = self.form.editors.get(key) if self.form else None
+        if editor and isinstance(editor.widget, LineEntry):
+            editor.widget.display("")
+
     def move_on(self, attempt: Attempt) -> None:
         """Pick each catalogue's next allowed item, if the one just taken is no longer allowed."""
         if self.catalogues:

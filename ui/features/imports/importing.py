@@ -25,6 +25,7 @@ _MAP_ENDINGS = (".dd2vtt", ".uvtt", ".df2vtt", ".ds", ".db", ".json", ".pdf")
 _ENDINGS = (*PICTURE_ENDINGS, *_MAP_ENDINGS, ".csv", ".tsv", ".xlsx", *NOTE_ENDINGS)
 _FILE_FILTER = f"Maps, rosters and notes (*{' *'.join(_ENDINGS)});;All files (*)"
 _MOST_REMARKS = 3  # in a message; more get a report
+_MOST_LETTERS = 400  # of those remarks
 
 
 class Importer(QObject):
@@ -90,7 +91,8 @@ class Importer(QObject):
         if shown and self._live.campaign.maybe(type(shown), shown.id):
             self._focus.open(shown)
         first = results[0]
-        if len(results) > 1 or "\n" in first.said or len(first.remarks) > _MOST_REMARKS:
+        is_long = len(first.remarks) > _MOST_REMARKS or sum(map(len, first.remarks)) > _MOST_LETTERS
+        if len(results) > 1 or "\n" in first.said or is_long:
             ImportReport(results, self._canvas).show()
             return
         lines = [first.said if first.failed else f"{first.said}.", *map(as_sentence, first.remarks)]

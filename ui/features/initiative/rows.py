@@ -123,6 +123,7 @@ def rows_of(
             row.look.side,
             health=len(standing) / len(members),
             out=not standing,
+            emblem=row.look.emblem,
         )
         opened = toggled.isdisjoint(members) == (kind.is_by_sides and look.side == "party")
         sheets = [campaign.sheet(each) for each in standing]

@@ -1,4 +1,4 @@
-"""Stat blocks as a roster, with a short report of what stayed text."""
+"""Stat blocks as a roster, with a report of what stayed text."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -21,7 +21,7 @@ from vtt.text.names import clean_name
 
 MOST_TEXT = 20_000_000
 _MOST_EXPLAINED = 6
-_MOST_NAMED = 8
+_MOST_NAMED = 500
 
 
 def find_in_json(document: Any, system: System) -> Found:
@@ -80,6 +80,10 @@ def roster_of(found: Found, system: System, watch: Watch) -> Roster:
             cause = str(reason).rstrip(".")
             roster.bad_rows.append(f"stat block {done + 1} ({_start_of(block)}): {cause}")
             continue
+        own_report = [(heading, text, name) for heading, text in filling.reported]
+        if own_report and system.imports.report_in:
+            sentences = (f"{each[0].upper()}{each[1:]}." for each in _on_reported(own_report, 1))
+            filling.values[system.imports.report_in] = " ".join(sentences)
         own = {"role": "monster", **filling.own, "name": name}
         entry = RosterEntry(own, filling.values, is_whole=own["role"] == "monster")
         earlier = namesakes.setdefault(name.casefold(), [])
@@ -87,7 +91,7 @@ def roster_of(found: Found, system: System, watch: Watch) -> Roster:
         if not any(its.depth < block.depth or same == entry for its, same in earlier[:20]):
             earlier.append((block, entry))
             entries.append(entry)
-            reported += [(heading, text, name) for heading, text in filling.reported]
+            reported += own_report
     if not entries:
         raise Refusal("\n".join(roster.bad_rows[:_MOST_EXPLAINED]))
     roster.groups.append(RosterGroup(entries, "monster", "guessed"))
