@@ -90,6 +90,11 @@ class Order(msgspec.Struct, frozen=True):
         return self.slots[place] if place >= 0 else None
 
     @property
+    def turn(self) -> tuple[int, int] | None:
+        """What tells this turn from any other: the round and the slot's id, once one has begun."""
+        return None if self.acting is None else (self.round, self.acting)
+
+    @property
     def current_place(self) -> int:
         """The index of the slot whose turn it is, or -1 before the first turn."""
         for place, slot in enumerate(self.slots):

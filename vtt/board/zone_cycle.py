@@ -82,7 +82,7 @@ def _strike(state: ZoneState, zone_id: int, token: Token) -> Iterator[ZoneReques
     if not (zone and zone.trigger and zone.trigger.action in sheet.game.system.actions):
         return
     order = state.order
-    turn = (order.round, order.acting) if order and order.acting is not None else None
+    turn = order.turn if order else None
     struck = zone.struck.character_ids if turn and zone.struck and zone.struck.turn == turn else ()
     if who in struck or sheet.out:
         return

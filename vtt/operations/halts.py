@@ -10,7 +10,7 @@ from vtt.board.tripping import Tripping, live_zones
 from vtt.board.zones import is_in, move_cost
 from vtt.campaign.campaign import Campaign
 from vtt.records.characters import Token
-from vtt.records.tripwires import CutWay, Halt, Trip
+from vtt.records.tripwires import CutAdvance, CutTravel, CutWay, Halt, Trip
 from vtt.records.zones import Zone
 from vtt.store.history import Change
 
@@ -24,6 +24,17 @@ def halt_for(campaign: Campaign, board: Board, tripping: Tripping, passed: Seque
         was_mobile = can_move(campaign.sheet(token.character_id))
         ways.append(replace(way, paid=paid, was_mobile=was_mobile))
     return Halt(0, board.scene.id, tripping.trips, tuple(ways), tuple(passed))
+
+
+def leave_with_new_halts(
+    campaign: Campaign, earlier: Sequence[Halt], **rest: CutAdvance | CutTravel
+) -> bool:
+    """Leave an `advance` or a `travel` with each halt that is new, and return whether any is."""
+    known = {each.id for each in earlier}
+    new = [each for each in campaign.find(Halt) if each.id not in known]
+    with campaign.step("Wait at a trap") as edit:
+        edit.put(*(replace(each, **rest) for each in new))
+    return bool(new)
 
 
 def as_it_stands(campaign: Campaign, halt: Halt) -> Halt:

@@ -26,6 +26,7 @@ from vtt.campaign.campaign import Campaign
 from vtt.geometry.grid import Point
 from vtt.operations.actions import resolve_action
 from vtt.operations.fights import join_fight, leave_fight
+from vtt.operations.halts import leave_with_new_halts
 from vtt.operations.happenings import carry_out
 from vtt.operations.log import write_log
 from vtt.operations.moves import move_tokens, resume_move
@@ -175,7 +176,7 @@ def advance_horde(
                 deeds += _seize(campaign, scene_id, planner, cup, "leaving")
                 members = tuple(each.token.id for each in plan)
                 cut = CutAdvance(members, dict(moved), _turn_of(campaign, scene_id))
-                if _interrupts(campaign, waiting, cut):
+                if leave_with_new_halts(campaign, waiting, advance=cut):
                     break
             elif isinstance(request, Climb):
                 take_passage(campaign, request.passage.entrance.id, [token.id], cup)
@@ -195,20 +196,9 @@ def advance_horde(
     return [*(line.text for line in lines), *dict.fromkeys(deeds)]
 
 
-def _interrupts(campaign: Campaign, earlier: Sequence[Halt], advance: CutAdvance) -> bool:
-    """Leave the rest of an advance with any halt that is new, and return whether there is one."""
-    known = {each.id for each in earlier}
-    new = [each for each in campaign.find(Halt) if each.id not in known]
-    with campaign.step("Wait at a trap") as edit:
-        edit.put(*(replace(each, advance=advance) for each in new))
-    return bool(new)
-
-
 def _turn_of(campaign: Campaign, scene_id: int) -> tuple[int, int] | None:
     fight = campaign.fight(scene_id)
-    if fight is None or fight.turns.acting is None:
-        return None
-    return fight.turns.round, fight.turns.acting
+    return fight.turns.turn if fight else None
 
 
 def resume_advance(campaign: Campaign, halt: Halt, cup: Cup) -> list[str]:
@@ -217,7 +207,8 @@ def resume_advance(campaign: Campaign, halt: Halt, cup: Cup) -> list[str]:
     assert advance is not None
     waiting = campaign.find(Halt)
     resume_move(campaign, halt, cup)
-    if _interrupts(campaign, waiting, advance) or _turn_of(campaign, halt.scene_id) != advance.turn:
+    is_halted_again = leave_with_new_halts(campaign, waiting, advance=advance)
+    if is_halted_again or _turn_of(campaign, halt.scene_id) != advance.turn:
         return []
     tokens = filter(None, (campaign.maybe(Token, each) for each in advance.token_ids))
     able = [each.id for each in tokens if not campaign.sheet(each.character_id).stopped_by]

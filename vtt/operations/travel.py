@@ -21,6 +21,7 @@ from vtt.board.passages import (
 from vtt.board.tripping import Walk
 from vtt.campaign.campaign import Campaign
 from vtt.operations.exploring import explore
+from vtt.operations.halts import leave_with_new_halts
 from vtt.operations.log import write_log
 from vtt.operations.meeting import meet_newcomers
 from vtt.operations.moves import refuse_if_halted, resume_move, walk_ways
@@ -89,11 +90,9 @@ def _travel(
     campaign: Campaign, travel: CutTravel, cup: Cup, walk: Callable[[], list[str]]
 ) -> list[str]:
     """Walk, and then go through, or leave that with the halt to which the walk has come."""
-    waiting = {each.id for each in campaign.find(Halt)}
+    waiting = campaign.find(Halt)
     objections = walk()
-    if halts := [each for each in campaign.find(Halt) if each.id not in waiting]:
-        with campaign.step("Wait at a trap") as edit:
-            edit.put(*(replace(each, travel=travel) for each in halts))
+    if leave_with_new_halts(campaign, waiting, travel=travel):
         return objections
     return list(dict.fromkeys([*objections, *_step_through(campaign, travel, cup)]))
 
