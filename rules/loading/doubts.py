@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Iterator
 
 from rules.errors import suggest
-from rules.loading.known_names import near_miss
+from rules.loading.known_names import check_optional, near_miss
 from rules.loading.lines import Fault, Path, warning
 from rules.loading.step_doubts import step_doubts
 from rules.loading.system_files import load_system, shipped_ids
@@ -18,6 +18,7 @@ def doubts_about(system: System, written: Collection[Path]) -> Iterator[Fault]:
     """Yield the warnings about a system. `written` has the paths of the keys in its file."""
     yield from _fields_on_no_sheet(system)
     yield from _empty_groups(system)
+    yield from _unknown_shelves(system)
     for key, table in system.tables.items():
         yield from _stray_columns(table, ("tables", key, "rows"))
     yield from step_doubts(system, written)
@@ -29,6 +30,15 @@ def _empty_groups(system: System) -> Iterator[Fault]:
         if section.group and section.group not in groups:
             cause = f"No action is in the group “{section.group}”.{suggest(section.group, groups)}"
             yield warning(("sheet", place, "group"), cause)
+
+
+def _unknown_shelves(system: System) -> Iterator[Fault]:
+    """Warn of a list whose `shelf` is no field of its items. Its presets then have no headings."""
+    for home, fields in (("fields",), system.fields), (("shared", "fields"), system.shared.fields):
+        for key, field in fields.items():
+            path = (*home, key, "shelf")
+            for fault in check_optional(path, field.shelf, "item field", field.fields):
+                yield warning(path, fault.cause)
 
 
 def _stray_columns(table: Table, path: Path) -> Iterator[Fault]:

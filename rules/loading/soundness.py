@@ -209,7 +209,6 @@ def _check_fields(fields: Mapping[str, Field], path: Path, params: bool = False)
                 yield Fault((*here, "fields"), "A list’s items need a text field called name.")
             yield from _check_fields(field.fields, (*here, "fields"))
             yield from check_optional((*here, "held"), field.held, "item field", field.fields)
-            yield from check_optional((*here, "shelf"), field.shelf, "item field", field.fields)
             counts = [key for key, each in field.fields.items() if each.type in NUMERIC]
             yield from check_optional((*here, "stacks"), field.stacks, "number field", counts)
             for place, preset in enumerate(field.presets):

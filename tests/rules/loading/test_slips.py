@@ -104,6 +104,7 @@ def test_a_sound_game_has_no_warnings(text):
     [
         ('[{ name = "Sword" }]', '[{ name = "Sowrd" }]', "Did you mean Sword?"),
         ('[{ name = "Sword" }]', '[{ name = "Shortbow" }]', "Did you mean Short bow?"),
+        ('label = "Arms"', 'label = "Arms"\nshelf = "dei"', "no item field “dei”"),
         ("'bonus'", "'bonsu'", "Did you mean bonus?"),
         ("'kind'", "'knd'", "Did you mean kind?"),
         ("'grit'", "'Grit'", "Did you mean grit?"),
