@@ -11,6 +11,11 @@ def slug(name: str) -> str:
     return re.sub(r"[\W_]+", "_", name.casefold()).strip("_")
 
 
+def without_brackets(name: str) -> str:
+    """Return a name without its asides: "Bite (2/Day)" becomes "Bite"."""
+    return re.sub(r"(?<!\s)\s*\([^()]*\)", "", name)
+
+
 def mid_sentence(label: str) -> str:
     """Return a label as it is written within a sentence: in small letters, but STR stays STR."""
     return re.sub(r"\w+", lambda word: word[0].lower() if word[0].istitle() else word[0], label)

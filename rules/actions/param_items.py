@@ -1,6 +1,5 @@
 """The items that an action's parameter can pick from a sheet's list, and those that it names."""
 
-import re
 from collections.abc import Sequence
 
 from rules.errors import Refusal, suggest
@@ -9,7 +8,7 @@ from rules.schema.fields import Field
 from rules.schema.formulas import holds
 from rules.sheets.sheet import Sheet
 from rules.sheets.values import Values
-from rules.words import slug
+from rules.words import slug, without_brackets
 
 _MOST_NAMED = 8
 
@@ -57,7 +56,7 @@ def _but_for_brackets(options: Sequence[Values], name: str) -> Values | None:
     """
 
     def bare(text: str) -> str:
-        return slug(re.sub(r"\([^()]*\)", "", text)).removesuffix("s")
+        return slug(without_brackets(text)).removesuffix("s")
 
     fitting = [each for each in options if bare(each.name) == bare(name)]
     is_sure = len(fitting) == 1 and not ("(" in name and "(" in fitting[0].name)

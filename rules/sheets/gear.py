@@ -14,6 +14,7 @@ from rules.schema.system import System
 from rules.sheets.fields import stored_number
 from rules.sheets.sheet import Sheet
 from rules.sheets.values import Item, Values
+from rules.words import without_brackets
 
 _MOST_ITEMS = 1000  # that a list can be added up to
 _MOST_COPIES = 10  # of an item that is given to a list without stacks
@@ -102,7 +103,9 @@ def items_called(sheet: Sheet, name: str) -> list[Item]:
     """Return a character's items of that name. What stands in brackets may be left out of it."""
     gear = gear_of(sheet)
     exact = [item for item in gear if _likeness(item.name) == _likeness(name)]
-    return exact or [item for item in gear if _likeness(_bare(item.name)) == _likeness(name)]
+    return exact or [
+        item for item in gear if _likeness(without_brackets(item.name)) == _likeness(name)
+    ]
 
 
 def lacks(sheet: Sheet, name: str) -> Refusal:
@@ -142,8 +145,8 @@ def _ready_item(system: System, name: str) -> tuple[str, dict[str, Any]] | None:
         field = system.fields[key]
         for preset in field.presets:
             usual = str(preset.get("name", ""))
-            if _likeness(_bare(usual)) == _likeness(_bare(name)):
-                is_usual = _bare(name) == name or _likeness(name) == _likeness(usual)
+            if _likeness(without_brackets(usual)) == _likeness(without_brackets(name)):
+                is_usual = without_brackets(name) == name or _likeness(name) == _likeness(usual)
                 stowed = {field.held: False} if field.held else {}
                 return key, preset | stowed | {"name": usual if is_usual else name}
     return None
@@ -155,10 +158,6 @@ def _dice_in(name: str, field: Field) -> dict[str, str]:
     rolls = (name[start:end] for start, end in rolls_in(name))
     key, roll = next(keys, ""), next(rolls, "")
     return {key: roll} if key and roll else {}
-
-
-def _bare(name: str) -> str:
-    return re.sub(r"\s*\([^()]*\)", "", name)
 
 
 def _likeness(name: str) -> tuple[str, ...]:

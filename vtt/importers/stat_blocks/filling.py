@@ -1,6 +1,5 @@
 """What the readers have made of one stat block so far. Any of it can be taken back."""
 
-import re
 from collections.abc import Mapping
 from functools import lru_cache
 from typing import Any
@@ -9,7 +8,7 @@ from rules.errors import Refusal
 from rules.schema.fields import Field
 from rules.schema.system import System
 from rules.sheets.fields import read_field
-from rules.words import slug
+from rules.words import slug, without_brackets
 
 _NOTHING = object()
 
@@ -92,7 +91,7 @@ class Filling:
 @lru_cache(maxsize=4096)
 def _stems(name: str) -> str:
     """Return a name's words between spaces, without what is in brackets or any s at their ends."""
-    words = slug(re.sub(r"\([^()]*\)", "", name)).split("_")
+    words = slug(without_brackets(name)).split("_")
     return f" {' '.join(each.removesuffix('s') for each in words)} "
 
 
