@@ -12,7 +12,7 @@ from dataclasses import replace
 import msgspec
 
 from vtt.campaign.campaign import Campaign
-from vtt.geometry.blocks import narrowed
+from vtt.geometry.blocks import narrowed, widened
 from vtt.geometry.rasters import Mask, Tile
 from vtt.records.cutouts import Appearance, Cutout, CutoutMemory, Laid
 from vtt.records.scenes import FogTile, Scene
@@ -147,12 +147,16 @@ def _with_what_is_seen(
 
 
 def _less_what_is_gone(memory: CutoutMemory, scene: Scene, ground: Ground) -> CutoutMemory | None:
-    """Return what is left of the memory of a picture that is no longer there."""
+    """Return what is left of the memory of a picture that is no longer there.
+
+    A memory is drawn a little beyond its ground. It is forgotten as far beyond what is shown,
+    or a strip of it would stay along the walls.
+    """
     imprint = imprint_of(scene, memory)
-    seen = _sighting(memory, imprint, imprint.on(ground))
-    if seen is None:
+    shown = imprint.on(ground)
+    if shown is None or _sighting(memory, imprint, shown) is None:
         return memory
-    left = imprint.known(memory.seen).seen & ~seen
+    left = imprint.known(memory.seen).seen & ~widened(shown, imprint.sliver + 1)
     if memory.tier == "roof" or not (left & imprint.drawn).any():
         return None
     return msgspec.structs.replace(memory, seen=imprint.block.pack(left))

@@ -126,6 +126,20 @@ def test_a_rug_in_two_rooms_comes_and_goes_a_room_at_a_time(house, campaign):
     assert (house.view.cutouts, campaign.find(CutoutMemory)) == ((), ())
 
 
+@pytest.mark.parametrize("cells", [(3, 3, 6, 5), (4, 1, 8, 5), (3.9, 0.9, 8.1, 5.1)])
+def test_no_strip_of_a_rug_that_is_gone_stays_along_a_wall(house, campaign, cells):
+    rug = house.lay(*cells)
+    for cell in (EAST, (5, 4), WEST):
+        house.go(*cell)
+    house.go(*EAST)
+    cutouts.delete_cutouts(campaign, [rug.id])
+    for left_over in house.view.cutouts:
+        for x in range(402, min(800, 100 * int(cells[2]))):
+            assert any(a <= x < c and b <= 450 < d for a, b, c, d in left_over.gaps), x
+    house.go(*WEST)
+    assert house.view.cutouts == ()
+
+
 def test_what_a_hero_passes_is_remembered_and_a_clear_corner_shows_nothing(house, campaign):
     wall_up(campaign, house.scene, (10, 0), (10, 3), (14, 3))
     house.lay(8.5, 2, 11, 7, notched=True, color=BLUE)  # only what is clear is inside those walls
