@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from PySide6.QtCore import QPoint, QRect, QRectF, QSize
+from PySide6.QtCore import QPoint, QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QTransform
 
 from ui.players import handouts, overlays, roll_card
@@ -56,6 +56,8 @@ class Layout:
     def __init__(self) -> None:
         self._images: dict[str, QImage] = {}
         self._drawn_from: dict[str, object] = {}
+        self._shrunk = QImage()
+        self._shrunk_from: object = None
         self.places: dict[str, QRect] = {}
         self._kept_for_rolls: list[QRect] = []
         self.pages = 0  # of the handout that is up
@@ -96,6 +98,8 @@ class Layout:
             self.places[name] = place
             if name == "party":
                 party_heights[side] = upright.height() + gap
+        if "exhibit" in self.places:
+            self._move_handout_aside(size)
         if ("exhibit" in before) != ("exhibit" in self.places):
             return [QRect(QPoint(), size)]
         changed = []
@@ -103,6 +107,22 @@ class Layout:
             if name in redrawn or before.get(name) != self.places.get(name):
                 changed += [places[name] for places in (before, self.places) if name in places]
         return changed
+
+    def _move_handout_aside(self, size: QSize) -> None:
+        """Move the handout off the cards of rolls, and shrink it if it must.
+
+        It is not laid out again, so that those who are reading it keep their page.
+        """
+        place = self.places["exhibit"]
+        cards = [self.places[name] for name in ("roll", "ask") if name in self.places]
+        if not any(map(place.intersects, cards)):
+            return
+        room = self._left_over(size, *cards).toRect()
+        most = room.size().boundedTo(place.size())
+        fitted = place.size().scaled(most, Qt.AspectRatioMode.KeepAspectRatio)
+        spare = room.size() - fitted
+        corner = room.topLeft() + QPoint(spare.width() // 2, spare.height() // 2)
+        self.places["exhibit"] = QRect(corner, fitted)
 
     def free(self, size: QSize) -> QRectF:
         """Return the room that is left for the map by the overlays that stay all evening."""
@@ -131,7 +151,18 @@ class Layout:
             painter.fillRect(part, _DIMMING)
         for name, place in self.places.items():
             if place.intersects(part):
-                painter.drawImage(place.topLeft(), self._images[name])
+                painter.drawImage(place.topLeft(), self._image_for(name, place.size()))
+
+    def _image_for(self, name: str, size: QSize) -> QImage:
+        """Return an overlay's image at the size of its place. The latest that shrank is kept."""
+        image = self._images[name]
+        if image.size() == size:
+            return image
+        if self._shrunk_from != (image.cacheKey(), size):
+            stretch = Qt.AspectRatioMode.IgnoreAspectRatio
+            self._shrunk = image.scaled(size, stretch, Qt.TransformationMode.SmoothTransformation)
+            self._shrunk_from = image.cacheKey(), size
+        return self._shrunk
 
 
 def _room_for_rolls(view: PlayersView, settings: PresentationSettings, size: QSize) -> list[QRect]:

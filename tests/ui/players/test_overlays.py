@@ -119,6 +119,25 @@ def test_a_handout_the_bar_and_the_strip_never_cover_each_other(side, heroes, si
     assert not any(one.intersects(other) for one, other in combinations(layout.places.values(), 2))
 
 
+@pytest.mark.parametrize("side", SIDES)
+@pytest.mark.parametrize("size", [QSize(1366, 768), QSize(800, 600)])
+def test_a_handout_makes_way_for_a_roll_and_keeps_its_pages(side, size):
+    letter = Exhibit(b"", words=LONG_NOTE.replace("on.", "on, from one edge to the other edge."))
+    reading = replace(crowded(4), exhibit=letter)
+    settings = PresentationSettings(sides={"roll": side})
+    layout = Layout()
+    layout.arrange(reading, settings, size)
+    alone = layout.places["exhibit"], layout.pages
+    rolled = replace(reading, roll=PublicRoll(0, "Mara reads the runes", ()), ask="Bram, roll")
+    changed = layout.arrange(rolled, settings, size)
+    handout = layout.places["exhibit"]
+    assert [name for name, each in layout.places.items() if each.intersects(handout)] == ["exhibit"]
+    assert layout.pages == alone[1] and alone[0] in changed
+    assert handout.width() > alone[0].width() / 2
+    layout.arrange(reading, settings, size)
+    assert (layout.places["exhibit"], layout.pages) == alone
+
+
 @pytest.mark.parametrize("theme", THEMES.values(), ids=THEMES)
 def test_a_long_note_is_paged_in_large_type_and_no_line_is_cut(theme):
     room = Room(QSize(960, 420), 12, theme)
