@@ -36,7 +36,8 @@ class Palette(QFrame):
         self.setProperty("role", "floating")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._all = [
-            (f"{each.name} {each.kind}".casefold(), searchable(each.text), each) for each in entries
+            (each.name.casefold(), searchable(each.text), each.kind.casefold(), each)
+            for each in entries
         ]
         self.found: list[PaletteEntry] = []
         self._entry = LineEntry("Find", "roll", "A command, scene, character or note")
@@ -75,8 +76,12 @@ class Palette(QFrame):
         rank = partial(_rank, text.strip().casefold(), _spaced(text))
         matching = self._all
         for word in text.casefold().split():
-            matching = [row for row in matching if word in row[0] or word in row[1]]
-        self.found = nsmallest(_MOST_SHOWN, (entry for _, _, entry in matching), key=rank)
+            # A kind or a key is matched from a word's start, or "turn" would find Return.
+            starts = re.compile(rf"(?<!\w){re.escape(word)}").search
+            matching = [
+                row for row in matching if word in row[0] or word in row[1] or starts(row[2])
+            ]
+        self.found = nsmallest(_MOST_SHOWN, (entry for *_, entry in matching), key=rank)
         self._list.clear()
         for each in self.found:
             item = QTreeWidgetItem(self._list, [each.name, each.kind])

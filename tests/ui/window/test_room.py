@@ -100,3 +100,12 @@ def test_the_palette_lists_the_best_match_first(gm):
     palette = Palette(gm.window, entries)
     gm.type("rest")
     assert [each.name for each in palette.found] == best_first
+
+
+def test_the_palette_finds_a_key_by_its_start_and_not_by_its_middle(gm):
+    entries = [PaletteEntry("Next turn", "N", print), PaletteEntry("Roll", "Ctrl+Return", print)]
+    for typed, name in (("turn", "Next turn"), ("return", "Roll"), ("ctrl+ret", "Roll")):
+        palette = Palette(gm.window, entries)
+        gm.type(typed)
+        assert [each.name for each in palette.found] == [name]
+        palette.close()
