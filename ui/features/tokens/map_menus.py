@@ -21,14 +21,14 @@ from vtt.operations import characters, sheets
 from vtt.operations.clipboard import gather_heroes
 from vtt.operations.tokens import add_token
 from vtt.queries.cutouts import cutouts_at
-from vtt.records.characters import Character, Side, Thing, Token
+from vtt.records.characters import CHEST, Character, Side, Thing, Token
 
 _MOST_PICTURES = 5  # in the menu of a place
 _THINGS = {
     "Marker": Thing("map-marker"),
     "Flag": Thing("flag"),
     "Fire": Thing("fire"),
-    "Chest": Thing("treasure-chest", blocks=True),
+    "Chest": CHEST,
     "Crate": Thing("package-variant-closed", blocks=True),
     "Barrel": Thing("barrel", blocks=True),
     "Tree": Thing("pine-tree", blocks=True),
