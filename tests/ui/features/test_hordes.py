@@ -1,10 +1,13 @@
 import pytest
-from PySide6.QtCore import QPoint
+from PySide6.QtCore import QPoint, QRect
 from PySide6.QtWidgets import QApplication, QLabel
 
-from tests.helpers import at, contents, put, wall_up
+from tests.helpers import at, contents, dice, put, wall_up
 from ui.features.sheet.party import PartyTable
+from vtt.operations import fights, scenes
+from vtt.operations.passages import add_passage
 from vtt.operations.sheets import type_value
+from vtt.operations.travel import take_passage
 from vtt.records.characters import Character
 from vtt.records.log import LogEntry
 
@@ -94,6 +97,23 @@ def test_a_horde_goes_round_a_wall_and_strikes_nobody_through_it(gm):
     gm.press("Shift+A", "Return")
     assert gm.token("Ghoul 1").x > 300
     assert (gm.token("Ghoul 1").y, gm.sheet("Mara").health) == (at(0, 8)[1], 1)
+
+
+def test_the_preview_leaves_the_stairs_that_a_horde_will_take_in_view(gm):
+    campaign, hall = gm.campaign, gm.window.focus.scene
+    cellar = scenes.add_blank_scene(campaign)
+    stairs = add_passage(campaign, "Stairs down", (hall.id, at(2, 1)), (cellar.id, at(6, 6)))
+    fights.join_fight(campaign, hall.id, {gm.id("Ghoul 1"): 20, gm.id("Mara"): 9}, dice())
+    take_passage(campaign, stairs.entrance.id, [gm.token("Mara").id], dice())
+    gm.window.focus.open(hall)
+    gm.click((5, 2))
+    gm.press("Shift+A")
+    popup = QApplication.activePopupWidget()
+    assert "1 will go down" in " ".join(each.text() for each in popup.findChildren(QLabel))
+    covered = QRect(gm.canvas.mapFromGlobal(popup.pos()), popup.size())
+    assert gm.canvas.rect().contains(covered)
+    assert not covered.contains(gm.canvas.on_screen(stairs.entrance.at))
+    assert not covered.contains(gm.canvas.on_screen(at(5, 2)))
 
 
 def test_the_party_table_edits_awards_and_rolls_for_all(gm):

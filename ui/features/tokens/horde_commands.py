@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import partial
 
-from PySide6.QtCore import QObject, QPoint
+from PySide6.QtCore import QObject, QPoint, QRect
 
 from rules.actions.cup import Cup
 from ui.canvas.gm_canvas import GmCanvas
@@ -28,7 +28,7 @@ from vtt.queries.hordes import (
 from vtt.queries.opportunities import open_opportunities
 from vtt.records.characters import Token
 
-_CORNER = QPoint(10, 10)  # of the map, where the preview opens
+_CORNER = QPoint(10, 10)  # of the map, where the preview opens unless that would cover the plan
 
 
 class _WaitingPopup(Popup):
@@ -118,7 +118,37 @@ class HordeCommands(QObject):
         popup = Popup(self._canvas, f"Advance {name}", words, "Go", partial(self._play, plan))
         popup.closed.connect(partial(self._mark_plan, plan, shown=False))
         self._mark_plan(plan, shown=True)
-        popup.open(popup, self._canvas.mapToGlobal(_CORNER))
+        popup.adjustSize()
+        popup.open(popup, self._canvas.mapToGlobal(self._clearest_corner(popup, plan)))
+
+    def _clearest_corner(self, popup: Popup, plan: list[Advance]) -> QPoint:
+        """Return the corner of the map where a popup covers least of a plan, stairs above all."""
+        room = self._canvas.rect()
+        lefts = _CORNER.x(), max(_CORNER.x(), room.width() - popup.width() - _CORNER.x())
+        tops = _CORNER.y(), max(_CORNER.y(), room.height() - popup.height() - _CORNER.y())
+        passages = [each.plan.passage for each in plan if each.plan.passage]
+        stairs = self._boxes_of([end for passage in passages for end in passage])
+        targets = [act.target.token for each in plan for act in each.acts if act.target]
+        fighters = self._boxes_of([*(each.token for each in plan), *targets])
+        here = (each for each in plan if each.token.scene_id == self._focus.scene_id)
+        steps = [self._canvas.on_screen(point) for each in here for point in each.way]
+
+        def covered(corner: QPoint) -> tuple[int, int]:
+            box = QRect(corner, popup.size())
+            others = sum(map(box.intersects, fighters)) + sum(box.contains(each) for each in steps)
+            return sum(map(box.intersects, stairs)), others
+
+        return min((QPoint(x, y) for y in tops for x in lefts), key=covered)
+
+    def _boxes_of(self, tokens: Sequence[Token]) -> list[QRect]:
+        """Return the places on the screen of those tokens that are on the open scene."""
+        boxes = []
+        for token in (each for each in tokens if each.scene_id == self._focus.scene_id):
+            half = token.size * self._live.campaign.board(token.scene_id).grid.cell / 2
+            x, y = token.at
+            corners = (x - half, y - half), (x + half, y + half)
+            boxes.append(QRect(*map(self._canvas.on_screen, corners)))
+        return boxes
 
     def _play(self, plan: list[Advance]) -> None:
         self._live.play(partial(self._carry_out, plan))
