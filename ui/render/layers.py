@@ -15,7 +15,7 @@ from ui.render.fog_art import Softening, paint_fog
 from ui.render.map_pictures import MapArt
 from ui.render.picture_art import colour_reach, paint_picture
 from ui.render.wall_art import door_spill, line_spill, paint_gm_walls, paint_players_walls
-from ui.render.zone_art import labelled, paint_label, paint_zones_as_one, zone_box
+from ui.render.zone_art import label_boxes, labelled, paint_label, paint_zones_as_one, zone_box
 from vtt.drawables.values import CutoutView, FogMask, Lines, MapBase, PropView
 from vtt.geometry.rasters import Box
 
@@ -190,7 +190,7 @@ class ZonesLayer(Layer):
                 yield zone_box(zone, on.to_screen, on.cell, on.ratio).toAlignedRect()
 
 
-class ZoneLabelsLayer(ZonesLayer):
+class ZoneLabelsLayer(Layer):
     """The names of those areas, for the GM."""
 
     keeps_to_map = False
@@ -199,8 +199,18 @@ class ZoneLabelsLayer(ZonesLayer):
         return not labelled(content.lines.zones)
 
     def paint(self, painter: QPainter, content: MapContent, on: Projection, seen: QRectF) -> None:
-        for zone in labelled(content.lines.zones):
-            paint_label(painter, zone, on.to_screen, on.cell, on.ratio)
+        for zone, box in label_boxes(content.lines.zones, on.to_screen, on.cell, on.ratio):
+            paint_label(painter, zone, box, on.cell, on.ratio)
+
+    def changes(self, old: MapContent, new: MapContent, on: Projection) -> Iterable[QRect]:
+        if old.lines.zones == new.lines.zones:
+            return
+        before = label_boxes(old.lines.zones, on.to_screen, on.cell, on.ratio)
+        after = label_boxes(new.lines.zones, on.to_screen, on.cell, on.ratio)
+        for zone, box in (*before, *after):
+            if (zone, box) not in before or (zone, box) not in after:
+                outline = box.height() / 8
+                yield box.adjusted(-outline, -outline, outline, outline).toAlignedRect()
 
 
 class FogLayer(Layer):

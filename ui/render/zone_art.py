@@ -25,6 +25,7 @@ _GLOW = (0.5, 0.32, 0.16)  # cells; strokes along the rim, of which the inner ha
 _HATCH = 1 / 3  # cells between lines
 _LABEL = 12  # pixels high, at the least
 _WIDEST_LABEL = 22  # times its height
+_LABEL_GAP = 0.12  # of its height, below another
 _ROUND = Qt.PenCapStyle.RoundCap, Qt.PenJoinStyle.RoundJoin
 
 
@@ -37,18 +38,32 @@ def _path_of(strokes: tuple[Stroke, ...]) -> QPainterPath:
 
 
 def zone_box(zone: ZoneView, to_screen: QTransform, cell: float, ratio: float) -> QRectF:
-    """Return a box on the screen around all that a zone paints. `cell` is a cell's width there."""
+    """Return a box on the screen around a zone, without its label. `cell` is a cell's width."""
     box = to_screen.mapRect(
         _path_of(zone.ground).boundingRect() | _path_of(zone.rim).boundingRect()
     )
     margin = _RIM * cell + 4 * ratio
-    if isinstance(zone, GmZoneView) and zone.label:
-        box |= label_box(zone, to_screen, cell, ratio)
     return box.adjusted(-margin, -margin, margin, margin)
 
 
-def label_box(zone: GmZoneView, to_screen: QTransform, cell: float, ratio: float = 1) -> QRectF:
-    """Return the place of a zone's label on the screen. It hangs from the zone's top."""
+def label_boxes(
+    zones: Iterable[ZoneView], to_screen: QTransform, cell: float, ratio: float = 1
+) -> list[tuple[GmZoneView, QRectF]]:
+    """Return each zone that has a label, with that label's place on the screen.
+
+    A label hangs from its zone's top, or else just below the labels that are in its way.
+    """
+    placed: list[tuple[GmZoneView, QRectF]] = []
+    for zone in sorted(labelled(zones), key=lambda each: (each.label_at[1], each.id)):
+        box = _usual_label_box(zone, to_screen, cell, ratio)
+        for other in sorted((taken for _, taken in placed), key=QRectF.top):
+            if box.intersects(other):
+                box.moveTop(other.bottom() + _LABEL_GAP * box.height())
+        placed.append((zone, box))
+    return placed
+
+
+def _usual_label_box(zone: GmZoneView, to_screen: QTransform, cell: float, ratio: float) -> QRectF:
     height = _label_height(cell, ratio)
     width = QFontMetricsF(theme.font(height, bold=True)).horizontalAdvance(_words(zone, height))
     width += 1.2 * height
@@ -180,11 +195,10 @@ def _words(zone: GmZoneView, height: float) -> str:
 
 
 def paint_label(
-    painter: QPainter, zone: GmZoneView, to_screen: QTransform, cell: float, ratio: float
+    painter: QPainter, zone: GmZoneView, box: QRectF, cell: float, ratio: float
 ) -> None:
-    """Draw a zone's label, with a painter in the screen's pixels."""
+    """Draw a zone's label in its place, with a painter in the screen's pixels."""
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-    box = label_box(zone, to_screen, cell, ratio)
     height = _label_height(cell, ratio)
     painter.setPen(QPen(_edge_color(zone), height / 10))
     painter.setBrush(QColor(16, 18, 22))

@@ -1,17 +1,20 @@
 """Areas that stay, under the GM's hands."""
 
+from itertools import combinations
+
 import numpy as np
 import pytest
 from PySide6.QtCore import QPointF
 
 from tests.helpers import at
-from tests.ui.hands import pixels
+from tests.ui.hands import alike, pixels
 from tests.vtt.zones.webs import Webs, box
 from ui.features.tools.select import SelectTool
-from ui.render.zone_art import label_box
+from ui.features.tools.zones import zone_at
+from ui.render.zone_art import label_boxes
 from vtt.board.zones import footprint_of
 from vtt.geometry.reshaping import measures
-from vtt.operations import settings
+from vtt.operations import settings, zones
 from vtt.records.zones import Zone
 
 
@@ -28,9 +31,13 @@ def table(start, tmp_path):
     return gm
 
 
+def labels_of(gm):
+    drawn = gm.canvas.backdrop.content.lines.zones
+    return label_boxes(drawn, gm.canvas.viewportTransform(), 100 * gm.canvas.zoom)
+
+
 def label_of(gm):
-    (zone,) = gm.canvas.backdrop.content.lines.zones
-    where = label_box(zone, gm.canvas.viewportTransform(), 100 * gm.canvas.zoom)
+    ((zone, where),) = labels_of(gm)
     return zone.label, (gm.canvas.viewport(), where.center().toPoint())
 
 
@@ -113,3 +120,25 @@ def test_a_hero_who_is_dragged_through_a_web_rolls_a_real_die_and_sticks(table):
     gm.click((1, 5))
     gm.undoable(lambda: gm.push("Concentrating · Web and 1 more  ×"))
     assert (webs.zones, webs.conditions(gm.id("Knight"))) == ((), set())
+
+
+def test_the_labels_of_neighbours_cover_none_of_each_other_and_close_up_again(gm):
+    def keep(*cells):
+        zone = zones.keep_shape(gm.campaign, gm.window.focus.scene_id, box(*cells))
+        zones.rename_zone(gm.campaign, zone.id, f"The long gallery {zone.id}")
+
+    for cells in ((4, 5, 4, 5), (5, 5, 5, 5), (4, 5, 5, 7)):
+        keep(*cells)
+    gm.settle()
+    before = pixels(gm.canvas.viewport())
+    keep(4, 4.8, 5, 5)
+    gm.settle()
+    labels = labels_of(gm)
+    assert len(labels) == 4
+    assert not any(one.intersects(other) for (_, one), (_, other) in combinations(labels, 2))
+    for zone, where in labels:
+        assert zone_at(gm.canvas, gm.canvas.mapToScene(where.center().toPoint()).toTuple()) == zone
+    for _ in range(2):
+        gm.campaign.undo()
+    gm.settle()
+    assert alike(pixels(gm.canvas.viewport()), before)

@@ -16,7 +16,7 @@ from ui.features.tools.select import SelectTool
 from ui.features.tools.zone_bar import TURN, ZoneBar
 from ui.kit import theme
 from ui.kit.keys import ARROWS
-from ui.render.zone_art import is_on_rim, label_box, labelled, paint_label, paint_zones
+from ui.render.zone_art import is_on_rim, label_boxes, labelled, paint_label, paint_zones
 from ui.state.focus import Focus
 from ui.state.live_campaign import LiveCampaign
 from vtt.board.zones import footprint_among, footprint_of
@@ -42,9 +42,8 @@ def zone_at(view: GmCanvas, at: Point) -> GmZoneView | None:
     to_screen = view.viewportTransform()
     cell = content.ground.grid.cell * view.zoom
     point = QPointF(*at)
-    named = (
-        each for each in drawn if label_box(each, to_screen, cell).contains(to_screen.map(point))
-    )
+    labels = label_boxes(drawn, to_screen, cell)
+    named = (each for each, box in labels if box.contains(to_screen.map(point)))
     edged = (each for each in drawn if is_on_rim(each, point, _RIM_REACH / view.zoom))
     return next(named, None) or next(edged, None)
 
@@ -222,9 +221,9 @@ class ZoneTool(MapTool):
         painter.setPen(QPen(QColor(theme.ACCENT), 1.5, Qt.PenStyle.DashLine))
         painter.setBrush(Qt.BrushStyle.NoBrush)
         painter.drawPolygon([to_screen.map(QPointF(*each)) for each in shape.corners.tolist()])
-        for drawn in labelled(self._view.backdrop.content.lines.zones):
+        for drawn, box in label_boxes(self._view.backdrop.content.lines.zones, to_screen, cell):
             if drawn.id == zone.id:  # again, over the dashes
-                paint_label(painter, drawn, to_screen, cell, 1)
+                paint_label(painter, drawn, box, cell, 1)
         painter.setPen(QPen(QColor(theme.INK), 2))
         painter.setBrush(QColor(theme.ACCENT))
         painter.drawEllipse(to_screen.map(QPointF(*handle_of(shape))), _HANDLE, _HANDLE)
