@@ -37,7 +37,10 @@ def test_a_heros_total_is_told(text):
 @each_d20
 def test_the_gms_line_has_no_idle_brackets_or_zeros(text):
     save = Attempt("save", monster(text, strength=8))
-    assert gm_lines(save, 7)[0] == "Ogre: d20 [7] − 1 Str bonus = 6 against 12: fails"
+    roll = "Ogre: d20 [7] − 1 Str bonus = 6 against 12"
+    says_outcome = "{@actor} fails" in text
+    expected = [roll, "Ogre fails"] if says_outcome else [f"{roll}: fails", "Failure"]
+    assert gm_lines(save, 7) == expected
 
 
 def test_a_save_tells_its_outcome():

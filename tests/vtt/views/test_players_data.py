@@ -40,7 +40,7 @@ PLAYERS_FIELDS = {
     "FogMask": "patches step",
     "FogPatch": "level glow",
     "TokenView": "id at size look acting hero trim fighting",
-    "CharacterView": "name side portrait health badges out icon note color down figure",
+    "CharacterView": "name side portrait health badges out icon note color down figure emblem",
     "Badge": "label icon rounds",
     "TokenDecor": "facing height aura",
     "AuraView": "cells color",

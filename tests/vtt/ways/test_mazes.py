@@ -108,7 +108,7 @@ def test_a_group_ends_apart_on_its_leader_s_side_and_crosses_no_wall(kind, make)
         walks = march.walks(lead)
         assert march.places(lead) == {each.token.id: each.way[-1] for each in walks}
         from_the_end = WayFinder(board, way[-1])
-        for token, points, clear, _ in walks:
+        for token, points, clear, *_ in walks:
             assert (points[0], clear, maze.crosses(points)) == (token.at, True, False)
             if not maze.crosses([token.at, start]):
                 assert from_the_end.way_to(points[-1])
