@@ -129,7 +129,7 @@ def _in_short(fate: Fate, lines: Sequence[Line]) -> list[str]:
     tells_damage = re.compile(rf"takes {re.escape(damage)} (\w+ )?damage")
     said = [
         f"{name}: {fate.verdict}" if fate.verdict else "",
-        f"{damage} damage" * bool(fate.damage),
+        f"{damage} damage" if fate.damage else "",
     ]
     is_first_test = bool(fate.verdict)
     for line, following in zip(lines, [*lines[1:], Line("")], strict=False):

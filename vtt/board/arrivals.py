@@ -11,6 +11,7 @@ from rules.schema.system import ReadyMade, System
 from rules.sheets.fields import from_presets
 from rules.sheets.sheet import Game, Identity, Sheet
 from vtt.board.board import Board
+from vtt.board.obstacles import obstacles_to
 from vtt.board.reach import free_places, place_within_walk
 from vtt.board.routes import RouteFinder
 from vtt.board.token_looks import fitted_to_sheet
@@ -74,13 +75,11 @@ def lured_tokens(
     movers = [each for each in board.tokens if each.character_id in drawn]
     routes = RouteFinder(board)
     approach = routes.approach(movers, [goal])
-    standing = {each.id: each for each in board.blocking()}
-    moved = []
+    moved: dict[int, Token] = {}
     for token in sorted(movers, key=lambda each: routes.cells_away(approach, each)):
-        others = (each for each in standing.values() if each.id != token.id)
+        others = (moved.get(each.id, each) for each in obstacles_to(board, token) if each != token)
         cells = 0 if token.locked else move_of(token)
         route = routes.route(approach, token, cells, others, Footing(footing_of(board, token).slow))
         if route.cells:
-            standing[token.id] = replace(route.arrived, way=route.way[1:-1])
-            moved.append(standing[token.id])
-    return moved
+            moved[token.id] = replace(route.arrived, way=route.way[1:-1])
+    return list(moved.values())

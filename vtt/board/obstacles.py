@@ -1,4 +1,4 @@
-"""Whom a token makes room for when it is led, pushed or brought by the stairs."""
+"""Whom a token makes room for when it is led, pushed, lured, advanced or brought by the stairs."""
 
 from vtt.board.board import Board
 from vtt.records.characters import Token

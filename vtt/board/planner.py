@@ -18,6 +18,7 @@ from rules.sheets.sheet import Sheet
 from rules.tactics.judgement import Judgement
 from vtt.board.board import Board
 from vtt.board.move_planner import MovePlanner
+from vtt.board.obstacles import obstacles_to
 from vtt.board.pursuit import Pursuit
 from vtt.board.routes import Approach, RouteFinder
 from vtt.board.seizing import parting_blow, token_on
@@ -92,7 +93,7 @@ class Planner:
             if token.locked or (stays and not (fleeing or ally or closes)):
                 continue
             approach = approach or self._approach(board, tokens)
-            staying = (each for each in board.blocking() if each.id not in gone)
+            staying = (each for each in obstacles_to(board, token) if each.id not in gone)
             others = [arrived.get(each.id, each) for each in staying if each != token]
             flees = fleeing and self._moving.flee(plan, board, fighters, approach, others)
             aids = ally and self._moving.go_to_aid(plan, board, fighters, ally, others)

@@ -10,6 +10,7 @@ from rules.actions.happenings import Push
 from tests.helpers import at
 from tests.vtt.places.pits import Pits
 from tests.vtt.zones.webs import box
+from vtt.board.arrivals import lured_tokens
 from vtt.board.berths import Lead
 from vtt.board.marching import March
 from vtt.board.passages import come_out
@@ -37,13 +38,34 @@ def come_upstairs(board, system, first, second):
     return come_out(board, replace(first, x=at(5, 2)[0]), [second])[0].at
 
 
-@pytest.mark.parametrize("goes", [marched, pushed, come_upstairs])
+def lured(board, system, first, second):
+    far_off = replace(second, x=at(6, 2)[0])
+    return lured_tokens(board, far_off, [first.character_id], lambda token: 3)[0].at
+
+
+@pytest.mark.parametrize("goes", [marched, pushed, come_upstairs, lured])
 def test_room_is_made_for_a_creature_only_if_it_is_not_hidden(pits, goes):
     campaign = pits.campaign
     pair = [pits.token(pits.place(pits.first("monster"), column, 2)) for column in (1, 2)]
 
     def end():
         return goes(campaign.board(pits.scene.id), campaign.game.system, *pair)
+
+    alone = end()
+    lurker = pits.token(pits.place(pits.first("monster"), *pits.scene.grid.cell_at(alone)))
+    assert end() != alone
+    tokens.set_hidden(campaign, [lurker.id], True)
+    assert end() == alone
+
+
+def test_a_horde_walks_round_a_creature_only_if_it_is_not_hidden(pits):
+    campaign = pits.campaign
+    pits.place(pits.first("hero"), 2, 3)
+    zombie = pits.token(pits.place(pits.first("monster"), 5, 3))
+
+    def end():
+        (plan,) = plan_advance(campaign, [zombie.id])
+        return plan.plan.route.arrived.at
 
     alone = end()
     lurker = pits.token(pits.place(pits.first("monster"), *pits.scene.grid.cell_at(alone)))
