@@ -104,7 +104,6 @@ def test_a_sound_game_has_no_warnings(text):
     [
         ('[{ name = "Sword" }]', '[{ name = "Sowrd" }]', "Did you mean Sword?"),
         ('[{ name = "Sword" }]', '[{ name = "Shortbow" }]', "Did you mean Short bow?"),
-        ('label = "Arms"', 'label = "Arms"\nshelf = "dei"', "no item field “dei”"),
         ("'bonus'", "'bonsu'", "Did you mean bonus?"),
         ("'kind'", "'knd'", "Did you mean kind?"),
         ("'grit'", "'Grit'", "Did you mean grit?"),
@@ -136,6 +135,7 @@ def test_a_slip_is_a_mistake(right, wrong, says):
     [
         ('[{ name = "Sword" }]', '[{ name = "Swords", kind = "blunt" }]', "Did you mean Sword?"),
         ("max_hp = {", 'luck = { label = "Luck" }\nmax_hp = {', "is on no sheet"),
+        ('label = "Arms"', 'shelf = "dei"\nlabel = "Arms"', "no item field “dei”"),
         ('who = "target", field = "grit"', 'field = "grit"', 'Is who = "target" missing?'),
         ('who = "target", name = "dazed"', 'name = "dazed"', 'Is who = "target" missing?'),
         ('"suffer", who = "target"', '"suffer"', 'Is who = "target" missing?'),
