@@ -184,6 +184,11 @@ class System(Spec, frozen=True):
         return names
 
     @property
+    def offered_actions(self) -> dict[str, ActionSpec]:
+        """The actions that a GM can choose, by key."""
+        return {key: action for key, action in self.actions.items() if action.offered}
+
+    @property
     def has_hit_points(self) -> bool:
         return "hp" in self.fields
 

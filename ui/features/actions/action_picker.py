@@ -21,8 +21,7 @@ class ActionPicker(QWidget):
         super().__init__()
         self._live = live
         self._focus = focus
-        actions = live.campaign.game.system.actions
-        self._actions = {key: action for key, action in actions.items() if action.offered}
+        self._actions = live.campaign.game.system.offered_actions
         self._action = ""
         self._deed: Deed | None = None
         self.actions_offered = Shortlist(MORE)

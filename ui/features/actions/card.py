@@ -47,8 +47,7 @@ class ActionCard(QFrame):
         super().__init__()
         self._live = live
         self._focus = focus
-        actions = live.campaign.game.system.actions
-        self._actions = {key: action for key, action in actions.items() if action.offered}
+        self._actions = live.campaign.game.system.offered_actions
         self._action = ""
         self._shown_aim: Aim | None = None
         self._amount_key: str | None = None  # the parameter that a typed number goes to
