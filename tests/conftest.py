@@ -1,10 +1,12 @@
 import gc
 import shutil
 from pathlib import Path
+from random import Random
 
 import pytest
 from hypothesis import HealthCheck, settings
 
+from rules.dice.roll import CHANCE
 from rules.errors import Refusal
 from ui.startup.headless import use_offscreen_platform
 from ui.startup.system_libraries import check_system_libraries
@@ -40,6 +42,14 @@ def pytest_collection_finish():
 def home(tmp_path, monkeypatch):
     monkeypatch.setenv("LANTERN_TABLE_HOME", str(tmp_path / "home"))
     return tmp_path / "home"
+
+
+@pytest.fixture(autouse=True)
+def seeded_chance(request, monkeypatch):
+    """Give a test the same luck on every run, so that none passes today and fails tomorrow."""
+    seeded = Random(request.node.name)
+    monkeypatch.setattr(CHANCE, "random", seeded.random)
+    monkeypatch.setattr(CHANCE, "getrandbits", seeded.getrandbits)
 
 
 @pytest.fixture(scope="session")

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from random import SystemRandom
 from typing import Any, TypeVar
 
 from rules.actions.answers import Answer
@@ -35,7 +34,7 @@ from rules.actions.typed_answers import (
     show_ruling,
 )
 from rules.dice.real_dice import complete_typed
-from rules.dice.roll import Die, FaceSource, Rolled, random_faces, roll
+from rules.dice.roll import CHANCE, Die, FaceSource, Rolled, random_faces, roll
 from rules.dice.totals import nearest_total
 from rules.dice.write import write
 from rules.errors import Refusal
@@ -77,7 +76,7 @@ class Cup:
         known: Iterable[Answer] = (),
         asks_choices: bool = False,
     ) -> None:
-        self._source = source or random_faces(SystemRandom())
+        self._source = source or random_faces(CHANCE)
         self._known = {answer.key: answer for answer in known}
         self._left_to_program: set[str] = set()
         self._times_asked: Counter[str] = Counter()

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
-from random import Random
+from random import Random, SystemRandom
 
 from rules.dice import nodes as n
 from rules.dice.evaluate import DiceEvaluator
@@ -17,6 +17,9 @@ MAX_SIDES = 1_000_000
 _FACES_WRITTEN = 30
 
 FaceSource = Callable[[range], int]  # given a die's faces, returns the one that it shows
+
+# The source of all chance that is given no seed. There is only one, so that tests can seed it.
+CHANCE: Random = SystemRandom()
 
 
 @dataclass(slots=True)

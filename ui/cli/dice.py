@@ -3,14 +3,14 @@
 from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import contextmanager
-from random import Random, SystemRandom
+from random import Random
 
 from rules.dice.describe import read_aloud
 from rules.dice.nodes import DiceError
 from rules.dice.odds import Distribution, distribution
 from rules.dice.prepare import prepare
 from rules.dice.real_dice import TypedFaces, read_typed
-from rules.dice.roll import FaceSource, random_faces, roll
+from rules.dice.roll import CHANCE, FaceSource, random_faces, roll
 from rules.dice.typed import read_roll
 from rules.errors import Refusal
 from rules.numbers import json_number, show_chance
@@ -24,7 +24,7 @@ _LONGEST_BAR = 40
 def face_source(options: Namespace) -> Iterator[FaceSource]:
     """Yield the faces that `--dice` lists, or else random ones. Warn of any left over."""
     if options.dice is None:
-        yield random_faces(SystemRandom() if options.seed is None else Random(options.seed))
+        yield random_faces(CHANCE if options.seed is None else Random(options.seed))
         return
     typed = TypedFaces(options.dice)
     yield typed

@@ -27,6 +27,8 @@ def horde(table_of):
 
 def test_five_heroes_against_twenty_zombies_take_at_most_forty_inputs_a_round(table_of):
     gm = horde(table_of)
+    # Or a zombie's blow from behind, which adds 5%, could kill a hero outright.
+    settings.set_house_rule(gm.campaign, "headshot_chance", "-5")
     grid, inputs = gm.window.stage.exchange, []
 
     def keys(text, *then):

@@ -1,7 +1,6 @@
 """The library: heroes and monsters, to drag onto the map."""
 
 from functools import partial
-from random import Random
 from typing import Literal
 
 from PySide6.QtCore import QEvent, QObject, Signal
@@ -12,6 +11,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from rules.dice.roll import CHANCE
 from rules.schema.system import ReadyMade
 from ui.canvas.gm_canvas import GmCanvas
 from ui.canvas.landing import place_heroes
@@ -114,7 +114,7 @@ class LibraryPane(QWidget):
             if token := live.do(place_character, scene_id, character_id, at):
                 self._focus.select([token.id])
         elif placed := live.do(
-            scatter, scene_id, character_id, at, count, self.hidden.isChecked(), Random()
+            scatter, scene_id, character_id, at, count, self.hidden.isChecked(), CHANCE
         ):
             self.how_many.clear()
             self._focus.select(each.id for each in placed)

@@ -1,13 +1,13 @@
 """Roll tables and saved encounters."""
 
 from functools import lru_cache, partial
-from random import Random
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from rules.actions.cup import Cup
+from rules.dice.roll import CHANCE
 from rules.errors import Refusal
 from rules.numbers import plural
 from ui.canvas.gm_canvas import GmCanvas
@@ -139,7 +139,7 @@ class TablesPane(QWidget):
             return
         at = self._canvas.spot()
         hidden = self.hidden.isChecked()
-        placed = self._live.do(roll_tables.place_drawn, self._drawn, scene.id, at, hidden, Random())
+        placed = self._live.do(roll_tables.place_drawn, self._drawn, scene.id, at, hidden, CHANCE)
         if placed:
             self._focus.select(each.id for each in placed)
             self._focus.map_wanted.emit()
