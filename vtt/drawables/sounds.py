@@ -1,0 +1,23 @@
+"""What the table is asked to hear. None of it links back to a campaign."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+VoiceKind = Literal["music", "ambience", "effect"]
+VOICE_KINDS: tuple[VoiceKind, ...] = ("music", "ambience", "effect")
+
+
+@dataclass(frozen=True)
+class Voice:
+    """One stored file as it is to be heard.
+
+    It plays on unbroken for as long as its id and its file stay the same.
+    """
+
+    id: str
+    file: str  # the key of a stored file
+    kind: VoiceKind
+    volume: float = 1.0  # what its samples are multiplied by, from 0 to 1
+    muffling: float = 0.0  # 0 is clear, and 1 is as through a thick wall; it takes only the treble
+    loops: bool = True
+    fade: float = 2.0  # the seconds in which it comes, and goes
