@@ -57,7 +57,7 @@ from vtt.records.characters import Aura, Character, Eyes, Lamp, Thing, Token
 from vtt.records.experience import Award, Foe
 from vtt.records.log import ActionCall, TrayRoll
 from vtt.records.notes import RollTable
-from vtt.records.scenes import Drawing, Wall
+from vtt.records.scenes import Drawing, Scene, Wall
 from vtt.records.settings import OwnCondition
 from vtt.records.tripwires import CutAdvance, CutTravel, CutWay, Halt, Harm, Trip, Tripwire
 from vtt.records.zones import Struck, Trigger
@@ -115,6 +115,10 @@ def all_the_rest(campaign, scene, hero, foes, cup, scratch):
     draft = read_map(save(scratch / "Crypt.dd2vtt", plan))
     crypt = scenes.add_scene(campaign, draft, "Act 2", pinned=False)
     scenes.set_grid(campaign, crypt.id, Grid(21.5, 2, 3, "hex-flat", False, 5, "ft", "#ff0000"))
+
+    video = campaign.pictures.add(picture(7, 7))
+    with campaign.step("Make a map move") as edit:
+        edit.put(replace(campaign.get(Scene, crypt.id), video=video, video_turns=1))
 
     wall_up(campaign, scene, (1, 1), (7, 1), (7, 7), (1, 7), (1, 1))
     for row, kind in enumerate(("secret_door", "window", "curtain", "fence", "door")):

@@ -143,6 +143,14 @@ class CutoutView:
 
 
 @dataclass(frozen=True)
+class VideoView:
+    """A moving map's video, by its key, and the quarter turns clockwise that it is shown at."""
+
+    key: str
+    turns: int = 0
+
+
+@dataclass(frozen=True)
 class MapBase:
     """A scene's size in pixels, its grid, and the key of its picture."""
 
@@ -151,6 +159,7 @@ class MapBase:
     grid: Grid
     picture: str | None
     curtain: ThemeName | None = None  # of a stage: the theme that stands in for a picture
+    video: VideoView | None = None  # the picture is one frame of it
 
 
 @dataclass(frozen=True, eq=False)

@@ -54,6 +54,8 @@ class Scene(Record, frozen=True):
     pinned: bool = True  # it has a tab
     stage: Stage | None = None
     storey: Storey | None = None
+    video: FileKey | None = None  # of a moving map, whose `picture` is one frame of it
+    video_turns: int = 0  # quarters clockwise, by which the scene has been turned since
 
     def holds(self, point: Point) -> bool:
         """Return whether a point is on the map."""

@@ -86,6 +86,8 @@ RECORDS: dict[type[Record], sa.Table] = {
         Column("watcher", Integer),
         Column("stage", _JSON),
         Column("storey", _JSON),
+        Column("video", Text),
+        *_required(Integer, "video_turns"),
         Column("picture", Text),
     ),
     Wall: _table(

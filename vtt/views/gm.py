@@ -11,7 +11,15 @@ from rules.sheets.sheet import Sheet
 from vtt.board.token_looks import emblem_of
 from vtt.campaign.campaign import Campaign
 from vtt.drawables.gm import GmTokenDecor, GmTokenView
-from vtt.drawables.values import AuraView, Badge, CharacterView, FogMask, MapBase, SceneView
+from vtt.drawables.values import (
+    AuraView,
+    Badge,
+    CharacterView,
+    FogMask,
+    MapBase,
+    SceneView,
+    VideoView,
+)
 from vtt.queries.acting import acting_member
 from vtt.queries.colors import color_of
 from vtt.queries.condition_icons import condition_icon
@@ -37,7 +45,8 @@ class GmViewBuilder:
 
     def ground(self, scene: Scene) -> MapBase:
         curtain = theme_of(self.campaign) if scene.stage else None
-        return MapBase(scene.width, scene.height, scene.grid, scene.picture, curtain)
+        video = VideoView(scene.video, scene.video_turns) if scene.video else None
+        return MapBase(scene.width, scene.height, scene.grid, scene.picture, curtain, video)
 
     def cover(self, scene: Scene) -> FogMask:
         """Return the scene's fog: what the players see, remember or have been shown by hand."""

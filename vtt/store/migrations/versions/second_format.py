@@ -33,6 +33,10 @@ def upgrade() -> None:
     op.add_column("settings", sa.Column("shared", sa.JSON, nullable=False, server_default="{}"))
     op.add_column("settings", sa.Column("theme", sa.Text))
     op.add_column("scenes", sa.Column("stage", sa.JSON))
+    op.add_column("scenes", sa.Column("video", sa.Text))
+    op.add_column(
+        "scenes", sa.Column("video_turns", sa.Integer, nullable=False, server_default="0")
+    )
     op.add_column("characters", sa.Column("idle_turn", sa.JSON))
     op.add_column("characters", sa.Column("original", sa.Text))
     op.add_column("characters", sa.Column("crop", sa.JSON))
