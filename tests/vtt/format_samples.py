@@ -59,6 +59,7 @@ from vtt.records.log import ActionCall, TrayRoll
 from vtt.records.notes import RollTable
 from vtt.records.scenes import Drawing, Scene, Wall
 from vtt.records.settings import OwnCondition
+from vtt.records.soundtrack import CampaignSound, Pad, Playlist, SceneSound
 from vtt.records.tripwires import CutAdvance, CutTravel, CutWay, Halt, Harm, Trip, Tripwire
 from vtt.records.zones import Struck, Trigger
 from vtt.session.opening import create_campaign
@@ -205,6 +206,12 @@ def all_the_rest(campaign, scene, hero, foes, cup, scratch):
         edit.add(Halt(edit.new_id(), scene.id, trips, (way,), (zone.id,), advance, travel))
 
     passages.add_passage(campaign, "Trapdoor", (scene.id, at(12, 12)), (crypt.id, (30, 30)))
+
+    with campaign.step("Choose music") as edit:
+        playlist = Playlist(edit.new_id(), "Travel", (9003, 9004), shuffle=True)
+        edit.add(playlist, SceneSound(edit.new_id(), scene.id, "music", playlist.id, 0.5))
+        edit.add(CampaignSound(edit.new_id(), "fight", playlist.id, 0.75))
+        edit.add(Pad(edit.new_id(), 3, 9003, 0.25))
 
     inn = stages.add_stage(campaign)
     stages.set_title(campaign, inn.id, "The inn")

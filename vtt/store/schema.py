@@ -13,6 +13,7 @@ from vtt.records.log import LogEntry
 from vtt.records.notes import Handout, Note, Pin, RollTable
 from vtt.records.scenes import Drawing, FogTile, Light, Scene, Wall
 from vtt.records.settings import Settings
+from vtt.records.soundtrack import CampaignSound, Pad, Playlist, SceneSound
 from vtt.records.tripwires import Halt
 from vtt.records.zones import Zone
 
@@ -53,6 +54,11 @@ def _laid() -> list[Column[Any]]:
         *_required(_JSON, "pose"),
         *_required(Float, "order"),
     ]
+
+
+def _played() -> list[Column[Any]]:
+    """Return the columns of a use of a sound. The id has no key, since it can be a playlist's."""
+    return [*_required(Integer, "sound_id"), *_required(Float, "volume")]
 
 
 RECORDS: dict[type[Record], sa.Table] = {
@@ -174,6 +180,17 @@ RECORDS: dict[type[Record], sa.Table] = {
         Column("picture", Text),
         Column("figure", Text),
     ),
+    Playlist: _table(
+        "playlists",
+        *_required(Text, "name"),
+        *_required(_JSON, "tracks"),
+        *_required(Boolean, "shuffle"),
+    ),
+    SceneSound: _table(
+        "scene_sounds", _reference("scene_id", "scenes"), *_required(Text, "use"), *_played()
+    ),
+    CampaignSound: _table("campaign_sounds", *_required(Text, "use"), *_played()),
+    Pad: _table("pads", *_required(Integer, "number"), *_played()),
     Fight: _table(
         "fights",
         *_required(_JSON, "scene_ids", "turns", "fought", "removed"),

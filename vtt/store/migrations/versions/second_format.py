@@ -51,6 +51,7 @@ def upgrade() -> None:
     _add_zones()
     _add_cutouts()
     _add_halts()
+    _add_soundtrack()
     op.add_column("fights", sa.Column("removed", sa.JSON, nullable=False, server_default="[]"))
     op.create_table(
         "awards",
@@ -101,6 +102,25 @@ def _add_halts() -> None:
         *(sa.Column(name, sa.JSON, nullable=False) for name in ("trips", "ways", "passed")),
         *(sa.Column(name, sa.JSON) for name in ("advance", "travel")),
     )
+
+
+def _add_soundtrack() -> None:
+    """Add playlists, and the uses of sounds on scenes, in the whole campaign and on the board."""
+
+    def add_table(table: str, *others: sa.Column[Any], **required: Any) -> None:
+        op.create_table(
+            table,
+            sa.Column("id", sa.Integer, primary_key=True),
+            *others,
+            *(sa.Column(column, kind, nullable=False) for column, kind in required.items()),
+        )
+
+    scene = sa.ForeignKey("scenes.id", deferrable=True, initially="DEFERRED")
+    on_scene = sa.Column("scene_id", sa.Integer, scene, nullable=False, index=True)
+    add_table("playlists", name=sa.Text, tracks=sa.JSON, shuffle=sa.Boolean)
+    add_table("scene_sounds", on_scene, use=sa.Text, sound_id=sa.Integer, volume=sa.Float)
+    add_table("campaign_sounds", use=sa.Text, sound_id=sa.Integer, volume=sa.Float)
+    add_table("pads", number=sa.Integer, sound_id=sa.Integer, volume=sa.Float)
 
 
 def _add_floors() -> None:
