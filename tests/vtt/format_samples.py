@@ -20,6 +20,7 @@ from tests.helpers import at, dice, picture, points, read_map, reveal, save, uni
 from vtt.drawables.values import PresentationSettings, Shot
 from vtt.geometry.areas import AreaTemplate
 from vtt.geometry.grid import Grid
+from vtt.media.files import IncomingFile
 from vtt.media.portraits import make_portrait
 from vtt.operations import (
     actions,
@@ -52,6 +53,7 @@ from vtt.operations import (
 from vtt.operations.exploring import explore
 from vtt.operations.own_conditions import add_own_condition
 from vtt.operations.portraits import set_portrait
+from vtt.operations.sound_imports import add_sound
 from vtt.queries.situations import call_on_map
 from vtt.records.characters import Aura, Character, Eyes, Lamp, Thing, Token
 from vtt.records.experience import Award, Foe
@@ -117,7 +119,7 @@ def all_the_rest(campaign, scene, hero, foes, cup, scratch):
     crypt = scenes.add_scene(campaign, draft, "Act 2", pinned=False)
     scenes.set_grid(campaign, crypt.id, Grid(21.5, 2, 3, "hex-flat", False, 5, "ft", "#ff0000"))
 
-    video = campaign.pictures.add(picture(7, 7))
+    video = campaign.files.add(picture(7, 7))
     with campaign.step("Make a map move") as edit:
         edit.put(replace(campaign.get(Scene, crypt.id), video=video, video_turns=1))
 
@@ -175,6 +177,7 @@ def all_the_rest(campaign, scene, hero, foes, cup, scratch):
 
     sketch = Drawing(0, scene.id, "text", (at(2, 6),), "#ffffff", 30, True, "Þórr’s well")
     drawings.add_drawing(campaign, sketch)
+    add_sound(campaign, "Drip", IncomingFile.of_bytes(b"drip"), 1.5, "effect", "Caves")
     letter = handouts.add_handout(campaign, "Letter", picture(9, 9))
     note = notes.add_note(campaign, '<b>&"; DROP', "See [[Crypt]] and ![[Letter]]. %%A trap.%%")
     with campaign.step("File a note") as edit:

@@ -114,7 +114,7 @@ def _draw_scene(campaign: Campaign, scene: Scene, options: Namespace) -> tuple[s
     from ui.render.map_pictures import MapArt
     from ui.render.png import export_png
 
-    with closing(MapArt(campaign.pictures.read_apart, None)) as art:
+    with closing(MapArt(campaign.files.read_apart, None)) as art:
         if options.out.suffix.lower() == ".pdf":
             pages = len(list(print_map(view, art, options.out, options.paper or "a4", title, pins)))
             return f", {plural(pages, 'page')}", {"pages": pages}

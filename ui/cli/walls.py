@@ -22,7 +22,7 @@ def run_walls(options: Namespace) -> Reply:
         scene = scene_called(campaign, options.scene)
         check_has_picture(scene)
         typed = {_read_sample(scene, text): text.strip() for text in options.like}
-        tracer = Tracer(scene, campaign.pictures.read)
+        tracer = Tracer(scene, campaign.files.read)
         trace = tracer.trace(list(typed), campaign.sight(scene.id).walls.bounding_ends)
         complaints = [
             f"Nothing along {typed[each]} stands out from the floor." for each in trace.fruitless

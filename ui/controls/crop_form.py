@@ -121,7 +121,7 @@ def ask_crop(parent: QWidget, live: LiveCampaign, character_id: int) -> None:
     """Open a popup in which a character's portrait is cropped."""
     character = live.campaign.get(Character, character_id)
     key = character.whole_picture
-    original = live.do(lambda campaign: campaign.pictures.read(key)) if key else None
+    original = live.do(lambda campaign: campaign.files.read(key)) if key else None
     if not original:
         return
     picture = QImage.fromData(original)

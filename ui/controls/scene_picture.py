@@ -25,7 +25,7 @@ from vtt.records.scenes import Scene
 
 def swap_picture_from(live: LiveCampaign, parent: QWidget, scene_id: int, path: Path) -> None:
     """Put the picture in a file under a scene's walls, or tell the GM why it does not fit."""
-    read_stored = live.campaign.pictures.read_apart
+    read_stored = live.campaign.files.read_apart
 
     def prepare(scene: Scene, watch: Watch) -> Picture:
         try:
@@ -64,13 +64,13 @@ def set_stage_picture_from(live: LiveCampaign, parent: QWidget, scene_id: int, p
 
 def turn_in_background(live: LiveCampaign, parent: QWidget, scene_id: int, quarters: int) -> None:
     """Turn a scene clockwise by so many quarters, as soon as its turned picture is ready."""
-    read_stored = live.campaign.pictures.read_apart
+    read_stored = live.campaign.files.read_apart
 
     def prepare(scene: Scene, watch: Watch) -> Picture | None:
         return turned_picture(read_stored(scene.picture), quarters) if scene.picture else None
 
     def apply(picture: Picture | None) -> None:
-        key = live.campaign.pictures.add(picture.data, picture.key) if picture else ""
+        key = live.campaign.files.add(picture.data, picture.key) if picture else ""
         turn_scene(live.campaign, scene_id, quarters, key)
 
     _queue_of(live, parent).add(_Change("Turning the scene", scene_id, prepare, apply))
@@ -140,7 +140,7 @@ class _Queue(QObject):
     ) -> Iterator[object]:
         """Store a picture and make its change, or start again if the scene's has changed since."""
         if picture:
-            yield from self._live.campaign.pictures.adding(picture.key, picture.data)
+            yield from self._live.campaign.files.adding(picture.key, picture.data)
         now = self._live.campaign.maybe(Scene, was.id)
         if now and (now.picture, now.width, now.height) == (was.picture, was.width, was.height):
             change.apply(picture)

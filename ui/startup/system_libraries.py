@@ -1,10 +1,10 @@
 """Qt's wheels count on some Linux libraries. Without one Qt aborts, so they are checked first."""
 
-import ctypes
 import os
 import sys
 
 from rules.errors import Refusal
+from ui.kit.system_packages import require_libraries
 
 # Library: its package on Debian and Ubuntu, and on Fedora.
 _ALWAYS = {
@@ -32,21 +32,6 @@ def check_system_libraries() -> None:
     guess = "wayland" if os.environ.get("WAYLAND_DISPLAY") else "xcb"
     on_x11 = (os.environ.get("QT_QPA_PLATFORM") or guess) == "xcb"
     needed = _ALWAYS | _X11 if on_x11 else _ALWAYS
-    missing = [packages for library, packages in needed.items() if not _loads(library)]
-    if missing:
-        debian, fedora = (" ".join(dict.fromkeys(names)) for names in zip(*missing, strict=True))
-        raise Refusal(
-            "The window needs system libraries that are missing. Install them with\n"
-            f"  sudo apt install {debian}   (Debian, Ubuntu)\n"
-            f"  sudo dnf install {fedora}   (Fedora)"
-        )
+    require_libraries("The window needs", needed)
     if on_x11 and not os.environ.get("DISPLAY"):
         raise Refusal("There is no display to open the window on. See vtt --help for the rest.")
-
-
-def _loads(library: str) -> bool:
-    try:
-        ctypes.CDLL(library)
-    except OSError:
-        return False
-    return True

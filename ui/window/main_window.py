@@ -54,7 +54,7 @@ class MainWindow(QMainWindow):
         self.commands = Commands(self)
         self.commands.add(*file_commands, *self._own_commands())
         history = HistoryStatus(self.live, self.focus, self.commands)
-        art = MapArt(campaign.pictures.read_apart, self)
+        art = MapArt(campaign.files.read_apart, self)
         self.canvas = GmCanvas(self.live, self.focus, art)
         self.context = self._make_context(preferences)
         self.alerts = AlertBar(self.commands)

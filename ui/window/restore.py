@@ -13,7 +13,7 @@ from ui.kit.forms import combo, form_of
 from ui.kit.widgets import Label, button, column, growing, row, styled
 from ui.kit.worker import Worker
 from vtt.store.backups import Backup, BackupFolder, backups_of, with_earlier
-from vtt.store.pictures import describe_missing
+from vtt.store.stored_files import describe_missing
 
 
 class RestoreDialog(QDialog):

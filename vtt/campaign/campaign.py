@@ -27,8 +27,8 @@ from vtt.sight.scene_sight import SceneSight
 from vtt.store.database import Database
 from vtt.store.editing import Edit, Editor, Notice
 from vtt.store.history import Change
-from vtt.store.pictures import Pictures
 from vtt.store.recovery import Recovery
+from vtt.store.stored_files import StoredFiles
 
 # Called at the end of each step with its changes. What it writes is part of that step.
 Reaction = Callable[["Campaign", Sequence[Change]], None]
@@ -44,7 +44,7 @@ class Campaign(Editor):
         self._reactions = reactions
         self._boards = BoardCache(self._presence)
         self._recovery: Recovery | None = None
-        self.pictures = Pictures(database)
+        self.files = StoredFiles(database)
         self.bookmarks = Bookmarks(database)
         self._game: Game | None = None
         self._game_settings: object = None  # those that the game was made from
@@ -68,7 +68,7 @@ class Campaign(Editor):
         """Sweep away unused pictures, make the last backup if it is in play, and close the file."""
         if self._written:
             with suppress(Refusal):  # only tidying: all that matters is already saved
-                self.pictures.sweep()
+                self.files.sweep()
         recovery = self._recovery
         self._recovery = None
         self._written = False

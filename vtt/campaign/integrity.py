@@ -6,8 +6,8 @@ from rules.errors import Refusal
 from rules.loading.trial_run import mistakes_in
 from vtt.campaign.campaign import Campaign
 from vtt.records.base import Record, files_of
-from vtt.store.pictures import describe_missing
 from vtt.store.schema import RECORDS
+from vtt.store.stored_files import describe_missing
 
 
 def problems_of(campaign: Campaign) -> Iterator[str]:
@@ -23,7 +23,7 @@ def problems_of(campaign: Campaign) -> Iterator[str]:
         yield str(refusal)
     for key, record in user_of_file.items():
         try:
-            campaign.pictures.read(key)
+            campaign.files.read(key)
         except Refusal:
             yield describe_missing([getattr(record, "name", "")])
     if text := campaign.settings.system_text:

@@ -30,7 +30,7 @@ def export_note(campaign: Campaign, note: Note, path: Path) -> None:
     def write_picture(part: NotePart) -> str:
         if part.text not in keys:
             return ""
-        data = campaign.pictures.read(keys[part.text])
+        data = campaign.files.read(keys[part.text])
         ending = "png" if data.startswith(b"\x89PNG") else "jpg"
         beside = path.with_name(f"{path.stem}-{keys[part.text][:8]}.{ending}")
         with replacing(beside) as file:

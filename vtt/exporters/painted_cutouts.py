@@ -22,7 +22,7 @@ def with_cutouts(
     counts = {"roof": len(cutouts) - len(painted) - hidden, "hidden picture": hidden}
     remarks = []
     if painted:
-        files = {key: campaign.pictures.read(key) for key in {each.picture for each in painted}}
+        files = {key: campaign.files.read(key) for key in {each.picture for each in painted}}
         posed = ((files[c.picture], c.pose.moved(*corner).scaled(scale, (0, 0))) for c in painted)
         ground = painted_over(ground, posed)
         remarks.append(f"{plural(len(painted), 'picture')} went out as part of the map’s own.")

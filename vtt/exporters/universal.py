@@ -39,7 +39,7 @@ def export_universal(
     public = without_secrets(whole)
     columns, rows = map(round, whole.grid.in_cells((whole.width, whole.height)))
     if scene.picture:
-        stored = campaign.pictures.read(scene.picture)
+        stored = campaign.files.read(scene.picture)
         pixels, ground = _fitted_picture(stored, scene, corner, columns, rows)
     else:
         pixels, ground = _drawn_picture(public, columns, rows)

@@ -135,7 +135,7 @@ class _Copier:
         """Add a copy of one record with those fields changed, and bring its stored files."""
         if not self._same_campaign:
             for key in files_of(record):
-                self._campaign.pictures.add(self._source.pictures.read(key), key)
+                self._campaign.files.add(self._source.files.read(key), key)
         copy = replace(record, id=self._new_id(record.id), **changes)
         self._edit.add(copy)
         return copy

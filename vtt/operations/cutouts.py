@@ -37,7 +37,7 @@ def lay_art(
 ) -> list[Cutout]:
     """Lay pictures on a map, the first at a point and the rest in rows after it."""
     scene = _map(campaign, scene_id)
-    keys = [campaign.pictures.add(each.data) for each in pictures]
+    keys = [campaign.files.add(each.data) for each in pictures]
     laid: list[Cutout] = []
     with campaign.step("Lay pictures") as edit:
         order = _top_order(campaign, scene_id)
@@ -165,7 +165,7 @@ def put_down_cutouts(
     campaign: Campaign, scene_id: int, carried: CarriedCutouts, near: Point
 ) -> list[Cutout]:
     """Lay copies of cutouts around a point, as they lay to each other, and as many cells large."""
-    stored = set(campaign.pictures.keys())
+    stored = set(campaign.files.keys())
     if carried.campaign != str(campaign.path) or any(
         c.picture not in stored for c in carried.cutouts
     ):

@@ -34,7 +34,7 @@ def add_figure_token(
     thing: Thing | None = None,
 ) -> Token:
     """Place the token of a new monster or, given a `thing`, of a prop. It is drawn from above."""
-    key = campaign.pictures.add(figure)
+    key = campaign.files.add(figure)
     with campaign.step(f"Place {name}") as edit:
         token = add_token(campaign, scene_id, near, name, thing, portrait)
         board = campaign.board(scene_id)
@@ -65,7 +65,7 @@ def _token_like(campaign: Campaign, cutout: Cutout, as_chest: bool) -> Token:
     cell = campaign.get(Scene, cutout.scene_id).grid.cell
     size = token_size(max(pose.width, pose.height) / cell)
     figure = _figure_of(campaign, cutout.name, cutout.picture)
-    portrait = make_portrait(campaign.pictures.read(cutout.picture))
+    portrait = make_portrait(campaign.files.read(cutout.picture))
     with campaign.step(f"Place {name}") as edit:
         token = add_figure_token(
             campaign, cutout.scene_id, pose.at, name, portrait, figure, size, thing
@@ -77,7 +77,7 @@ def _token_like(campaign: Campaign, cutout: Cutout, as_chest: bool) -> Token:
 
 def set_figure(campaign: Campaign, character_id: int, portrait: Portrait, figure: bytes) -> None:
     """Have a character drawn from above. The portrait is for one that has none."""
-    character = replace(campaign.get(Character, character_id), figure=campaign.pictures.add(figure))
+    character = replace(campaign.get(Character, character_id), figure=campaign.files.add(figure))
     if character.picture is None:
         character = with_portrait(campaign, character, portrait)
     with campaign.step(f"Change {character.name}’s token") as edit:
@@ -87,7 +87,7 @@ def set_figure(campaign: Campaign, character_id: int, portrait: Portrait, figure
 def store_figure(campaign: Campaign, both: tuple[Portrait, bytes]) -> tuple[StoredPortrait, str]:
     """Store a top-down picture as a portrait and as a figure, for `set_figures`."""
     portrait, figure = both
-    return store_portrait(campaign, portrait), campaign.pictures.add(figure)
+    return store_portrait(campaign, portrait), campaign.files.add(figure)
 
 
 def set_figures(campaign: Campaign, figures: Mapping[int, tuple[StoredPortrait, str]]) -> int:
@@ -129,7 +129,7 @@ def draw_from_above(campaign: Campaign, character_ids: Sequence[int], on: bool) 
         if on and not character.figure and whole not in keys:
             if whole is None:
                 raise Refusal(f"{character.name} has no picture. Drop one on the token.")
-            keys[whole] = campaign.pictures.add(_figure_of(campaign, character.name, whole))
+            keys[whole] = campaign.files.add(_figure_of(campaign, character.name, whole))
     with campaign.step("Change how tokens are drawn") as edit:
         for each in characters:
             edit.put(*_facing_as_drawn(campaign, each) if on else ())
@@ -139,7 +139,7 @@ def draw_from_above(campaign: Campaign, character_ids: Sequence[int], on: bool) 
 
 
 def _figure_of(campaign: Campaign, name: str, key: str) -> bytes:
-    portrait = campaign.pictures.read(key)
+    portrait = campaign.files.read(key)
     try:
         return make_figure(portrait)
     except Refusal as reason:
@@ -150,8 +150,6 @@ def turn_figures(campaign: Campaign, character_ids: Sequence[int]) -> None:
     """Turn the art of figures by a quarter, as for one that was not drawn facing down."""
     characters = [campaign.get(Character, each) for each in character_ids]
     keys = {each.figure for each in characters if each.figure}
-    turned = {
-        key: campaign.pictures.add(turned_figure(campaign.pictures.read(key))) for key in keys
-    }
+    turned = {key: campaign.files.add(turned_figure(campaign.files.read(key))) for key in keys}
     with campaign.step("Turn a token’s art") as edit:
         edit.put(*(replace(each, figure=turned[each.figure]) for each in characters if each.figure))

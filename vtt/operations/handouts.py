@@ -7,7 +7,7 @@ from vtt.text.names import name_from, unique
 
 def add_handout(campaign: Campaign, name: str, picture: bytes) -> Handout:
     """Add a picture as a handout, or return the handout that already has it."""
-    key = campaign.pictures.add(picture)
+    key = campaign.files.add(picture)
     if known := campaign.find(Handout, picture=key):
         return known[0]
     name = name_from(name, "Picture")

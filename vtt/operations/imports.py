@@ -63,7 +63,7 @@ class Batch:
         if picture := ready.picture:
             if picture.path:
                 self._taken.add(picture.path.resolve())
-            for _ in self._campaign.pictures.adding(picture.key, picture.data):
+            for _ in self._campaign.files.adding(picture.key, picture.data):
                 yield 0
         has_tab = self._tabs_left > 0
         self._tabs_left -= 1

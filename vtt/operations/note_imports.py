@@ -33,7 +33,7 @@ def storing_notes(
     from the same file before takes the file's text, unless the GM has written in it since.
     """
     for done, picture in enumerate(bundle.pictures):
-        for _ in campaign.pictures.adding(picture.key, picture.data):
+        for _ in campaign.files.adding(picture.key, picture.data):
             yield done / (len(bundle.pictures) + 1)
     yield len(bundle.pictures) / (len(bundle.pictures) + 1)
     label = bundle.files[0].name if len(bundle.files) == 1 else "notes"

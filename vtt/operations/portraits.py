@@ -21,8 +21,8 @@ class StoredPortrait(NamedTuple):
 
 
 def store_portrait(campaign: Campaign, portrait: Portrait) -> StoredPortrait:
-    face = campaign.pictures.add(portrait.face)
-    original = campaign.pictures.add(portrait.original) if portrait.original else None
+    face = campaign.files.add(portrait.face)
+    original = campaign.files.add(portrait.original) if portrait.original else None
     return StoredPortrait(face, original, portrait.crop)
 
 
@@ -61,7 +61,7 @@ def crop_portrait(campaign: Campaign, character_id: int, crop: Crop) -> None:
     """
     character = campaign.get(Character, character_id)
     assert character.whole_picture is not None
-    portrait = cropped(campaign.pictures.read(character.whole_picture), crop)
+    portrait = cropped(campaign.files.read(character.whole_picture), crop)
     cut = with_portrait(campaign, character, portrait)
     alike = [
         each

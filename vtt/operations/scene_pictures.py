@@ -46,6 +46,6 @@ def _is_same_shape(size: Point, shape: Point) -> bool:
 
 def swap_picture(campaign: Campaign, scene_id: int, picture: Picture) -> None:
     """Give a scene a picture from `fitted_to_scene`. It is stretched, so that nothing moves."""
-    key = campaign.pictures.add(picture.data, picture.key)
+    key = campaign.files.add(picture.data, picture.key)
     with campaign.step("Swap picture") as edit:
         edit.put(replace(campaign.get(Scene, scene_id), picture=key))

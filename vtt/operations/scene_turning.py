@@ -38,7 +38,7 @@ def turn_scene(campaign: Campaign, scene_id: int, quarters: int, picture: str = 
     if not turn.quarters:
         return
     if scene.picture and not picture:
-        picture = campaign.pictures.add(with_turns(campaign.pictures.read(scene.picture), quarters))
+        picture = campaign.files.add(with_turns(campaign.files.read(scene.picture), quarters))
     width, height = turn.size
     grid = turn.grid(scene.grid)
     with campaign.step(TURN_LABEL) as edit:

@@ -27,7 +27,7 @@ def add_scene(campaign: Campaign, draft: Draft, folder: str = "", pinned: bool =
     """Add a scene with all that its draft has on it, and make it the GM's."""
     picture = None
     if draft.picture:
-        picture = campaign.pictures.add(draft.picture.data, draft.picture.key)
+        picture = campaign.files.add(draft.picture.data, draft.picture.key)
     name = name_from(draft.name, "Map")
     with campaign.step(f"Add scene {name}") as edit:
         scene = Scene(

@@ -52,7 +52,7 @@ def bring_on_newcomer(campaign: Campaign, scene_id: int, name: str) -> Token:
 
 def set_stage_picture(campaign: Campaign, scene_id: int, picture: Picture) -> None:
     """Give a stage a picture from `vtt.media.stage_picture`."""
-    key = campaign.pictures.add(picture.data, picture.key)
+    key = campaign.files.add(picture.data, picture.key)
     with campaign.step("Change the stage’s picture") as edit:
         edit.put(replace(campaign.get(Scene, scene_id), picture=key))
 

@@ -276,7 +276,7 @@ class Presenter:
             if len(self._pictures) >= _PICTURES_KEPT:
                 del self._pictures[next(iter(self._pictures))]
             try:
-                self._pictures[key] = self._campaign.pictures.read(key)
+                self._pictures[key] = self._campaign.files.read(key)
             except Refusal as refusal:
                 self._pictures[key] = b""
                 self._report(refusal)

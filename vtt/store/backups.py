@@ -19,13 +19,14 @@ from filelock import FileLock, Timeout
 
 from rules.errors import Cancelled, Refusal
 from vtt.disk import folders
+from vtt.media.files import CHUNK
 from vtt.media.pictures import Watch, unwatched
 from vtt.store.backup_thinning import worth_keeping
 from vtt.store.copying import Meanwhile, copy_tables
 from vtt.store.database import Damaged, Database, Write
 from vtt.store.files import files_in, header_of, new_file, path_beside
-from vtt.store.pictures import CHUNK, Pictures
-from vtt.store.shared_pictures import SharedPictures
+from vtt.store.shared_files import SharedFiles
+from vtt.store.stored_files import StoredFiles
 
 ROOM = 1_000_000_000  # bytes, for what the older backups add to the newest
 _DAMAGED = KeyError, EOFError, zipfile.BadZipFile, zlib.error, msgspec.MsgspecError
@@ -113,11 +114,11 @@ class Backup:
         A picture that is lost must not take the whole campaign with it. So it is left out, and
         the names of the scenes, characters and handouts that lack theirs are returned.
         """
-        shared = SharedPictures(self.file.parent / "pictures")
+        shared = SharedFiles(self.file.parent / "pictures")
         with new_file(path) as work:
             self.unpack(work)
             with closing(Database(work)) as database:
-                pictures = Pictures(database)
+                pictures = StoredFiles(database)
                 for done, key in enumerate(self.about.pictures):
                     if not watch(done / len(self.about.pictures)):
                         raise Cancelled
@@ -253,10 +254,10 @@ class BackupFolder:
 
         One that is damaged in the campaign, or is still being imported, is left out.
         """
-        shared = SharedPictures(self.folder / "pictures")
+        shared = SharedFiles(self.folder / "pictures")
         with closing(Database(campaign)) as database:
             database.pragmas("busy_timeout=60000")
-            pictures = Pictures(database)
+            pictures = StoredFiles(database)
             for key in filter(str.isalnum, pictures.keys()):
                 if not watch(1):
                     raise Cancelled

@@ -21,8 +21,8 @@ from vtt.store.copying import copy_tables
 from vtt.store.database import Damaged, Database, Guard, Unsaved, Write, is_corrupt, is_io_error
 from vtt.store.files import FileHeader, header_of, new_file, path_beside
 from vtt.store.formats import open_database
-from vtt.store.pictures import describe_missing, key_added_by
 from vtt.store.schema import chunks
+from vtt.store.stored_files import describe_missing, key_added_by
 from vtt.store.verifying import verify
 
 BACKUP_EVERY = 300  # seconds

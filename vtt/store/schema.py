@@ -13,6 +13,7 @@ from vtt.records.log import LogEntry
 from vtt.records.notes import Handout, Note, Pin, RollTable
 from vtt.records.scenes import Drawing, FogTile, Light, Scene, Wall
 from vtt.records.settings import Settings
+from vtt.records.sounds import Sound
 from vtt.records.soundtrack import CampaignSound, Pad, Playlist, SceneSound
 from vtt.records.tripwires import Halt
 from vtt.records.zones import Zone
@@ -71,6 +72,9 @@ RECORDS: dict[type[Record], sa.Table] = {
         *_required(Integer, "clock", "wait", "turns_from"),
     ),
     Handout: _table("handouts", *_required(Text, "name", "picture")),
+    Sound: _table(
+        "sounds", *_required(Text, "name", "file", "kind", "folder"), *_required(Float, "seconds")
+    ),
     Note: _table("notes", *_required(Text, "name", "text", "folder")),
     RollTable: _table(
         "roll_tables", *_required(Text, "name", "text"), *_required(Boolean, "encounter")

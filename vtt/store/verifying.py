@@ -12,7 +12,7 @@ from vtt.media.pictures import Watch
 from vtt.store import schema
 from vtt.store.backups import Backup
 from vtt.store.database import Damaged, Database, Write, address
-from vtt.store.pictures import Pictures, key_added_by
+from vtt.store.stored_files import StoredFiles, key_added_by
 
 _TABLES = [str(each.name) for each in schema.metadata.sorted_tables if each is not schema.chunks]
 
@@ -24,7 +24,7 @@ def verify(path: Path, copy: Path, base: Backup, since: Sequence[Write], watch: 
     """
     pictures = {*base.about.pictures, *filter(None, map(key_added_by, since))}
     with closing(Database(copy)) as database:
-        pictures &= Pictures(database).used()  # any other may be only half imported
+        pictures &= StoredFiles(database).used()  # any other may be only half imported
     if not (_has_rows(copy, base, since) and _is_sound(path, pictures, watch)):
         raise Damaged(path)
 
@@ -58,6 +58,6 @@ def _is_sound(path: Path, pictures: Collection[str], watch: Watch) -> bool:
         for key in pictures:
             if not watch(1):
                 raise Cancelled
-            if not Pictures(database).is_whole(key):
+            if not StoredFiles(database).is_whole(key):
                 return False
     return True

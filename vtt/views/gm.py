@@ -137,7 +137,7 @@ class GmViewBuilder:
         """Return a stored picture, or None if there is none or it is damaged."""
         if key is not None and key not in self._portraits:
             try:
-                self._portraits[key] = self.campaign.pictures.read(key)
+                self._portraits[key] = self.campaign.files.read(key)
             except Refusal:
                 self._portraits[key] = None  # a damaged portrait must not cost the GM the token
         return self._portraits[key]

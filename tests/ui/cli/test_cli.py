@@ -7,7 +7,7 @@ import pytest
 
 from tests.helpers import points, save, universal
 from ui.cli.main import main
-from ui.startup import system_libraries
+from ui.kit import system_packages
 from vtt.media.pictures import vips
 from vtt.operations import lights, scenes
 from vtt.session.opening import open_campaign
@@ -156,7 +156,7 @@ def test_a_roll_imports_neither_qt_nor_the_database():
 def test_a_missing_system_library_names_its_package(vtt, monkeypatch):
     monkeypatch.setattr(sys, "platform", "linux")
     monkeypatch.setenv("QT_QPA_PLATFORM", "xcb")
-    monkeypatch.setattr(system_libraries, "_loads", lambda name: "cursor" not in name)
+    monkeypatch.setattr(system_packages, "_loads", lambda name: "cursor" not in name)
     vtt("--players", status=1)
     assert "sudo apt install libxcb-cursor0 " in vtt.err
 

@@ -53,7 +53,7 @@ def test_art_is_searched_and_dragged_and_only_that_is_copied(gm, tmp_path, home)
     before = contents(gm.campaign)
     gm.drop(gallery.drag_data([torn]), gm.point((500, 850)))
     assert "torn table.png cannot go on the map" in gm.message
-    assert (contents(gm.campaign), gm.campaign.pictures.keys()) == (before, [laid.picture])
+    assert (contents(gm.campaign), gm.campaign.files.keys()) == (before, [laid.picture])
 
     gm.press("Ctrl+Shift+A")
     gm.type("mara")

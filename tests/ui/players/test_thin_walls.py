@@ -89,7 +89,7 @@ class MapOverlays:
 
 @pytest.fixture
 def art(qapp, campaign):
-    with closing(MapArt(campaign.pictures.read_apart, None)) as art:
+    with closing(MapArt(campaign.files.read_apart, None)) as art:
         yield art
 
 

@@ -30,7 +30,7 @@ CAMERA = QTransform(0.4, 0, 0, 0.4, 20, 20)
 
 @pytest.fixture
 def art(themed, campaign):
-    with closing(MapArt(campaign.pictures.read_apart, None)) as art:
+    with closing(MapArt(campaign.files.read_apart, None)) as art:
         yield art
 
 

@@ -59,7 +59,7 @@ def test_pictures_land_on_whole_cells_side_by_side_and_are_stored_once(campaign,
         (2600, 200, 2800, 300),
         (2800, 200, 3000, 300),
     ]
-    assert [campaign.pictures.read(key) for key in campaign.pictures.keys()] == [table.data]  # noqa: SIM118
+    assert [campaign.files.read(key) for key in campaign.files.keys()] == [table.data]  # noqa: SIM118
     with pytest.raises(Refusal, match="no floor"):
         cutouts.lay_art(campaign, add_stage(campaign).id, [table], (0, 0))
 
@@ -166,7 +166,7 @@ def test_they_go_with_their_scene_to_another_campaign(campaign, scene, tmp_path)
         (copy,) = copy_records(other, campaign, [scene])
         (there,) = other.find(Cutout, scene_id=copy.id)
         assert there.appearance == rug.appearance
-        assert other.pictures.read(there.picture) == art().data
+        assert other.files.read(there.picture) == art().data
         with pytest.raises(Refusal, match="another campaign"):
             carried = cutouts.pick_up_cutouts(campaign, [rug.id])
             cutouts.put_down_cutouts(other, copy.id, carried, (0, 0))

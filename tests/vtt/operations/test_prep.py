@@ -95,7 +95,7 @@ def test_a_scene_is_copied_whole_to_another_campaign(campaign, scene, tmp_path, 
         sheets_ = [other.sheet(token.character_id) for token in other.tokens(copy.id)]
         assert [each.name for each in sheets_] == ["Mara", "Ghoul 1"]
         assert sheets_[1].stored.get("attack") == (7 if game == "ava" else None)
-        assert other.pictures.read(mara.picture) == face
+        assert other.files.read(mara.picture) == face
         assert [len(other.find(kind)) for kind in (Wall, Pin, Note, Handout, FogTile)] == [1] * 5
         other.undo()
         assert contents(other) == empty

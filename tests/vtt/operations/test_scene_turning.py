@@ -60,7 +60,7 @@ def fog_by_pixel(campaign, scene_id):
 
 
 def shown_picture(campaign, scene):
-    return decoded(campaign.pictures.read(campaign.get(Scene, scene.id).picture)).numpy()
+    return decoded(campaign.files.read(campaign.get(Scene, scene.id).picture)).numpy()
 
 
 def test_everything_turns_with_its_scene_in_one_step(campaign):
@@ -133,7 +133,7 @@ def test_tokens_stay_in_their_cells_and_as_far_apart(campaign, kind, quarters):
 
 def swap(campaign, scene, data):
     scene = campaign.get(Scene, scene.id)
-    present = campaign.pictures.read(scene.picture) if scene.picture else b""
+    present = campaign.files.read(scene.picture) if scene.picture else b""
     swap_picture(campaign, scene.id, fitted_to_scene(scene, present, read_picture(data)))
 
 
@@ -144,7 +144,7 @@ def test_a_swap_changes_only_the_picture_at_any_resolution(campaign, size):
     night = picture(*size)
     swap(campaign, scene, night)
     swapped = campaign.get(Scene, scene.id)
-    assert campaign.pictures.read(swapped.picture) == night
+    assert campaign.files.read(swapped.picture) == night
     assert contents(campaign) == before | {Scene: (replace(scene, picture=swapped.picture),)}
     campaign.undo()
     assert contents(campaign) == before

@@ -147,14 +147,12 @@ def test_pictures_are_shared_and_the_oldest_backups_go_when_room_runs_out(campai
         kept.back_up()
         handouts.delete_handout(campaign, handout.id)
         campaign.history.clear()
-        campaign.pictures.sweep()
+        campaign.files.sweep()
     assert [each.file.stem for each in shelved(campaign)] == ["000003", "000004", "000005"]
     assert sum(each.stat().st_size for each in folder.glob("pictures/*")) == 6_000_000
     shelved(campaign)[0].restore(path := campaign.path.with_stem("old"))
     with open_campaign(path) as restored:
-        assert restored.pictures.read(restored.find(Handout)[1].picture) == Random(2).randbytes(
-            10**6
-        )
+        assert restored.files.read(restored.find(Handout)[1].picture) == Random(2).randbytes(10**6)
 
 
 def test_neither_restoring_nor_copying_overwrites_or_leaves_half_a_file(campaign, tmp_path):

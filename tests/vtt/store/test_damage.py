@@ -230,7 +230,7 @@ def test_importing_a_picture_again_mends_it(campaign_path, damage):
         file.execute(damage)
     with open_campaign(campaign_path) as campaign:
         with pytest.raises(Refusal, match=r"picture of Letter is damaged\. Import the same file"):
-            campaign.pictures.read(key)
+            campaign.files.read(key)
         handouts.add_handout(campaign, "Again", LETTER)
         assert list(problems_of(campaign)) == []
 
@@ -247,4 +247,4 @@ def test_the_next_backup_mends_a_damaged_picture_of_the_backups(played, tmp_path
         path = backup.free_path()
         assert backup.restore(path) == []
         with open_campaign(path) as restored:
-            assert restored.pictures.read(restored.find(Handout)[0].picture) == LETTER
+            assert restored.files.read(restored.find(Handout)[0].picture) == LETTER

@@ -24,15 +24,15 @@ DRIP = b"drip, drip"
 ECHO = b"drip"
 
 
-class Sound(OnScene, frozen=True):
+class Noise(OnScene, frozen=True):
     name: str
     recording: FileKey
     echo: FileKey | None = None
     picture: str = "no stored file, whatever its field is called"
 
 
-SOUNDS = sa.Table(
-    "sounds",
+NOISES = sa.Table(
+    "noises",
     sa.MetaData(),
     sa.Column("id", sa.Integer, primary_key=True),
     sa.Column("scene_id", sa.Integer),
@@ -43,19 +43,19 @@ SOUNDS = sa.Table(
 @pytest.fixture
 def campaign_path(campaign_path, monkeypatch):
     """An empty campaign, as the schema and a migration for sounds would leave it."""
-    monkeypatch.setitem(schema.RECORDS, Sound, SOUNDS)
-    monkeypatch.setitem(history._KINDS, SOUNDS.name, Sound)
+    monkeypatch.setitem(schema.RECORDS, Noise, NOISES)
+    monkeypatch.setitem(history._KINDS, NOISES.name, Noise)
     with closing(Database(campaign_path)) as database, database.transaction():
-        SOUNDS.create(database.connection)
+        NOISES.create(database.connection)
     return campaign_path
 
 
 def add_sound(campaign):
     scene = add_blank_scene(campaign)
-    recording = campaign.pictures.add(DRIP)
-    echo = campaign.pictures.add(ECHO)
+    recording = campaign.files.add(DRIP)
+    echo = campaign.files.add(ECHO)
     with campaign.step("Add a sound") as edit:
-        sound = Sound(edit.new_id(), scene.id, "Cave", recording, echo)
+        sound = Noise(edit.new_id(), scene.id, "Cave", recording, echo)
         edit.add(sound)
     return sound
 
@@ -63,10 +63,10 @@ def add_sound(campaign):
 def test_its_files_outlast_closing_while_others_are_swept(campaign_path):
     with open_campaign(campaign_path) as campaign:
         sound = add_sound(campaign)
-        campaign.pictures.add(b"unused")
+        campaign.files.add(b"unused")
         campaign.history.clear()
     with open_campaign(campaign_path) as campaign:
-        assert set(campaign.pictures.keys()) == {sound.recording, sound.echo}
+        assert set(campaign.files.keys()) == {sound.recording, sound.echo}
         assert not list(problems_of(campaign))
 
 
@@ -74,11 +74,11 @@ def test_it_goes_with_its_scene_and_undo_brings_it_back_with_its_files(campaign_
     with open_campaign(campaign_path) as campaign:
         sound = add_sound(campaign)
         delete_scenes(campaign, [sound.scene_id])
-        assert not campaign.find(Sound)
+        assert not campaign.find(Noise)
     with open_campaign(campaign_path) as campaign:
         campaign.undo()
-        assert campaign.find(Sound) == (sound,)
-        assert campaign.pictures.read(sound.recording) == DRIP
+        assert campaign.find(Noise) == (sound,)
+        assert campaign.files.read(sound.recording) == DRIP
 
 
 def test_it_is_copied_with_its_scene_and_brings_its_files(campaign, tmp_path):
@@ -86,9 +86,9 @@ def test_it_is_copied_with_its_scene_and_brings_its_files(campaign, tmp_path):
     sound = add_sound(campaign)
     with open_campaign(other_path) as other:
         (scene,) = copy_records(other, campaign, [campaign.get(Scene, sound.scene_id)])
-        (copy,) = other.find(Sound, scene_id=scene.id)
-        assert other.pictures.read(copy.recording) == DRIP
-        assert other.pictures.read(copy.echo) == ECHO
+        (copy,) = other.find(Noise, scene_id=scene.id)
+        assert other.files.read(copy.recording) == DRIP
+        assert other.files.read(copy.echo) == ECHO
 
 
 def test_the_loss_of_its_file_is_told_by_the_check_and_by_a_restore(campaign, tmp_path):

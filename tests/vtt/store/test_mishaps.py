@@ -97,11 +97,11 @@ def test_a_file_swapped_for_its_twin_raises_no_alarm(played, tmp_path):
 
 def test_a_picture_that_was_half_imported_at_the_last_backup_is_rescued_whole(played):
     data = Random(2).randbytes(9_500_000)
-    next(played.pictures.adding(key := key_of(data), data))
+    next(played.files.adding(key := key_of(data), data))
     played.keep().back_up()
     handouts.add_handout(played, "Large", data)
     played.path.write_text("oops")
-    assert played.pictures.read(key) == data
+    assert played.files.read(key) == data
 
 
 def test_with_nowhere_to_save_it_anew_it_waits_for_the_gm_to_choose(played, home, tmp_path):

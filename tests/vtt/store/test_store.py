@@ -72,13 +72,13 @@ def test_random_work_undo_redo_and_reopening_agree_with_a_list_of_snapshots(tmp_
                 random_operation(campaign, rng)
             campaign.listeners.remove(record)
         assert contents(campaign) == states[place]
-    campaign.pictures.sweep()
+    campaign.files.sweep()
     assert list(problems_of(campaign)) == []
     used = set()
     while campaign.undo():
         place -= 1
         used.update(key for kind in states[place].values() for r in kind for key in files_of(r))
-    assert all(map(campaign.pictures.read, used))
+    assert all(map(campaign.files.read, used))
     assert (place, contents(campaign)) == (0, states[0])
     campaign.close()
 
@@ -152,10 +152,10 @@ def test_a_picture_goes_once_nothing_refers_to_it(campaign_path):
         campaign.undo()
     with open_campaign(campaign_path) as campaign:
         campaign.redo()
-        assert campaign.pictures.read(campaign.get(Character, hero.id).picture) == big
+        assert campaign.files.read(campaign.get(Character, hero.id).picture) == big
         campaign.undo()
         characters.rename_character(campaign, hero.id, "No way back")
-    assert campaign_path.stat().st_size < 200_000
+    assert campaign_path.stat().st_size < len(big) / 4
 
 
 def test_another_program_s_change_is_not_written_over(campaign, scene):

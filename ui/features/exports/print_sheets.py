@@ -51,7 +51,7 @@ def print_sheets(
         sheet = _printed_sheet(campaign, each)
         face = ""
         if each.picture:
-            image = QImage.fromData(campaign.pictures.read(each.picture))
+            image = QImage.fromData(campaign.files.read(each.picture))
             document.addResource(
                 QTextDocument.ResourceType.ImageResource, QUrl(f"face:{place}"), image
             )

@@ -97,7 +97,7 @@ class Adding(QObject):
             self._outcome.added.append(add_handout(campaign, pick.name_in(self._pdf), content))
             return
         if content.picture:
-            yield from campaign.pictures.adding(content.picture.key, content.picture.data)
+            yield from campaign.files.adding(content.picture.key, content.picture.data)
         has_tab = self._total <= _MOST_TABS
         folder = "" if has_tab else self._pdf.name
         self._outcome.added.append(add_scene(campaign, content, folder, pinned=has_tab))

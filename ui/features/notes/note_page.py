@@ -200,7 +200,7 @@ class NotePage(QWidget):
         note = self.note
         place = bar.value()
         pictures = self._live.do(
-            lambda _: {name: campaign.pictures.read(key) for name, key in keys.items()}
+            lambda _: {name: campaign.files.read(key) for name, key in keys.items()}
         )
         most = QSize(self.width() - 30, 600)
 

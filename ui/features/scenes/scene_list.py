@@ -116,7 +116,7 @@ class SceneList(QDialog):
         key = scene.picture
         if key and key not in self._icons:
             self._icons[key] = None
-            read = self._live.campaign.pictures.read_apart
+            read = self._live.campaign.files.read_apart
             self._worker.run(
                 lambda _: thumbnail(key, read),
                 partial(self._show_thumbnail, key),

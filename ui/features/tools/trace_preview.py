@@ -170,7 +170,7 @@ class TracePreview(QObject):
             if self._tracer is None:
                 from vtt.tracing.tracer import Tracer  # here, so that start-up is spared it
 
-                self._tracer = Tracer(scene, self._live.campaign.pictures.read_apart)
+                self._tracer = Tracer(scene, self._live.campaign.files.read_apart)
             walls = self._live.campaign.sight(scene.id).walls
             job = partial(_worked_out, self._tracer, tuple(self.instructions), scene, walls)
             self._worker.run(job, partial(self._show, self._asked), self._refused)

@@ -51,6 +51,7 @@ def upgrade() -> None:
     _add_zones()
     _add_cutouts()
     _add_halts()
+    _add_sounds()
     _add_soundtrack()
     op.add_column("fights", sa.Column("removed", sa.JSON, nullable=False, server_default="[]"))
     op.create_table(
@@ -121,6 +122,15 @@ def _add_soundtrack() -> None:
     add_table("scene_sounds", on_scene, use=sa.Text, sound_id=sa.Integer, volume=sa.Float)
     add_table("campaign_sounds", use=sa.Text, sound_id=sa.Integer, volume=sa.Float)
     add_table("pads", number=sa.Integer, sound_id=sa.Integer, volume=sa.Float)
+
+
+def _add_sounds() -> None:
+    op.create_table(
+        "sounds",
+        sa.Column("id", sa.Integer, primary_key=True),
+        *(sa.Column(name, sa.Text, nullable=False) for name in ("name", "file", "kind", "folder")),
+        sa.Column("seconds", sa.Float, nullable=False),
+    )
 
 
 def _add_floors() -> None:

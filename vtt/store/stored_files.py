@@ -1,4 +1,4 @@
-"""The files stored in a campaign, so far all pictures: immutable chunks, keyed by a hash."""
+"""The files stored in a campaign, pictures and media alike: immutable chunks, keyed by a hash."""
 
 import hashlib
 from collections.abc import Collection, Iterator, Sequence
@@ -10,17 +10,24 @@ import sqlalchemy as sa
 
 from rules.errors import Refusal
 from rules.numbers import listed
+from vtt.media.files import CHUNK, IncomingFile, chunks_of
 from vtt.media.pictures import key_of
 from vtt.records.base import file_fields
 from vtt.store import schema
 from vtt.store.database import Database, Write
+from vtt.store.file_reader import FileReader
 from vtt.store.schema import chunks
 
-CHUNK = 1 << 20
 _CHUNKS_A_COMMIT = 8
 _MOST_NAMED = 5
 _CHUNK_AT = sa.select(chunks.c.data).where(
     chunks.c.picture == sa.bindparam("key"), chunks.c.place == sa.bindparam("at")
+)
+_LAST_CHUNK = (
+    sa.select(chunks.c.place, sa.func.length(chunks.c.data))
+    .where(chunks.c.picture == sa.bindparam("key"))
+    .order_by(chunks.c.place.desc())
+    .limit(1)
 )
 
 
@@ -46,7 +53,7 @@ def _file_columns() -> list[sa.Column[Any]]:
     return [table.c[name] for kind, table in schema.RECORDS.items() for name in file_fields(kind)]
 
 
-class Pictures:
+class StoredFiles:
     """The pictures of one campaign. A record uses one through a field of type `FileKey`."""
 
     def __init__(self, database: Database) -> None:
@@ -84,6 +91,32 @@ class Pictures:
                 self._database.put(chunks, rows)
             yield first
         self._just_added = key
+
+    def add_file(self, file: IncomingFile) -> str:
+        """Store a file of any size, and return its key. Call it ahead of the step that uses it."""
+        if file.key != self._just_added:
+            for _ in self.adding_file(file):
+                pass
+        self._just_added = ""
+        return file.key
+
+    def adding_file(self, file: IncomingFile) -> Iterator[float]:
+        """Store a file a piece at a time, and yield the share that is done after each."""
+        for place, chunk in enumerate(chunks_of(file.open)):
+            if self._chunk(file.key, place) != chunk:
+                self._database.put(chunks, [{"picture": file.key, "place": place, "data": chunk}])
+            yield place * CHUNK / file.size
+        self._just_added = file.key
+
+    def reader(self, key: str) -> FileReader:
+        """Open a stored file for any thread to read and seek in. Close it when done."""
+        database = self._database
+        with closing(Database(database.path)) as apart:
+            last = apart.rows(_LAST_CHUNK, key=key)
+        if not last:
+            raise Refusal(f"A file in {database.path} is damaged.")
+        size = last[0][0] * CHUNK + last[0][1]
+        return FileReader(key, size, lambda: database.path, lambda key: ())
 
     def keys(self) -> list[str]:
         return [row[0] for row in self._database.rows(sa.select(chunks.c.picture).distinct())]
@@ -128,7 +161,7 @@ class Pictures:
     def read_apart(self, key: str) -> bytes:
         """Read a picture on a connection of its own, as another thread must."""
         with closing(Database(self._database.path)) as database:
-            return Pictures(database).read(key)
+            return StoredFiles(database).read(key)
 
     def sweep(self) -> None:
         """Remove the pictures that neither a record nor an undo step refers to."""

@@ -13,7 +13,7 @@ from vtt.store.flushing import flush_file, flush_folder
 
 
 @dataclass(frozen=True)
-class SharedPictures:
+class SharedFiles:
     """A folder of pictures, each in a file that is named by its key."""
 
     folder: Path

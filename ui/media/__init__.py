@@ -1,0 +1,1 @@
+"""The multimedia module of Qt, and what lets it read stored files."""

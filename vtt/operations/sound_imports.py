@@ -1,0 +1,28 @@
+"""Taking sounds into the campaign's library."""
+
+from typing import Literal
+
+from vtt.campaign.campaign import Campaign
+from vtt.media.files import IncomingFile
+from vtt.records.sounds import Sound
+from vtt.text.names import name_from, unique
+
+
+def add_sound(
+    campaign: Campaign,
+    name: str,
+    file: IncomingFile,
+    seconds: float,
+    kind: Literal["music", "ambience", "effect"] = "music",
+    folder: str = "",
+) -> Sound:
+    """Add a file as a sound, or return the sound that already has it, with its file mended."""
+    key = campaign.files.add_file(file)
+    if known := campaign.find(Sound, file=key):
+        return known[0]
+    name = name_from(name, "Sound")
+    with campaign.step(f"Add the sound {name}") as edit:
+        name = unique(name, (each.name for each in campaign.find(Sound)))
+        sound = Sound(edit.new_id(), name, key, seconds, kind, folder)
+        edit.add(sound)
+    return sound
