@@ -1,0 +1,1 @@
+"""Turns voices into sound: decoding, mixing and the output device. It knows no campaign."""

@@ -1,0 +1,106 @@
+"""How the sound process reads stored files: it asks the window's process for a piece at a time.
+
+So it never opens a campaign, and holds no lock on one.
+"""
+
+import io
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+from multiprocessing.connection import Connection
+from typing import Any, Protocol
+
+from rules.errors import Refusal
+
+_PIECE = 1 << 18
+_MOST_OPEN = 16
+
+
+class Readable(Protocol):
+    """A file that is open for reading bytes."""
+
+    def read(self, size: int, /) -> bytes | None: ...
+
+    def seek(self, offset: int, whence: int = ..., /) -> int: ...
+
+    def close(self) -> None: ...
+
+
+OpenFile = Callable[[str], Readable]
+
+
+def serve_files(connection: Connection, open_file: OpenFile) -> None:
+    """Answer each request with a piece and the file's size, or a refusal, until the line closes."""
+    files: dict[str, Readable] = {}  # the one that was read longest ago comes first
+    with connection, suppress(EOFError, OSError):
+        while True:
+            key, start = connection.recv()
+            answer: tuple[bytes, int] | str
+            try:
+                file = files[key] = files.pop(key, None) or open_file(key)
+                size = file.seek(0, io.SEEK_END)
+                file.seek(start)
+                answer = file.read(_PIECE) or b"", size
+            except (Refusal, OSError) as error:
+                answer = str(error)
+                if key in files:
+                    files.pop(key).close()
+            connection.send(answer)
+            if len(files) > _MOST_OPEN:
+                files.pop(next(iter(files))).close()
+    for file in files.values():
+        file.close()
+
+
+class FileClient:
+    """The sound process's end of the line, which the decoders' threads share."""
+
+    def __init__(self, connection: Connection) -> None:
+        self._connection = connection
+        self._lock = threading.Lock()
+
+    def open(self, key: str) -> "ServedFile":
+        return ServedFile(self, key)
+
+    def piece(self, key: str, start: int) -> tuple[bytes, int]:
+        """Return some bytes of a stored file from `start` on, and the size of the whole."""
+        with self._lock:
+            self._connection.send((key, start))
+            answer: tuple[bytes, int] | str = self._connection.recv()
+        if isinstance(answer, str):
+            raise Refusal(answer)
+        return answer
+
+
+class ServedFile(io.RawIOBase):
+    """A stored file, of which one piece is held at a time."""
+
+    def __init__(self, client: FileClient, key: str) -> None:
+        super().__init__()
+        self._client = client
+        self._key = key
+        self._place = 0
+        self._piece_start = 0
+        self._piece, self._size = client.piece(key, 0)
+
+    def readable(self) -> bool:
+        return True
+
+    def seekable(self) -> bool:
+        return True
+
+    def seek(self, offset: int, whence: int = io.SEEK_SET, /) -> int:
+        self._place = offset + (0, self._place, self._size)[whence]
+        return self._place
+
+    def readinto(self, buffer: Any, /) -> int:
+        if self._place >= self._size:
+            return 0
+        if not 0 <= self._place - self._piece_start < len(self._piece):
+            self._piece, _ = self._client.piece(self._key, self._place)
+            self._piece_start = self._place
+        start = self._place - self._piece_start
+        data = self._piece[start : start + len(buffer)]
+        buffer[: len(data)] = data
+        self._place += len(data)
+        return len(data)

@@ -1,0 +1,184 @@
+"""The sound player: all that the rest of the program knows of making sound."""
+
+from collections.abc import Iterable
+
+import numpy as np
+from numpy.typing import NDArray
+from PySide6.QtCore import QObject, Qt, Signal
+
+from ui.audio import messages
+from ui.audio.messages import Device, Progress
+from ui.audio.process import OpenFile, SoundProcess
+from ui.audio.samples import RATE, stereo
+from ui.audio.settings import SoundSettings
+from vtt.drawables.sounds import VOICE_KINDS, Voice, VoiceKind
+
+_MOST_RESTARTS = 3
+
+
+class SoundPlayer(QObject):
+    """Makes what sounds follow a set of voices, and plays one-shots over them.
+
+    The work is done by a process that starts at the first sound, so no method waits. While
+    nothing can be heard, being muted or with no device, voices keep their place and one-shots
+    are dropped.
+    """
+
+    ending = Signal(str)  # a voice's id, as long before its end as its fade: time for the next
+    ended = Signal(str)  # the id of a voice or a one-shot that is over
+    failed = Signal(object, str)  # a Voice whose file cannot be played, and a sentence on why
+    news = Signal(str)  # for the GM: there is no device, or one has gone or is back
+    moved = Signal()  # `progress` has changed, which it does four times a second
+    devices_changed = Signal()
+    _reported = Signal(object)
+
+    def __init__(self, open_file: OpenFile, parent: QObject | None = None) -> None:
+        """`open_file` gives a seekable reader of the stored file with a key, on another thread."""
+        super().__init__(parent)
+        self.voices: tuple[Voice, ...] = ()
+        self.muted = False
+        self.devices: tuple[Device, ...] = ()  # empty until a sound or `prepare`
+        self.used_device: Device | None = None
+        self._open_file = open_file
+        self._settings = SoundSettings()
+        self._levels = {kind: self._settings.level(kind) for kind in VOICE_KINDS}
+        self._progress: dict[str, Progress] = {}
+        self._process: SoundProcess | None = None
+        self._restarts = 0
+        self._is_closed = False
+        self._reported.connect(self._take_report, Qt.ConnectionType.QueuedConnection)
+
+    def play(self, voices: Iterable[Voice]) -> None:
+        """Have just these voices sound, fading those that come, go or change.
+
+        One that has played to its end stays silent until it has left the set.
+        """
+        voices = tuple(voices)
+        if voices == self.voices:
+            return
+        self.voices = voices
+        if self._process:
+            self._send(messages.Play(voices))
+        else:
+            self._start_if_wanted()
+
+    def play_once(self, voice: Voice) -> None:
+        """Play a stored file once, from now and with no fade, over any that are still playing."""
+        self._play_once(messages.PlayOnce(voice))
+
+    def play_samples(
+        self,
+        samples: NDArray[np.floating],
+        rate: int = RATE,
+        volume: float = 1.0,
+        muffling: float = 0.0,
+    ) -> None:
+        """Play a short effect once. Its samples go from -1 to 1, in one column or two."""
+        if len(samples):
+            voice = Voice("", "", "effect", volume, muffling, loops=False)
+            self._play_once(messages.PlayOnce(voice, stereo(samples, rate)))
+
+    def stop_once(self, voice_id: str | None = None) -> None:
+        """Stop the one-shots that have this id, or all of them."""
+        self._send(messages.StopOnce(voice_id))
+
+    def progress(self, voice_id: str) -> Progress | None:
+        """Return how far through its file a voice of the set is, once it has begun."""
+        return self._progress.get(voice_id)
+
+    def level(self, kind: VoiceKind) -> float:
+        """Return where the slider of a kind stands, from 0 to 1. Half sounds half as loud."""
+        return self._levels[kind]
+
+    def set_level(self, kind: VoiceKind, level: float) -> None:
+        """Move the slider of a kind, which this computer remembers."""
+        self._levels[kind] = min(max(level, 0.0), 1.0)
+        self._settings.keep_level(kind, self._levels[kind])
+        self._send_levels()
+        self._start_if_wanted()
+
+    def set_muted(self, muted: bool) -> None:
+        self.muted = muted
+        self._send_levels()
+        self._start_if_wanted()
+
+    @property
+    def chosen_device(self) -> Device | None:
+        """The device that the GM has chosen, even if it is unplugged. None is the system's."""
+        return self._settings.device
+
+    def choose_device(self, device: Device | None) -> None:
+        """Play through a device whenever it is there, which this computer remembers."""
+        self._settings.keep_device(device)
+        self._send(messages.UseDevice(device))
+
+    def prepare(self) -> None:
+        """Start the sound process, so that `devices` is filled and the first sound is prompt."""
+        if self._process or self._is_closed:
+            return
+        self._process = SoundProcess(self._open_file, self._reported.emit)
+        self._send(messages.UseDevice(self.chosen_device))
+        self._send_levels()
+        self._send(messages.Play(self.voices))
+
+    def close(self) -> None:
+        """Stop all sound for good. No stored file is read once this has returned."""
+        self._is_closed = True
+        self._settings.save()
+        self._end_process()
+
+    def _can_be_heard(self, voice: Voice) -> bool:
+        return not self.muted and voice.volume > 0 and self._levels[voice.kind] > 0
+
+    def _start_if_wanted(self) -> None:
+        if any(map(self._can_be_heard, self.voices)):
+            self.prepare()
+
+    def _play_once(self, order: messages.PlayOnce) -> None:
+        if self._can_be_heard(order.voice):
+            self.prepare()
+            self._send(order)
+
+    def _send_levels(self) -> None:
+        self._send(messages.SetLevels(dict(self._levels), self.muted))
+
+    def _send(self, order: messages.Order) -> None:
+        if self._process:
+            self._process.send(order)
+
+    def _end_process(self) -> None:
+        if self._process:
+            self._process.close()
+            self._process = None
+
+    def _take_report(self, report: messages.Report) -> None:
+        if self._is_closed:
+            return
+        match report:
+            case messages.Ending(voice_id):
+                self.ending.emit(voice_id)
+            case messages.Ended(voice_id):
+                self.ended.emit(voice_id)
+            case messages.Failed(voice, reason):
+                self.failed.emit(voice, reason)
+            case messages.Positions(progress):
+                self._progress = progress
+                self.moved.emit()
+            case messages.Devices(present, used):
+                self.devices = present
+                self.used_device = used
+                self.devices_changed.emit()
+            case messages.News(text):
+                self.news.emit(text)
+            case messages.Stopped(reason):
+                self._restart(reason)
+
+    def _restart(self, reason: str) -> None:
+        """Replace a process that has ended, unless that is hopeless."""
+        self._end_process()
+        self._restarts += 1
+        if reason or self._restarts > _MOST_RESTARTS:
+            self._is_closed = True
+            self.news.emit(reason or "Sound keeps stopping. Open the campaign again to try anew.")
+        else:
+            self._start_if_wanted()
