@@ -64,11 +64,12 @@ class FileClient:
 
     def piece(self, key: str, start: int) -> tuple[bytes, int]:
         """Return some bytes of a stored file from `start` on, and the size of the whole."""
-        with self._lock:
+        answer: tuple[bytes, int] | str = "The program has closed."
+        with self._lock, suppress(EOFError):
             self._connection.send((key, start))
-            answer: tuple[bytes, int] | str = self._connection.recv()
+            answer = self._connection.recv()
         if isinstance(answer, str):
-            raise Refusal(answer)
+            raise OSError(answer)
         return answer
 
 
