@@ -18,7 +18,7 @@ from rules.errors import Refusal
 from ui.audio import messages
 from ui.audio.mixer import Mixer
 from ui.audio.samples import BLOCK, RATE, frames_in, silence
-from ui.media.loading import multimedia
+from ui.media.library import multimedia
 
 SPEAKERS = messages.Device("speakers", "Speakers")
 
@@ -118,4 +118,4 @@ class Ear:
 
     def _is_behind(self, feed):
         """Whether the next block could depend on how fast a decoder is."""
-        return feed.wants_more and feed.waiting < feed.ahead - 3 * RATE
+        return feed.wants_more and feed.waiting < feed.ahead - 5.5 * RATE

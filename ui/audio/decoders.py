@@ -11,7 +11,7 @@ from ui.audio.samples import frames_in
 from ui.audio.stream import Stream
 from vtt.drawables.sounds import Voice
 
-_AHEAD = 4.0  # seconds: for this long the window may be too busy to hand over a file's bytes
+_AHEAD = 6.0  # seconds: for this long the window may be too busy to hand over a file's bytes
 
 
 class Decoders(QObject):

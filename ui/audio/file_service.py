@@ -8,48 +8,48 @@ import threading
 from collections.abc import Callable
 from contextlib import suppress
 from multiprocessing.connection import Connection
-from typing import Any, Protocol
+from typing import IO, Any
 
 from rules.errors import Refusal
 
 _PIECE = 1 << 18
-_MOST_OPEN = 16
+_MOST_OPEN = 12
+
+OpenFile = Callable[[str], IO[bytes] | io.RawIOBase]
 
 
-class Readable(Protocol):
-    """A file that is open for reading bytes."""
+class FileServer:
+    """The window's end of the line."""
 
-    def read(self, size: int, /) -> bytes | None: ...
+    def __init__(self, open_file: OpenFile) -> None:
+        self._open_file = open_file
+        self._files: dict[str, IO[bytes] | io.RawIOBase] = {}  # the last that was read comes last
 
-    def seek(self, offset: int, whence: int = ..., /) -> int: ...
+    def serve(self, connection: Connection) -> None:
+        """Answer each request, until the line closes."""
+        with connection, suppress(EOFError, OSError):
+            while True:
+                connection.send(self._answer(*connection.recv()))
+        self.close_files()
 
-    def close(self) -> None: ...
+    def close_files(self) -> None:
+        """Close every file, from any thread. A read that is waiting for a save then gives up."""
+        for file in list(self._files.values()):
+            file.close()
 
-
-OpenFile = Callable[[str], Readable]
-
-
-def serve_files(connection: Connection, open_file: OpenFile) -> None:
-    """Answer each request with a piece and the file's size, or a refusal, until the line closes."""
-    files: dict[str, Readable] = {}  # the one that was read longest ago comes first
-    with connection, suppress(EOFError, OSError):
-        while True:
-            key, start = connection.recv()
-            answer: tuple[bytes, int] | str
-            try:
-                file = files[key] = files.pop(key, None) or open_file(key)
-                size = file.seek(0, io.SEEK_END)
-                file.seek(start)
-                answer = file.read(_PIECE) or b"", size
-            except (Refusal, OSError) as error:
-                answer = str(error)
-                if key in files:
-                    files.pop(key).close()
-            connection.send(answer)
-            if len(files) > _MOST_OPEN:
-                files.pop(next(iter(files))).close()
-    for file in files.values():
-        file.close()
+    def _answer(self, key: str, start: int) -> tuple[bytes, int] | str:
+        """Return a piece of a file and the size of the whole, or why that cannot be had."""
+        if len(self._files) > _MOST_OPEN:
+            self._files.pop(next(iter(self._files))).close()
+        try:
+            file = self._files[key] = self._files.pop(key, None) or self._open_file(key)
+            size = file.seek(0, io.SEEK_END)
+            file.seek(start)
+            return file.read(_PIECE) or b"", size
+        except (Refusal, OSError, ValueError) as error:
+            if key in self._files:
+                self._files.pop(key).close()
+            return str(error)
 
 
 class FileClient:

@@ -8,7 +8,8 @@ from PySide6.QtCore import QObject, Qt, Signal
 
 from ui.audio import messages
 from ui.audio.messages import Device, Progress
-from ui.audio.process import OpenFile, SoundProcess
+from ui.audio.process import SoundProcess
+from ui.audio.file_service import OpenFile
 from ui.audio.samples import RATE, stereo
 from ui.audio.settings import SoundSettings
 from vtt.drawables.sounds import VOICE_KINDS, Voice, VoiceKind
@@ -33,7 +34,7 @@ class SoundPlayer(QObject):
     _reported = Signal(object)
 
     def __init__(self, open_file: OpenFile, parent: QObject | None = None) -> None:
-        """`open_file` gives a seekable reader of the stored file with a key, on another thread."""
+        """`open_file` is such as `campaign.files.reader`. It is called on another thread."""
         super().__init__(parent)
         self.voices: tuple[Voice, ...] = ()
         self.muted = False

@@ -11,10 +11,8 @@ from contextlib import suppress
 from multiprocessing.connection import Connection
 from queue import SimpleQueue
 
-from ui.audio.file_service import OpenFile, serve_files
+from ui.audio.file_service import FileServer, OpenFile
 from ui.audio.messages import Order, Report, Stopped
-
-__all__ = ["OpenFile", "SoundProcess"]
 
 
 class SoundProcess:
@@ -32,11 +30,12 @@ class SoundProcess:
         for end in theirs:
             end.close()
         self._waiting = SimpleQueue[Order | None]()
+        self._files = FileServer(open_file)
         self._is_closed = False
         self._threads = [
             threading.Thread(target=self._send_orders, args=(orders,), daemon=True),
             threading.Thread(target=self._take_reports, args=(reports, report), daemon=True),
-            threading.Thread(target=serve_files, args=(files, open_file), daemon=True),
+            threading.Thread(target=self._files.serve, args=(files,), daemon=True),
         ]
         for thread in self._threads:
             thread.start()
@@ -49,6 +48,7 @@ class SoundProcess:
         self._is_closed = True
         self._waiting.put(None)
         self._process.kill()
+        self._files.close_files()
         self._process.join()
         for thread in self._threads:
             thread.join()

@@ -14,7 +14,7 @@ from PySide6.QtCore import QCoreApplication, QObject, Qt, QThread, Signal
 from rules.errors import Refusal
 from ui.audio.file_service import FileClient
 from ui.audio.messages import Report, Stopped
-from ui.media.loading import multimedia
+from ui.media.library import multimedia
 
 
 class _Inbox(QObject):
