@@ -6,6 +6,7 @@ from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QApplication
 
 from tests.helpers import at, put, reveal, wall_up
+from tests.ui.ear import Ear
 from tests.ui.hands import Gm
 from ui.cli.main import main
 from ui.features.initiative import chance
@@ -23,6 +24,15 @@ from vtt.sight.fog import UNSET
 def themed(qapp):
     apply_theme(qapp)
     shield_overrides()
+
+
+@pytest.fixture(autouse=True)
+def ear(monkeypatch):
+    """What the table hears. It takes the place of the sound process, so no test makes a noise."""
+    ear = Ear()
+    monkeypatch.setattr("ui.audio.player.SoundProcess", ear.start)
+    yield ear
+    ear.close()
 
 
 @pytest.fixture

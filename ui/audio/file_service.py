@@ -42,7 +42,8 @@ class FileServer:
         if len(self._files) > _MOST_OPEN:
             self._files.pop(next(iter(self._files))).close()
         try:
-            file = self._files[key] = self._files.pop(key, None) or self._open_file(key)
+            file = self._files.pop(key) if key in self._files else self._open_file(key)
+            self._files[key] = file
             size = file.seek(0, io.SEEK_END)
             file.seek(start)
             return file.read(_PIECE) or b"", size

@@ -81,7 +81,7 @@ class Output(QObject):
 
     def _open(self, device: Device) -> None:
         self._sink = QAudioSink(self._present[device], stereo_floats(RATE))
-        self._sink.setBufferFrameCount(_MOST_QUEUED * BLOCK)
+        self._sink.setBufferSize(_MOST_QUEUED * BLOCK * FRAME_BYTES)
         self._line = self._sink.start()
         self._blocks = 0
         self._silent_blocks = 0

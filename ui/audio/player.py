@@ -7,9 +7,9 @@ from numpy.typing import NDArray
 from PySide6.QtCore import QObject, Qt, Signal
 
 from ui.audio import messages
+from ui.audio.file_service import OpenFile
 from ui.audio.messages import Device, Progress
 from ui.audio.process import SoundProcess
-from ui.audio.file_service import OpenFile
 from ui.audio.samples import RATE, stereo
 from ui.audio.settings import SoundSettings
 from vtt.drawables.sounds import VOICE_KINDS, Voice, VoiceKind

@@ -77,7 +77,7 @@ class Stream(QObject):
         QTimer.singleShot(0, self, self._notice_failure_to_start)
 
     def _notice_failure_to_start(self) -> None:
-        if self._decoding and self._decoding[0].error() != QAudioDecoder.Error.NoError:
+        if self._decoding and self._decoding[0].errorString():
             self._fail()
 
     def _notice_stop(self, is_decoding: bool) -> None:
