@@ -59,6 +59,7 @@ from vtt.records.characters import Aura, Character, Eyes, Lamp, Thing, Token
 from vtt.records.experience import Award, Foe
 from vtt.records.log import ActionCall, TrayRoll
 from vtt.records.notes import RollTable
+from vtt.records.placed_sounds import CueChoice, PlacedSound
 from vtt.records.scenes import Drawing, Scene, Wall
 from vtt.records.settings import OwnCondition
 from vtt.records.soundtrack import CampaignSound, Pad, Playlist, SceneSound
@@ -214,6 +215,8 @@ def all_the_rest(campaign, scene, hero, foes, cup, scratch):
         playlist = Playlist(edit.new_id(), "Travel", (9003, 9004), shuffle=True)
         edit.add(playlist, SceneSound(edit.new_id(), scene.id, "music", playlist.id, 0.5))
         edit.add(CampaignSound(edit.new_id(), "fight", playlist.id, 0.75))
+        edit.add(PlacedSound(edit.new_id(), scene.id, 9003, 150, 250, 800, 0.5, False, False))
+        edit.add(CueChoice(edit.new_id(), "dice", 9003), CueChoice(edit.new_id(), "hit", None))
         edit.add(Pad(edit.new_id(), 3, 9003, 0.25))
 
     inn = stages.add_stage(campaign)

@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject, QRect, QTimer, Signal
 from PySide6.QtGui import QPainter
 
 from ui.render.effect_art import IMPACT, PARTS, Part, Placed, Surface
-from vtt.drawables.cues import Beat, Cue, Vitals
+from vtt.drawables.cues import Beat, Cue, CueSound, Vitals, sound_of
 from vtt.drawables.values import Lines
 
 _FRAME = 33  # milliseconds
@@ -74,6 +74,7 @@ class Effects(QObject):
     spoiled = Signal(QRect)  # that part of the picture is out of date
     doors_changed = Signal()  # one has begun or ended its swing
     vitals_changed = Signal()  # a blow has been queued, or has landed
+    sounded = Signal(str)  # a `CueSound` is due
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
@@ -86,6 +87,7 @@ class Effects(QObject):
         self._between = _BETWEEN_BEATS
         self._tracks: list[_Track] = []
         self._landing: list[tuple[float, Cue]] = []  # those that have begun, with when they land
+        self._sounds: list[tuple[float, CueSound]] = []  # of those too, with when they are due
         self.vitals: dict[str, Vitals] = {}  # by name, of those for whom a blow has yet to land
         self.blows_to_come = False  # whether any action has yet to land, be it a miss
         self._last_lands_at = 0.0
@@ -94,7 +96,7 @@ class Effects(QObject):
 
     @property
     def playing(self) -> bool:
-        return bool(self._waiting or self._tracks or self._landing)
+        return bool(self._waiting or self._tracks or self._landing or self._sounds)
 
     @property
     def showing(self) -> list[Cue]:
@@ -133,6 +135,7 @@ class Effects(QObject):
             self._waiting = []
             self._tracks = []
             self._landing = []
+            self._sounds = []
             self._last_lands_at = 0
             self._advance()
 
@@ -166,6 +169,8 @@ class Effects(QObject):
             track for track in self._tracks if not any(_replaces(cue, track.cue) for cue in beat)
         ]
         self._landing += [(at + IMPACT, cue) for cue in beat if cue.earlier]
+        if sound := sound_of(beat):
+            self._sounds.append((at + (IMPACT if sound == "hit" else 0), sound))
         for cue in sorted(beat, key=lambda each: bool(each.text)):  # words lie on top
             for part in PARTS[cue.kind]:
                 start = at + part.delay
@@ -193,6 +198,7 @@ class Effects(QObject):
         )
         self._boxes = {track: box for track, box in self._boxes.items() if track in self._frame}
         self._land(now)
+        self._sound(now)
         self.clock.keep_ticking(self.playing)
         if doors != self._doors():
             self.doors_changed.emit()
@@ -208,6 +214,12 @@ class Effects(QObject):
             self.vitals = vitals
             self.blows_to_come = blows_to_come
             self.vitals_changed.emit()
+
+    def _sound(self, now: float) -> None:
+        due = [sound for when, sound in self._sounds if when <= now]
+        self._sounds = [(when, sound) for when, sound in self._sounds if when > now]
+        for sound in due:
+            self.sounded.emit(sound)
 
     def _doors(self) -> list[Cue]:
         return [track.cue for track in self._frame if track.cue.kind in _DOORS]

@@ -23,6 +23,9 @@ CueKind = Literal[
     "door shuts",
     "banner",
 ]
+# What has a default sound. Campaigns save these values.
+CueSound = Literal["dice", "hit", "miss", "door opens", "door shuts"]
+_STROKES = {"swing", "shot", "burst", "shape"}
 
 
 @dataclass(frozen=True)
@@ -45,6 +48,24 @@ class Cue:
     text: str = ""
     heading: str = ""  # over a banner's text
     earlier: tuple[Vitals, ...] = ()  # what the screen goes on showing until this lands
+    silent: bool = False  # it is of a correction, and was heard the first time
 
 
 Beat = tuple[Cue, ...]  # those of one action, which play together
+
+
+def sound_of(beat: Beat) -> CueSound | None:
+    """Return the sound of a beat, if it has one.
+
+    Harm is heard only with the stroke that dealt it. So a blow from hiding, or one rolled in
+    secret, is as silent as a number that the GM has typed.
+    """
+    kinds = {cue.kind for cue in beat if not cue.silent}
+    if "door shuts" in kinds:
+        return "door shuts"
+    if "door opens" in kinds:
+        return "door opens"
+    is_blow = bool(kinds & {"swing", "shot"})
+    if kinds & _STROKES and (kinds & {"hurt", "critical"} or (is_blow and "success" in kinds)):
+        return "hit"
+    return "miss" if is_blow and "miss" in kinds else None

@@ -15,7 +15,9 @@ from vtt.records.base import OnScene
 from vtt.records.characters import Fight, Token
 from vtt.records.cutouts import CutoutMemory, Laid, PropMemory
 from vtt.records.notes import Pin
+from vtt.records.placed_sounds import PlacedSound
 from vtt.records.scenes import Drawing, FogTile, Light, Scene, Wall
+from vtt.records.soundtrack import SceneSound
 from vtt.records.tripwires import Halt
 from vtt.records.zones import Zone
 from vtt.sight import fog
@@ -83,7 +85,7 @@ def _turned(record: OnScene, turn: Turn, scene: Scene) -> OnScene:
             )
         case Drawing():
             return replace(record, points=tuple(map(turn.point, record.points)))
-        case Pin():
+        case Pin() | PlacedSound():
             x, y = turn.point((record.x, record.y))
             return replace(record, x=x, y=y)
         case CutoutMemory() if record.seen:
@@ -98,6 +100,8 @@ def _turned(record: OnScene, turn: Turn, scene: Scene) -> OnScene:
         case Zone():
             to = turn.offset if record.aura else turn.point
             return replace(record, shape=record.shape.mapped(to))
+        case SceneSound():
+            return record
         case Halt():
             ways = (
                 replace(

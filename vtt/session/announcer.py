@@ -12,6 +12,7 @@ from vtt.drawables.players import PlayersView, PublicRoll, Tone
 from vtt.records.log import HealthChange
 from vtt.secrecy.areas import seen_fill
 from vtt.store.editing import Notice
+from vtt.views.cue_sounds import is_correction
 from vtt.views.cues import action_beats, banner_beats, burst_beat, door_beats, witnessed_in
 from vtt.views.players import PlayersViewBuilder
 from vtt.views.sightings import Sightings, fallen, health_changes, sightings_in
@@ -72,11 +73,14 @@ class Announcer:
         if notice is None:
             return []
         fill_of = partial(seen_fill, self._campaign, scene_id)
-        return [
+        beats = [
             *door_beats(before.lines, view.lines),
             *action_beats(witnessed_in(notice, scene_id), seen_before, self._seen, fill_of),
             *banner_beats(before.turns, view.turns, passed),
         ]
+        if is_correction(notice):
+            return [tuple(replace(cue, silent=True) for cue in beat) for beat in beats]
+        return beats
 
     def burst(self, character_ids: Iterable[int]) -> Beat:
         """Return a burst round those of the characters who are in the latest view."""

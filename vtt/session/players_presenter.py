@@ -25,6 +25,7 @@ from vtt.secrecy.marks import players_marks
 from vtt.secrecy.prompts import PublicWaiting
 from vtt.session.announcer import Announcer
 from vtt.store.editing import Notice
+from vtt.views.cue_sounds import dice_thrown
 from vtt.views.players import PlayersViewBuilder
 
 AudienceName = Literal["table"]  # those who share one screen
@@ -42,6 +43,7 @@ class Followed:
     held_back: Sequence[str] = ()  # what the picture is frozen to keep from the players
     beats: Sequence[Beat] = ()  # the effects to play
     stops_effects: bool = False  # the step that the latest ones came from has been undone
+    dice: int = 0  # how many the step has thrown before the players
 
 
 class Presenter:
@@ -195,7 +197,8 @@ class Presenter:
         if beats:
             self._step_with_effects = notice.step_id
         is_taken_back = notice.replayed and notice.step_id == self._step_with_effects
-        return Followed(glides, held_back, beats, is_taken_back)
+        dice = dice_thrown(self._scene_view.roll, notice) if self.is_live else 0
+        return Followed(glides, held_back, beats, is_taken_back, dice)
 
     def save(self) -> None:
         keep_settings(self._campaign, self.settings)

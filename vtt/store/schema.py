@@ -11,6 +11,7 @@ from vtt.records.cutouts import Cutout, CutoutMemory, PropMemory
 from vtt.records.experience import Award
 from vtt.records.log import LogEntry
 from vtt.records.notes import Handout, Note, Pin, RollTable
+from vtt.records.placed_sounds import CueChoice, PlacedSound
 from vtt.records.scenes import Drawing, FogTile, Light, Scene, Wall
 from vtt.records.settings import Settings
 from vtt.records.sounds import Sound
@@ -194,6 +195,14 @@ RECORDS: dict[type[Record], sa.Table] = {
         "scene_sounds", _reference("scene_id", "scenes"), *_required(Text, "use"), *_played()
     ),
     CampaignSound: _table("campaign_sounds", *_required(Text, "use"), *_played()),
+    PlacedSound: _table(
+        "placed_sounds",
+        _reference("scene_id", "scenes"),
+        *_played(),
+        *_required(Float, "x", "y", "reach"),
+        *_required(Boolean, "on", "muffled"),
+    ),
+    CueChoice: _table("cue_choices", *_required(Text, "cue"), Column("sound_id", Integer)),
     Pad: _table("pads", *_required(Integer, "number"), *_played()),
     Fight: _table(
         "fights",

@@ -43,6 +43,7 @@ from vtt.store.history import Change
 from vtt.views.cutouts import bare_cutouts, cutouts_in_line, players_cutouts, remembered_props
 from vtt.views.glides import in_file, points_of_move
 from vtt.views.gm import GmViewBuilder
+from vtt.views.hearing import Hearing
 from vtt.views.known_order import KnownOrder
 from vtt.views.looks import Looks
 from vtt.views.rolls import last_roll
@@ -67,6 +68,7 @@ class PlayersViewBuilder:
         self._campaign = gm_builder.campaign
         self.looks = Looks(gm_builder)
         self.order = KnownOrder(self._campaign, self.looks)
+        self.hearing = Hearing(self._campaign)
         self._clipper = SketchClipper()
         self._cutout_clipper = CutoutClipper()
 

@@ -94,7 +94,9 @@ def players_walls(
     """
     walls = scene_sight.walls
     scene = scene_sight.scene
-    watched = _watched_doors(walls, sees, scene.grid.cell)
+    doors = walls.of_kind(*DOORS)
+    watched = np.zeros(len(doors), bool)
+    watched[doors] = watched_doors(walls.ends[doors], sees, scene.grid.cell)
     seen_open = watched & walls.opened
     styles = _apparent_styles(walls)
     styles[seen_open] = STYLES.index("open door")
@@ -127,15 +129,12 @@ def _undirected_ends(walls: WallMap) -> Floats:
     return np.where(backwards[:, None], walls.ends[:, [2, 3, 0, 1]], walls.ends)
 
 
-def _watched_doors(walls: WallMap, sees: Callable[[Floats], Mask], cell: float) -> Mask:
-    """Return which walls are doors that are seen from at least one side."""
-    doors = np.flatnonzero(walls.of_kind(*DOORS))
-    ends = walls.ends[doors]
+def watched_doors(ends: Floats, sees: Callable[[Floats], Mask], cell: float) -> Mask:
+    """Return which of the doors with these ends are seen from at least one side."""
     middles = (ends[:, :2] + ends[:, 2:]) / 2
     aside = _directions(ends)[:, ::-1] * (1, -1) * cell / 10
-    watched = np.zeros(len(walls.ends), bool)
-    watched[doors] = sees(np.vstack([middles + aside, middles - aside])).reshape(2, -1).any(axis=0)
-    return watched
+    seen = sees(np.vstack([middles + aside, middles - aside]))
+    return np.asarray(seen.reshape(2, -1).any(axis=0))
 
 
 def _in_order(rows: Floats) -> Floats:

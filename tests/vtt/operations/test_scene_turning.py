@@ -19,7 +19,9 @@ from vtt.records.base import OnScene
 from vtt.records.characters import Lamp, Token
 from vtt.records.cutouts import Cutout, CutoutMemory, PropMemory
 from vtt.records.notes import Pin
+from vtt.records.placed_sounds import PlacedSound
 from vtt.records.scenes import Drawing, FogTile, Light, Scene, Wall
+from vtt.records.soundtrack import SceneSound
 from vtt.records.tripwires import Halt
 from vtt.records.zones import Zone
 from vtt.secrecy.visibility import seen_tokens
@@ -89,6 +91,7 @@ def test_everything_turns_with_its_scene_in_one_step(campaign):
 def test_every_kind_of_record_on_a_scene_is_tried_above():
     kinds = {kind for kind in RECORDS if issubclass(kind, OnScene)}
     kinds -= {Cutout, CutoutMemory, PropMemory}  # see tests/vtt/cutouts
+    kinds -= {PlacedSound, SceneSound}  # see tests/vtt/sounds
     assert kinds == {Wall, Token, Light, Drawing, Pin, FogTile, Zone, Halt}  # see tests/vtt/places
 
 

@@ -116,11 +116,21 @@ def _add_soundtrack() -> None:
             *(sa.Column(column, kind, nullable=False) for column, kind in required.items()),
         )
 
-    scene = sa.ForeignKey("scenes.id", deferrable=True, initially="DEFERRED")
-    on_scene = sa.Column("scene_id", sa.Integer, scene, nullable=False, index=True)
+    def on_scene() -> sa.Column[int]:
+        scene = sa.ForeignKey("scenes.id", deferrable=True, initially="DEFERRED")
+        return sa.Column("scene_id", sa.Integer, scene, nullable=False, index=True)
+
     add_table("playlists", name=sa.Text, tracks=sa.JSON, shuffle=sa.Boolean)
-    add_table("scene_sounds", on_scene, use=sa.Text, sound_id=sa.Integer, volume=sa.Float)
+    add_table("scene_sounds", on_scene(), use=sa.Text, sound_id=sa.Integer, volume=sa.Float)
     add_table("campaign_sounds", use=sa.Text, sound_id=sa.Integer, volume=sa.Float)
+    add_table(
+        "placed_sounds",
+        on_scene(),
+        sound_id=sa.Integer,
+        **dict.fromkeys(("volume", "x", "y", "reach"), sa.Float),
+        **dict.fromkeys(("on", "muffled"), sa.Boolean),
+    )
+    add_table("cue_choices", sa.Column("sound_id", sa.Integer), cue=sa.Text)
     add_table("pads", number=sa.Integer, sound_id=sa.Integer, volume=sa.Float)
 
 
