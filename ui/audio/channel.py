@@ -10,6 +10,7 @@ from ui.audio.samples import BLOCK, RATE, THROUGH_BLOCK, Samples, frames_in
 from vtt.drawables.sounds import Voice
 
 _GLIDE = 0.5  # the seconds in which a volume or a muffling goes to a new value
+_PAUSING = 0.15  # the seconds in which a voice falls silent for a pause, or comes back
 _BLOCK_SECONDS = BLOCK / RATE
 
 
@@ -42,6 +43,7 @@ class Channel:
         self.is_wanted = True
         self.has_warned = False  # that its end is near
         self._presence = 0.0 if fades_in else 1.0
+        self._running = 1.0  # 0 once it is paused
         self._volume = _Glide(voice.volume)
         self._muffling = _Glide(voice.muffling)
         self._muffler = Muffler(voice.muffling)
@@ -73,11 +75,13 @@ class Channel:
         self._volume = _Glide(self.voice.volume)
         self._muffling = _Glide(self.voice.muffling)
         self._muffler.muffling = self.voice.muffling
+        self._running = float(not self.voice.paused)
         self._gain = 0.0
 
     def next_block(self, loudness: float) -> Samples | None:
         """Return its next block at the loudness of its kind, or None if that is silent."""
-        if self.feed.waiting < BLOCK and not self.feed.is_complete:  # the decoder is behind
+        is_behind = self.feed.waiting < BLOCK and not self.feed.is_complete  # its decoder
+        if is_behind or (self.voice.paused and self._running == 0):
             if not self.is_wanted:
                 self._presence = 0.0
             if self.feed.taken:
@@ -85,7 +89,8 @@ class Channel:
             return None
         step = _BLOCK_SECONDS / max(self._fade, _BLOCK_SECONDS)
         self._presence = _nearer(self._presence, float(self.is_wanted), step)
-        volume = self._volume.towards(self.voice.volume)
+        self._running = _nearer(self._running, not self.voice.paused, _BLOCK_SECONDS / _PAUSING)
+        volume = self._volume.towards(self.voice.volume) * self._running
         gain = math.sin(self._presence * math.pi / 2) * volume * loudness
         before = gain if self._gain is None else self._gain
         self._gain = gain

@@ -39,6 +39,7 @@ class WindowEvents(QObject):
     """The moments in a window's life at which a feature may have something to do."""
 
     closing = Signal()  # pending edits have been saved, and the campaign is still open
+    presented = Signal(object)  # the `Presenter`, whenever what the players are shown may differ
     # Each of these carries the window that came before this one.
     replacing = Signal(QWidget)  # that window is about to close
     rebuilt = Signal(QWidget)  # it had this same campaign under other rules, and has closed

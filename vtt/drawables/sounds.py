@@ -21,3 +21,4 @@ class Voice:
     muffling: float = 0.0  # 0 is clear, and 1 is as through a thick wall; it takes only the treble
     loops: bool = True
     fade: float = 2.0  # the seconds in which it comes, and goes
+    paused: bool = False  # it is silent, and keeps its place

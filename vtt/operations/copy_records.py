@@ -18,11 +18,14 @@ from vtt.campaign.campaign import Campaign
 from vtt.campaign.game_versions import saved_outline
 from vtt.campaign.links import by_name, plain_name
 from vtt.operations.buildings import free_building_name
+from vtt.queries.soundtrack import playable, sound_used_by
 from vtt.queries.tripwires import trap_actions
 from vtt.records.base import Record, files_of
 from vtt.records.characters import Character, Token, is_token_copy
 from vtt.records.notes import Handout, Note, Pin, RollTable
 from vtt.records.scenes import Scene, Stage, Storey, Wall
+from vtt.records.sounds import Sound
+from vtt.records.soundtrack import Playlist
 from vtt.records.tripwires import Halt, Harm, Tripwire
 from vtt.records.zones import Zone
 from vtt.store.editing import Edit
@@ -132,10 +135,12 @@ class _Copier:
         return self._new_ids[old]
 
     def _add(self, record: R, **changes: Any) -> R:
-        """Add a copy of one record with those fields changed, and bring its stored files."""
+        """Add a copy of one record with those fields changed, and bring its files and its sound."""
         if not self._same_campaign:
             for key in files_of(record):
                 self._campaign.files.add(self._source.files.read(key), key)
+            if (sound_id := sound_used_by(record)) is not None:
+                changes["sound_id"] = self._brought_sound(sound_id)
         copy = replace(record, id=self._new_id(record.id), **changes)
         self._edit.add(copy)
         return copy
@@ -238,6 +243,24 @@ class _Copier:
         if not (self._same_campaign or self.has_copied(record)):
             self.copy(record)
         return self._new_ids.get(record.id, record.id)
+
+    def _brought_sound(self, sound_id: int) -> int:
+        """Return the id here of another campaign's sound or playlist, copied if it is not here."""
+        record = playable(self._source, sound_id) or self._source.get(Sound, sound_id)
+        changes: dict[str, Any] = {}
+        same: Sequence[Record]
+        if isinstance(record, Playlist):
+            tracks = changes["tracks"] = tuple(map(self._brought_sound, record.tracks))
+            playlists = self._campaign.find(Playlist)
+            same = [each for each in playlists if (each.name, each.tracks) == (record.name, tracks)]
+        else:
+            same = self._campaign.find(Sound, file=record.file)
+        if same:
+            return same[0].id
+        if record.id not in self._new_ids:
+            name = unique(record.name, (each.name for each in self._campaign.find(type(record))))
+            self._add(record, name=name, **changes)
+        return self._new_ids[record.id]
 
     def _copy_token(self, token: Token, scene_id: int) -> None:
         """Copy a token, unless it is of a hero who stays behind in another campaign."""

@@ -86,9 +86,13 @@ class Presenter:
         return self._campaign.maybe(Scene, self.settings.scene_id)
 
     @property
+    def has_screen(self) -> bool:
+        return any(state != "closed" for state in self._screens.values())
+
+    @property
     def is_live(self) -> bool:
         """Whether a change to the shown scene reaches a screen at once."""
-        return self._has_screen and not (self.frozen or self.blackout or self.interval)
+        return self.has_screen and not (self.frozen or self.blackout or self.interval)
 
     def view_for(self, audience: AudienceName) -> PlayersView:
         """Return all that an audience is shown now. One that has no screen is given nothing."""
@@ -137,7 +141,7 @@ class Presenter:
         """Start or end the interval. On an open screen it takes the place of a blackout."""
         self.interval = on
         if on:
-            self.blackout = not self._has_screen
+            self.blackout = not self.has_screen
         self._holding_back = False
         self._refresh()
 
@@ -204,10 +208,6 @@ class Presenter:
         keep_settings(self._campaign, self.settings)
 
     @property
-    def _has_screen(self) -> bool:
-        return any(state != "closed" for state in self._screens.values())
-
-    @property
     def _tokens_shown(self) -> frozenset[int]:
         return frozenset(token.id for token in self._scene_view.pieces)
 
@@ -217,7 +217,7 @@ class Presenter:
             self.settings = _on_scene(self.settings, self._next_floor)
             self._next_floor = None
         self._note_audience()
-        if not self._has_screen or self.frozen:
+        if not self.has_screen or self.frozen:
             return []
         view = self._builder.view(self.settings.scene_id)
         beats = self._announcer.take_in(self.settings.scene_id, view, notice)
@@ -245,7 +245,7 @@ class Presenter:
         scene_id = self.scene.id if self.scene else None
         if self.is_live and "open" in self._screens.values():
             audience = Audience("watching", scene_id)
-        elif not (self._has_screen or self.frozen):
+        elif not (self.has_screen or self.frozen):
             audience = Audience("absent", scene_id)
         elif before.state == "watching":
             audience = Audience("blind", scene_id, self._tokens_shown)

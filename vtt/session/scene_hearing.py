@@ -1,0 +1,74 @@
+"""What sounds on the scene that the players are at."""
+
+from dataclasses import dataclass
+
+from vtt.campaign.campaign import Campaign
+from vtt.drawables.sounds import Voice
+from vtt.queries.soundtrack import campaign_music, scene_music, scene_sounds
+from vtt.records.scenes import Scene
+from vtt.records.soundtrack import CampaignSound, SceneSound, SceneUse
+from vtt.secrecy.fights import known_fighters
+from vtt.views.hearing import Hearing
+
+MusicUse = SceneSound | CampaignSound
+
+
+@dataclass(frozen=True)
+class SceneSounds:
+    """A scene's sounds at one moment. A freeze keeps these, as it keeps the picture."""
+
+    scene_id: int | None = None
+    music: SceneSound | None = None
+    fight_music: MusicUse | None = None  # only during a fight that the players know of
+    loops: tuple[SceneSound, ...] = ()
+    placed: tuple[Voice, ...] = ()  # of the sounds on its map
+
+
+class SceneHearing:
+    """Works out a scene's sounds from what the players know, and from where they have been."""
+
+    def __init__(self, campaign: Campaign, hearing: Hearing) -> None:
+        self._campaign = campaign
+        self._hearing = hearing
+        self._open_fights: set[int] = set()  # those in which the players have seen an enemy
+        self._lenders: dict[SceneUse, int] = {}  # the last scene they were at that had such music
+
+    def hear(self, scene_id: int | None) -> SceneSounds:
+        """Return what the players hear, now that they are at a scene or at none."""
+        scene = self._campaign.maybe(Scene, scene_id)
+        if scene is None:
+            self._lenders.clear()
+            return SceneSounds()
+        fight_music = self._music(scene, "fight") or campaign_music(self._campaign, "fight")
+        return SceneSounds(
+            scene.id,
+            self._music(scene, "music"),
+            fight_music if fight_music and self._is_fight_known(scene) else None,
+            tuple(scene_sounds(self._campaign, scene.id, "ambience")),
+            self._hearing.voices(scene.id),
+        )
+
+    def _music(self, scene: Scene, use: SceneUse) -> SceneSound | None:
+        """Return a scene's music. A floor with none keeps that of the floor that they came from.
+
+        It never takes that of a floor where they have not been, which would tell of it.
+        """
+        campaign = self._campaign
+        lender = self._lenders.get(use)
+        is_near = lender not in (None, scene.id) and lender in campaign.site(scene.id)
+        if not is_near or scene_music(campaign, scene.id, use):
+            self._lenders[use] = scene.id
+        return scene_music(campaign, self._lenders[use], use)
+
+    def _is_fight_known(self, scene: Scene) -> bool:
+        """Return whether a fight is on in which the players have seen an enemy.
+
+        It stays so when that enemy slips out of sight, or the music would come and go.
+        """
+        fight = self._campaign.fight(scene.id)
+        if fight is None:
+            return False
+        known = known_fighters(self._campaign, scene, fight)
+        if any(each.side == "enemy" for each in known):
+            self._open_fights.add(fight.id)
+        return bool(known) and fight.id in self._open_fights
