@@ -15,6 +15,7 @@ from ui.render.backdrop import Backdrop
 from ui.render.backdrop_cache import BackdropCache
 from ui.render.layers import GM_LAYERS, MapContent
 from ui.render.map_pictures import MapArt
+from ui.render.moving_backdrop import MovingBackdrop
 from ui.render.overhead import Overhead
 from ui.render.token_items import Sizing, TokenItems
 from vtt.drawables.gm import GmTokenView
@@ -43,7 +44,7 @@ class MapView(QGraphicsView):
         self.setTransformationAnchor(QGraphicsView.ViewportAnchor.NoAnchor)
         self.pieces = TokenItems[GmTokenView](self._scene, name_size=12)
         self.backdrop = Backdrop(art, GM_LAYERS)
-        self._cache = BackdropCache(self.backdrop)
+        self._cache = MovingBackdrop(self.backdrop, self, self._repaint_part, for_players=False)
         self._overhead = Overhead(self._scene, art, self._blit)
         self.zoom = 1.0
         self._centre = QPointF()
@@ -58,10 +59,18 @@ class MapView(QGraphicsView):
 
     def show_content(self, content: MapContent) -> None:
         """Show that under the tokens, and repaint only where it differs."""
-        shrink = QTransform.fromScale(1 / self.backdrop.ratio, 1 / self.backdrop.ratio)
         for part in (*self._cache.show(content), *self._overhead.show_content(content)):
-            self.viewport().update(shrink.mapRect(part).adjusted(-1, -1, 1, 1))
+            self._repaint_part(part)
         self._size_pieces()
+
+    def play_videos(self, plays: bool) -> None:
+        """Let a moving map move, or hold its still, as it does at first."""
+        self._cache.set_playing(plays)
+
+    def _repaint_part(self, part: QRect) -> None:
+        """Repaint a part that is given in device pixels."""
+        shrink = QTransform.fromScale(1 / self.backdrop.ratio, 1 / self.backdrop.ratio)
+        self.viewport().update(shrink.mapRect(part).adjusted(-1, -1, 1, 1))
 
     @property
     def _to_screen(self) -> QTransform:
@@ -176,7 +185,7 @@ class MapView(QGraphicsView):
         ratio = self.devicePixelRatioF()
         self.backdrop.ratio = self._overhead.backdrop.ratio = ratio
         size = (self.viewport().size().toSizeF() * ratio).toSize().grownBy(QMargins(0, 0, 1, 1))
-        painter.drawPixmap(0, 0, cache.fresh(size, self._to_screen))
+        cache.paint(painter, size, self._to_screen)
 
     def _bounded_zoom(self, zoom: float) -> float:
         ground = self.backdrop.ground

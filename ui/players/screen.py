@@ -33,6 +33,7 @@ from ui.render.effect_art import Surface
 from ui.render.layers import PLAYERS_LAYERS, MapContent, rect_of
 from ui.render.map_pictures import MapArt
 from ui.render.mark_art import mark_box, paint_mark, paint_wash
+from ui.render.moving_backdrop import MovingBackdrop
 from ui.render.overhead import Overhead
 from ui.render.themes import THEMES
 from ui.render.token_items import Sizing, TokenItems
@@ -69,7 +70,7 @@ class PlayersScreen(QObject):
         self._move.valueChanged.connect(self._follow_move)
         self._move.finished.connect(self._end_move)
         self._move.finished.connect(self.redraw)  # sharp again
-        self._cache = BackdropCache(self.backdrop)
+        self._cache = MovingBackdrop(self.backdrop, self, self._invalidate, for_players=True)
         self._scene = QGraphicsScene(self)
         self._scene.setItemIndexMethod(QGraphicsScene.ItemIndexMethod.NoIndex)
         self.pieces = TokenItems[TokenView](self._scene, 14, self._invalidate_token)
@@ -156,6 +157,7 @@ class PlayersScreen(QObject):
         self.settings = settings
         self.effects.reduced_motion = settings.reduced_motion
         self._show_map()
+        self._cache.set_playing(not settings.reduced_motion)
         if glides or moved:
             self._start_glides(() if settings.reduced_motion else glides)
         self._show_pieces()
@@ -221,12 +223,12 @@ class PlayersScreen(QObject):
 
     def _blit(self, painter: QPainter, cache: BackdropCache) -> None:
         if not self._move.under_way:
-            painter.drawPixmap(0, 0, cache.fresh(self.size, self.to_screen))
+            cache.paint(painter, self.size, self.to_screen)
             return
         wide = self._move.wide
         painter.save()
         painter.setTransform(wide.inverted()[0] * self.to_screen)
-        painter.drawPixmap(0, 0, cache.fresh(self.size, wide))
+        cache.paint(painter, self.size, wide)
         painter.restore()
 
     def _lay_out(self, afresh: bool = False, smooth: bool = False) -> None:

@@ -75,6 +75,9 @@ class BackdropCache:
             self._stale = _joined(chain(self._stale, changed), whole)
         return self._stale
 
+    def paint(self, painter: QPainter, size: QSize, to_screen: QTransform) -> None:
+        painter.drawPixmap(0, 0, self.fresh(size, to_screen))
+
     def fresh(self, size: QSize, to_screen: QTransform) -> QPixmap:
         """Return the backdrop, brought up to date for that size and camera."""
         if self._pixmap.size() != size:

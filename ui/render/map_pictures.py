@@ -10,6 +10,7 @@ from PySide6.QtGui import QGuiApplication, QImage, QImageReader
 from rules.errors import Refusal
 from ui.kit.progress import Job
 from ui.kit.worker import Worker
+from ui.media.videos import Videos
 from ui.render.brightening import brightened, gain_for
 from ui.render.cutout_images import CutoutImages
 from vtt.media.pictures import PicturePreview, read_picture
@@ -39,6 +40,7 @@ class MapArt(QObject):
         self._being_read: set[str] = set()
         self.broken: set[str] = set()
         self.put_off: set[str] = set()  # the GM cancelled their tiles
+        self.videos = Videos(self)
         self.cutouts = CutoutImages(read_bytes, self)
         self.cutouts.ready.connect(self.ready)
         self.cutouts.failed.connect(self.failed)

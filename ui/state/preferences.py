@@ -42,6 +42,14 @@ class Preferences:
         self._store.setValue("art_folders", " ".join(quote(os.fsencode(each)) for each in paths))
         self._store.sync()
 
+    @property
+    def plays_moving_maps(self) -> bool:
+        """Whether they move on the GM's own map too. A still spares a laptop's battery."""
+        return str(self._store.value("plays_moving_maps", "")) == "yes"
+
+    def keep_playing_moving_maps(self, plays: bool) -> None:
+        self._store.setValue("plays_moving_maps", "yes" if plays else "no")
+
     def keep_news(self, news: str) -> None:
         """Keep something that the GM must be told at the next start."""
         self._store.setValue("news", news)

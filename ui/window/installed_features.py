@@ -21,6 +21,7 @@ FEATURES = [
     "ui.features.exports",
     "ui.features.initiative",
     "ui.features.projector",
+    "ui.features.moving_maps",
     "ui.features.log",
     "ui.features.greeting",
     "ui.features.paper",

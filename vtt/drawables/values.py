@@ -204,6 +204,11 @@ class FogPatch:
         """The box around all that shows and is not only remembered, in the tile's points."""
         return _box_of(self.level > REMEMBERED_LEVEL)
 
+    @cached_property
+    def in_sight(self) -> FogPatch:
+        """A patch that is clear where this shows and is not only remembered, and else covered."""
+        return FogPatch((self.level > REMEMBERED_LEVEL).view(np.uint8) * np.uint8(255))
+
     def differences(self, other: FogPatch) -> Box | None:
         """Return the box around the points where two patches differ, if any do."""
         differ = self.level != other.level
@@ -240,6 +245,11 @@ class FogMask:
     def bright_box(self) -> Box | None:
         """The box around all that shows and is not only remembered, in the scene's pixels."""
         return self._around({tile: patch.bright_box for tile, patch in self.patches.items()})
+
+    @cached_property
+    def in_sight(self) -> FogMask:
+        """A fog that also covers what is only remembered, and dims nothing else."""
+        return FogMask({tile: patch.in_sight for tile, patch in self.patches.items()}, self.step)
 
     def _around(self, in_tiles: Mapping[Tile, Box | None]) -> Box | None:
         boxes = [self._in_scene(tile, box) for tile, box in in_tiles.items() if box]

@@ -5,7 +5,7 @@ import re
 from rules.errors import Refusal
 
 READABLE = ("PNG", "JPEG", "WebP", "AVIF", "GIF", "TIFF")
-_HEAD = 4096  # bytes; an SVG may have comments before its first tag
+HEAD = 4096  # bytes; an SVG may have comments before its first tag
 
 # The first that matches decides. AVIF, HEIC, sound and video share one container, whose `ftyp` box
 # lists the brands that the file keeps to.
@@ -42,7 +42,7 @@ _REFUSALS = {
 
 def kind_of(data: bytes) -> str | None:
     """Return the name of a picture's kind, or None if the file does not begin as any does."""
-    head = data[:_HEAD]
+    head = data[:HEAD]
     kinds = (kind for kind, start in _BEGINNINGS.items() if re.match(start, head, re.DOTALL))
     return next(kinds, None)
 

@@ -1,0 +1,1 @@
+"""Lets moving maps play, and tells the GM when one cannot."""
