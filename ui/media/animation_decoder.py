@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Callable, Iterator
-from typing import IO
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QImage, QImageReader
@@ -35,9 +34,9 @@ def _giving(image: QImage) -> Callable[[], QImage]:
 class AnimationDecoder(Decoder):
     """Reads one frame ahead on a thread, so that starting over takes no time that is seen."""
 
-    def __init__(self, file: IO[bytes]) -> None:
+    def __init__(self, device: MediaDevice) -> None:
         super().__init__()
-        self._device = MediaDevice(file)
+        self._device = device
         self._frames: Iterator[RawFrame] = iter(())
         self._worker = Worker(self)
         self._next: RawFrame | None = None

@@ -1,7 +1,5 @@
 """Plays a WebM or MP4 without its sound. Call `multimedia()` before importing this."""
 
-from typing import IO
-
 from PySide6.QtCore import QTimer
 from PySide6.QtMultimedia import QMediaPlayer, QVideoFrame, QVideoSink
 
@@ -22,9 +20,9 @@ def raw_frame(frame: QVideoFrame) -> RawFrame:
 class VideoDecoder(Decoder):
     """Qt's player, which decodes on its own threads, and reads on past the seam ahead of time."""
 
-    def __init__(self, file: IO[bytes]) -> None:
+    def __init__(self, device: MediaDevice) -> None:
         super().__init__()
-        self._device = MediaDevice(file)
+        self._device = device
         self._sink = QVideoSink(self)
         self._sink.videoFrameChanged.connect(self._pass_on)
         self._player = QMediaPlayer(self)

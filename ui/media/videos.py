@@ -2,31 +2,32 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import IO
+from io import RawIOBase
 
 from PySide6.QtCore import QObject, Signal
 
 from rules.errors import Refusal
 from ui.media.animation_decoder import AnimationDecoder
 from ui.media.decoder import DAMAGED_VIDEO, Decoder
+from ui.media.device import MediaDevice
 from ui.media.library import multimedia
 from ui.media.playback import Playback
 from vtt.media.picture_kinds import HEAD, kind_of
 
 
-def decoder_of(open_file: Callable[[str], IO[bytes]], key: str) -> Decoder:
+def decoder_of(open_file: Callable[[str], RawIOBase], key: str) -> Decoder:
     """Return the decoder that suits a stored file, or refuse and say what is missing."""
     file = open_file(key)
     try:
-        if kind_of(file.read(HEAD)) != "video":
-            return AnimationDecoder(file)
+        if kind_of(file.read(HEAD) or b"") != "video":
+            return AnimationDecoder(MediaDevice(file))
         multimedia()
     except (Refusal, OSError) as reason:
         file.close()
         raise Refusal(str(reason) if isinstance(reason, Refusal) else DAMAGED_VIDEO) from None
     from ui.media.video_decoder import VideoDecoder
 
-    return VideoDecoder(file)
+    return VideoDecoder(MediaDevice(file))
 
 
 class Videos(QObject):

@@ -45,7 +45,10 @@ def turn_scene(campaign: Campaign, scene_id: int, quarters: int, picture: str = 
     grid = turn.grid(scene.grid)
     with campaign.step(TURN_LABEL) as edit:
         contents = campaign.records_on(scene_id)
-        edit.put(replace(scene, width=width, height=height, grid=grid, picture=picture or None))
+        turned = replace(scene, width=width, height=height, grid=grid, picture=picture or None)
+        if scene.video:
+            turned = replace(turned, video_turns=(scene.video_turns + quarters) % 4)
+        edit.put(turned)
         edit.put(
             *(_turned(each, turn, scene) for each in contents if not isinstance(each, FogTile))
         )

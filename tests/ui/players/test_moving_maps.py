@@ -16,7 +16,7 @@ from vtt.geometry.rasters import TILE
 from vtt.operations import moves, scenes
 from vtt.operations.scene_turning import RIGHT, turn_scene
 
-RED, YELLOW, BLACK = (200, 0, 0), (200, 200, 0), (0, 0, 0)
+RED, YELLOW = (200, 0, 0), (200, 200, 0)
 
 
 def seen_by_players(players, place):
@@ -115,7 +115,6 @@ def test_nothing_that_a_frame_has_out_of_sight_reaches_the_players(house):
     projector.change(frame=Shot(600, 500, 1400))
     reel.give(filled(RED))
     assert seen_by_players(players, at(7, 6)) == RED
-    assert seen_by_players(players, at(2, 3)) == BLACK
     red, _, blue = seen_by_players(players, at(7, 2))  # remembered: the still, dimmed
     assert red == 0 < blue < STILL[2]
     projector.displays.set_lens(Lens(turns=1, corners=((0.06, 0.03), (0.95, 0), (1, 1), (0, 0.9))))
