@@ -154,11 +154,13 @@ def _step_costs(
         wall, number = counted(last - first)
         line = first[wall] + 1 + number
         share = (line - aside[wall, 0]) / (aside[wall, 1] - aside[wall, 0])
-        before = np.floor(along[wall, 0] + share * (along[wall, 1] - along[wall, 0])).astype(int)
+        crossing = along[wall, 0] + share * (along[wall, 1] - along[wall, 0])
+        counts = _once_each(line + 1j * crossing.round(3), hindrances[wall])
+        before = np.floor(crossing).astype(int)
         row, column = (before, line + across * before) if down else (line, before)
         inside = (row >= 0) & (row < height) & (column >= 0) & (column < width)
         costs = np.zeros(shape)
-        np.maximum.at(costs, (row[inside], column[inside]), hindrances[wall[inside]])
+        np.add.at(costs, (row[inside], column[inside]), counts[inside])
         costs += step * math.hypot(across, down)
         if across:
             costs[:, -1 if across > 0 else 0] = _NO_WAY
@@ -166,6 +168,15 @@ def _step_costs(
             costs[-1] = _NO_WAY
         found[down * width + across] = costs.ravel()
     return found
+
+
+def _once_each(places: np.ndarray, hindrances: Floats) -> Floats:
+    """Return hindrances with only the greatest left at each place: walls are often drawn twice."""
+    order = np.argsort(-hindrances)
+    greatest = order[np.unique(places[order], return_index=True)[1]]
+    once = np.zeros(len(hindrances))
+    once[greatest] = hindrances[greatest]
+    return once
 
 
 def _cheapest(start: Floats, step_costs: dict[int, Floats]) -> Floats:

@@ -47,16 +47,15 @@ class Hearing:
         self._campaign = campaign
         self._seen_open = defaultdict[int, frozenset[int]](frozenset)  # walls' ids, by scene
 
-    def voices(self, scene_id: int) -> tuple[Voice, ...]:
+    def voices(self, scene: Scene) -> tuple[Voice, ...]:
         """Return the voices of the scene that the players are watching, and note its doors.
 
         Of several sounds with one file the loudest is heard, so a row of them is one river.
         """
         campaign = self._campaign
-        placed = campaign.find(PlacedSound, scene_id=scene_id)
+        placed = campaign.find(PlacedSound, scene_id=scene.id)
         if not placed:
             return ()
-        scene = campaign.get(Scene, scene_id)
         opened = self._seen_open[scene.id] = self._open_doors(scene)
         playing = [each for each in placed if each.on]
         voices = [
@@ -78,9 +77,14 @@ class Hearing:
         return tuple(loudest.values())[:_MOST_VOICES]
 
     def forecast(self, scene: Scene) -> dict[int, Heard]:
-        """Return, by id, how each sound of any scene would be heard if it were on and shown."""
+        """Return, by id, how each sound of any scene would be heard if it were on and shown.
+
+        With nobody there to listen, it is empty.
+        """
         placed = self._campaign.find(PlacedSound, scene_id=scene.id)
-        heard = self._heard(scene, placed, self._open_doors(scene)) if placed else ()
+        if not (placed and listeners(self._campaign, scene)):
+            return {}
+        heard = self._heard(scene, placed, self._open_doors(scene))
         return {each.id: how for each, how in zip(placed, heard, strict=True)}
 
     def _open_doors(self, scene: Scene) -> frozenset[int]:

@@ -21,6 +21,7 @@ from ui.features.tools.lights import LightsTool
 from ui.features.tools.measure import MeasureTool, PointerTool
 from ui.features.tools.rooms import RoomTool
 from ui.features.tools.select import SelectTool
+from ui.features.tools.sounds import SoundsTool
 from ui.features.tools.stage_select import StageSelectTool
 from ui.features.tools.trace_walls import TraceWallsTool
 from ui.features.tools.wall_bar import WallBar
@@ -31,6 +32,7 @@ from ui.kit.widgets import column, framed, icon_button, row, styled, tip
 from ui.state.focus import Focus
 from ui.state.live_campaign import LiveCampaign
 from vtt.geometry.grid import Point
+from vtt.operations.placed_sounds import place_sound
 from vtt.operations.tripwires import add_trap
 from vtt.records.zones import Zone
 
@@ -59,11 +61,13 @@ class Toolbox(QWidget):
         self.walls = WallBar(live, focus, canvas)
         self.zones = ZoneTool(live, focus, canvas, partial(self._use, self._select))
         self.cutouts = CutoutTool(live, focus, canvas, partial(self._use, self._select), commands)
+        self.sounds = SoundsTool(live, focus, canvas, partial(self._use, self._select))
         self._add_general_tools()
         self._add_cutout_tool()
         self._add_zone_tool()
         self._add_fog_tools()
         self._add_sight_tools()
+        self._add_sounds_tool()
         self._add_align_tool()
         self._add_view_commands()
         sight = QMenu(self)
@@ -166,6 +170,21 @@ class Toolbox(QWidget):
         add(trace, "trace_walls", "Trace walls from a sample", "Ctrl+Shift+W", "auto-fix", words)
         lights = self._make(LightsTool, self._commands)
         add(lights, "lights", "Lights", "L", "lightbulb-on-outline", "torch lamp")
+
+    def _add_sounds_tool(self) -> None:
+        label = "Sounds on the map"
+        words = "place ambient audio noise waterfall fire"
+        self._add_tool(
+            menus.SCENE_TOOLS, self.sounds, "sounds", label, "Ctrl+Shift+L", "access-point", words
+        )
+
+    def place_sound(self, sound_id: int, at: Point) -> None:
+        """Put a sound on the scene in view, and select it."""
+        scene = self._focus.scene
+        if scene and (placed := self._live.do(place_sound, scene.id, sound_id, at)):
+            self._focus.select([])
+            self._use(self.sounds)
+            self.sounds.select(placed.id)
 
     def _add_align_tool(self) -> None:
         """Add the one tool that has no button."""
