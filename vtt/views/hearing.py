@@ -47,15 +47,16 @@ class Hearing:
         self._campaign = campaign
         self._seen_open = defaultdict[int, frozenset[int]](frozenset)  # walls' ids, by scene
 
-    def voices(self, scene: Scene) -> tuple[Voice, ...]:
+    def voices(self, scene_id: int) -> tuple[Voice, ...]:
         """Return the voices of the scene that the players are watching, and note its doors.
 
         Of several sounds with one file the loudest is heard, so a row of them is one river.
         """
         campaign = self._campaign
-        placed = campaign.find(PlacedSound, scene_id=scene.id)
+        placed = campaign.find(PlacedSound, scene_id=scene_id)
         if not placed:
             return ()
+        scene = campaign.get(Scene, scene_id)
         opened = self._seen_open[scene.id] = self._open_doors(scene)
         playing = [each for each in placed if each.on]
         voices = [

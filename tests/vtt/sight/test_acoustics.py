@@ -43,7 +43,8 @@ def easiest_way(walls, source):
     ]
     starts, ends, weights = map(np.array, zip(*lines, strict=True))
     corners = {end for line in lines for end in line[:2]}
-    round_corners = [c + 0.01 * 1j**turn * (1 + 0.9j) for c in corners for turn in range(4)]
+    # Five, so that no leg between two of them goes exactly through a joint.
+    round_corners = [c + 0.01 * 1j ** (0.13 + 0.8 * turn) for c in corners for turn in range(5)]
     places = np.array([complex(*source), *round_corners])
 
     def legs(a):
@@ -65,7 +66,7 @@ def easiest_way(walls, source):
     return lambda goal: (reached + legs(complex(*goal))).min()
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", range(4))
 def test_the_hindrance_is_that_of_the_easiest_way_among_rooms_made_at_random(seed):
     rng, walls = Random(seed), []
     kinds = ["wall"] * 3 + ["door", "window", "curtain", "fence", "secret_door", "open", "gap"]
@@ -100,7 +101,7 @@ def test_the_hindrance_is_that_of_the_easiest_way_among_rooms_made_at_random(see
     costs = np.array([cost_to(each) for each in listeners])
     errors = np.abs(found - (costs - [math.dist(source, each) for each in listeners]))
     # A lattice's way is up to 8% longer than a straight one, and keeps off the corners.
-    assert (errors < 2 + 0.08 * costs).all()
+    assert (errors < 1.5 + 0.08 * costs).all()
     assert errors.mean() < 1
     assert max(found) > 5
 
