@@ -15,9 +15,11 @@ from ui.audio.stream import stereo_floats
 
 _TICK = 10  # milliseconds
 _RETRY = 2000  # milliseconds, before a device that refused is tried again
+_DEVICE_FRAMES = 2048  # that the system itself holds; with fewer, a busy computer crackles
 # All in blocks.
 _LEAST_QUEUED = 4  # ahead of the device: the delay of a one-shot, or of muting
 _MOST_QUEUED = 12  # to which that grows on a computer that cannot keep up
+_SHORTEN_EVERY = 3000  # a minute, after which a queue that has grown loses a block
 _LINGER = 150  # of silence before the device is let go, since a TV is slow to wake
 _TEND_EVERY = 25
 _PLACEHOLDER = "auto_null"  # what PulseAudio and PipeWire offer when there is no device
@@ -82,6 +84,7 @@ class Output(QObject):
     def _open(self, device: Device) -> None:
         self._sink = QAudioSink(self._present[device], stereo_floats(RATE))
         self._sink.setBufferSize(_MOST_QUEUED * BLOCK * FRAME_BYTES)
+        self._sink.setNativePeriodFrameCount(_DEVICE_FRAMES)
         self._line = self._sink.start()
         self._blocks = 0
         self._silent_blocks = 0
@@ -114,6 +117,8 @@ class Output(QObject):
             self._blocks += 1
             if self._blocks % _TEND_EVERY == 0:
                 self._decoders.tend()
+            if self._blocks % _SHORTEN_EVERY == 0:
+                self._queued = max(self._queued - 1, _LEAST_QUEUED)
         if self._silent_blocks > _LINGER:
             self._release()
             self._rest()

@@ -139,6 +139,8 @@ class SoundPlayer(QObject):
         if self._can_be_heard(order.voice):
             self.prepare()
             self._send(order)
+        else:
+            self._reported.emit(messages.Ended(order.voice.id))
 
     def _send_levels(self) -> None:
         self._send(messages.SetLevels(dict(self._levels), self.muted))

@@ -34,8 +34,8 @@ class Resampler:
             return silence(0)
         windows = sliding_window_view(self._pending, (width, 2))[:: self._stride, 0]
         self._pending = self._pending[len(windows) * self._stride :]
-        converted: Samples = (self._weights @ windows).reshape(-1, 2)
-        return converted
+        converted = np.tensordot(windows, self._weights, (1, 1))  # group, channel, frame
+        return converted.transpose(0, 2, 1).reshape(-1, 2)
 
     def finish(self) -> Samples:
         """Return the frames that were waiting for sound that will not come."""

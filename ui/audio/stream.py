@@ -10,12 +10,13 @@ from PySide6.QtMultimedia import QAudioDecoder, QAudioFormat
 from ui.audio.feed import Feed
 from ui.audio.looper import Looper
 from ui.audio.resampler import Resampler
-from ui.audio.samples import RATE, Samples
+from ui.audio.samples import FRAME_BYTES, RATE, Samples
 from ui.audio.seams import Ends, ends_of
 from ui.media.device import MediaDevice, discard
 
 _UNREADABLE = "Its file is damaged, or is not a sound that can be played."
 _LOUDEST = 4  # a file of floats can hold anything
+_BATCH_SECONDS = 0.5  # a decoder's own buffers are too small to be worth a call to numpy each
 
 
 class Stream(QObject):
@@ -35,6 +36,8 @@ class Stream(QObject):
         self._ends: Ends = "exact"
         self._rate = 0
         self._frames = 0  # that this pass has given
+        self._is_probing = True
+        self._batch = bytearray()
         self._resampler = Resampler(RATE)
         self._looper: Looper | None = None
         self._decoding: tuple[QAudioDecoder, MediaDevice] | None = None
@@ -67,6 +70,7 @@ class Stream(QObject):
         decoder = QAudioDecoder()
         self._decoding = decoder, device
         self._frames = 0
+        self._is_probing = not self._rate
         if self._rate:
             decoder.setAudioFormat(stereo_floats(self._rate))
         decoder.bufferReady.connect(self.top_up)
@@ -86,23 +90,27 @@ class Stream(QObject):
 
     def _read(self, decoder: QAudioDecoder) -> None:
         buffer = decoder.read()
-        if not buffer.isValid() or not buffer.frameCount():
+        if self._is_probing:
+            self._learn_rate(decoder, buffer.format().sampleRate())
+        elif buffer.byteCount():
+            self._batch += buffer.constData()
+            if len(self._batch) >= _BATCH_SECONDS * self._rate * FRAME_BYTES:
+                self._put_batch()
+
+    def _learn_rate(self, decoder: QAudioDecoder, rate: int) -> None:
+        if self._rate or rate <= 0:
             return
-        if not self._rate:
-            self._rate = buffer.format().sampleRate()
-            self._resampler = Resampler(self._rate)
-            self._looper = Looper(self._rate, self._ends) if self._loops else None
-            self.feed.length = max(decoder.duration(), 0) * RATE // 1000
-            decoder.blockSignals(True)
-            QTimer.singleShot(0, self, self._start_pass)
-            return
-        if not decoder.audioFormat().isValid():  # the first decoder, which is about to go
-            return
-        samples = np.frombuffer(buffer.constData(), np.float32).reshape(-1, 2)
-        if np.abs(samples).max() <= _LOUDEST:
-            samples = samples.copy()
-        else:
-            samples = np.nan_to_num(samples).clip(-_LOUDEST, _LOUDEST)
+        self._rate = rate
+        self._resampler = Resampler(rate)
+        self._looper = Looper(rate, self._ends) if self._loops else None
+        self.feed.length = max(decoder.duration(), 0) * RATE // 1000
+        decoder.blockSignals(True)
+        QTimer.singleShot(0, self, self._start_pass)
+
+    def _put_batch(self) -> None:
+        decoded = np.frombuffer(self._batch, np.float32).reshape(-1, 2)
+        self._batch = bytearray()
+        samples = np.nan_to_num(decoded.clip(-_LOUDEST, _LOUDEST), copy=False)
         self._frames += len(samples)
         self._put(self._looper.take(samples) if self._looper else samples)
 
@@ -114,6 +122,7 @@ class Stream(QObject):
     def _end_pass(self) -> None:
         if not self._decoding:
             return
+        self._put_batch()
         if not self._frames or self._decoding[1].failed:
             self._fail()
             return

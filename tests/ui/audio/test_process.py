@@ -1,0 +1,54 @@
+"""The real sound process, and the line by which it reads stored files."""
+
+import io
+import multiprocessing
+import threading
+from random import Random
+
+import pytest
+
+from ui.audio import player as player_module
+from ui.audio.file_service import FileClient, FileServer
+from ui.audio.process import SoundProcess
+
+
+def sound_processes():
+    return [each for each in multiprocessing.active_children() if each.name == "sound"]
+
+
+def test_a_process_that_dies_is_replaced_and_closing_leaves_nothing(player, monkeypatch, qtbot):
+    monkeypatch.setattr(player_module, "SoundProcess", SoundProcess)
+    threads = set(threading.enumerate())
+    with qtbot.waitSignal(player.devices_changed, timeout=60_000):
+        player.prepare()
+    [first] = sound_processes()
+    first.kill()
+
+    def is_replaced():
+        player.prepare()
+        return sound_processes() not in ([], [first])
+
+    qtbot.waitUntil(is_replaced, timeout=60_000)
+    player.close()
+    assert sound_processes() == []
+    assert set(threading.enumerate()) <= threads
+
+
+def test_a_served_file_reads_as_the_stored_one(campaign):
+    random = Random(1)
+    data = random.randbytes(1_500_000)
+    key = campaign.files.add(data)
+    ours, theirs = multiprocessing.Pipe()
+    server = threading.Thread(target=FileServer(campaign.files.reader).serve, args=(theirs,))
+    server.start()
+    with ours:
+        client = FileClient(ours)
+        with pytest.raises(OSError, match=r"damaged|lost|missing"):
+            client.open("0" * 64)
+        file = io.BufferedReader(client.open(key))
+        assert file.seek(0, io.SEEK_END) == len(data)
+        for _ in range(20):
+            start, size = random.randrange(len(data)), random.randrange(400_000)
+            file.seek(start)
+            assert file.read(size) == data[start : start + size]
+    server.join()
