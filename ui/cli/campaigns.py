@@ -16,9 +16,11 @@ from vtt.queries.floors import passages_on
 from vtt.records.characters import Character
 from vtt.records.notes import Note, RollTable
 from vtt.records.scenes import Light, Scene, Wall
+from vtt.records.sounds import Sound
 from vtt.session.demo import create_demo
 from vtt.session.opening import create_campaign, open_campaign
 from vtt.text.found_tables import dice_and_rows
+from vtt.text.running_time import running_time
 
 
 def run_new(options: Namespace) -> Reply:
@@ -33,7 +35,7 @@ def run_new(options: Namespace) -> Reply:
 
 
 def run_info(options: Namespace) -> Reply:
-    """List a campaign's characters, scenes and tables, and count its notes."""
+    """List a campaign's characters, scenes, tables and sounds, and count its notes."""
     with open_campaign(options.campaign) as campaign:
         if campaign.rules_trouble:
             warn(f"Its rules are off. {campaign.rules_trouble}")
@@ -50,6 +52,9 @@ def run_info(options: Namespace) -> Reply:
         lines.append(
             f"  {each['name']}: {each['dice'] or 'all at once'}, {plural(each['rows'], 'row')}"
         )
+    lines.append(plural(len(data["sounds"]), "sound"))
+    for each in data["sounds"]:
+        lines.append(f"  {each['name']}: {each['kind']}, {running_time(each['seconds'])}")
     return Reply("\n".join(lines), data)
 
 
@@ -94,6 +99,7 @@ def _campaign_json(campaign: Campaign) -> dict[str, Any]:
         "scenes": [scene_json(campaign, scene) for scene in campaign.find(Scene)],
         "notes": [note_json(note) for note in campaign.find(Note)],
         "tables": [table_json(table) for table in campaign.find(RollTable)],
+        "sounds": [sound_json(sound) for sound in campaign.find(Sound)],
     }
 
 
@@ -110,6 +116,11 @@ def character_json(campaign: Campaign, character: Character) -> dict[str, Any]:
 
 def note_json(note: Note) -> dict[str, Any]:
     return {"title": note.name, "folder": note.folder}
+
+
+def sound_json(sound: Sound) -> dict[str, Any]:
+    seconds = round(sound.seconds, 3)
+    return {"name": sound.name, "seconds": seconds, "kind": sound.kind, "folder": sound.folder}
 
 
 def table_json(table: RollTable) -> dict[str, Any]:

@@ -10,8 +10,7 @@ from rules.numbers import listed, plural
 from rules.sheets.fields import read_number
 from ui.cli.campaigns import scene_called
 from ui.cli.reply import Reply
-from ui.startup.headless import prepare_for_exports
-from ui.startup.system_libraries import check_system_libraries
+from ui.startup.headless import start_qt
 from vtt.campaign.campaign import Campaign
 from vtt.exporters import files
 from vtt.exporters.note import export_note
@@ -77,21 +76,10 @@ def _check_options(options: Namespace, ending: str) -> None:
         raise Refusal("--cell must be at least 1 pixel.")
 
 
-def _start_qt() -> None:
-    prepare_for_exports()
-    check_system_libraries()
-    from PySide6.QtWidgets import QApplication
-
-    from ui.kit.theme import apply_theme
-
-    if QApplication.instance() is None:
-        apply_theme(QApplication([]))
-
-
 def _print_sheets(campaign: Campaign, path: Path, paper: str) -> None:
     if not (heroes := known_heroes(campaign)):
         raise Refusal(f"{campaign.path} has no hero in the party.")
-    _start_qt()
+    start_qt()
     from ui.features.exports.print_sheets import print_sheets
 
     print_sheets(campaign, heroes, path, paper)
@@ -109,7 +97,7 @@ def _draw_scene(campaign: Campaign, scene: Scene, options: Namespace) -> tuple[s
         view, title, pins = version_of(campaign, scene, "players")
     else:
         view, title, pins = version_of(campaign, scene, "bare" if options.bare else "gm")
-    _start_qt()
+    start_qt()
     from ui.features.exports.print_map import print_map
     from ui.render.map_pictures import MapArt
     from ui.render.png import export_png

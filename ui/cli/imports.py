@@ -7,20 +7,39 @@ from pathlib import Path
 from typing import Literal
 
 from rules.errors import Refusal
-from ui.cli.campaigns import character_json, note_json, scene_json, table_json
+from ui.cli.campaigns import character_json, note_json, scene_json, sound_json, table_json
 from ui.cli.reply import Reply, complain, warn
+from ui.startup.headless import start_qt
 from vtt.campaign.campaign import Campaign
 from vtt.importers.files import contents_of
 from vtt.importers.pdfs import Pdf, usual_drafts
 from vtt.importers.reading import with_full_stop
 from vtt.importers.rosters.tables import RosterFile
 from vtt.importers.sources import Source, sources_in
-from vtt.media.pictures import unwatched
+from vtt.media.files import Opener
+from vtt.media.pictures import Watch, unwatched
+from vtt.media.probing import Prober, Tracks
 from vtt.operations.imports import Batch, ImportResult, Ready
 from vtt.operations.rosters import prepare_roster, usual_reading
 from vtt.session.opening import open_to_change
 
 _Role = Literal["hero", "monster"]
+
+
+class _ProberOnDemand:
+    """Starts Qt at the first sound or video, so that no other import waits for it or needs it."""
+
+    def tracks_of(self, opener: Opener, watch: Watch) -> Tracks:
+        return self._prober().tracks_of(opener, watch)
+
+    def seconds_of_sound(self, opener: Opener, watch: Watch) -> float:
+        return self._prober().seconds_of_sound(opener, watch)
+
+    def _prober(self) -> Prober:
+        start_qt()
+        from ui.media.prober import MediaProber
+
+        return MediaProber()
 
 
 def run_import(options: Namespace) -> Reply:
@@ -47,6 +66,7 @@ def run_import(options: Namespace) -> Reply:
             ],
             "notes": [note_json(note) for each in results for note in each.notes],
             "tables": [table_json(table) for each in results for table in each.tables],
+            "sounds": [sound_json(each.sound) for each in results if each.sound],
         }
     text = "\n".join(f"{each.name}: {each.said}" for each in results)
     return Reply(text, data, status=1 if failed else 0)
@@ -72,7 +92,7 @@ def _outcomes(
 
 def _pieces(campaign: Campaign, source: Source, role: _Role | None) -> Iterator[Ready | Refusal]:
     """Yield what a source holds, with the usual answer to all that the window would ask."""
-    for content in contents_of(source, campaign.game):
+    for content in contents_of(source, campaign.game, prober=_ProberOnDemand()):
         if isinstance(content, RosterFile):
             reading = usual_reading(campaign, content, role)
             yield prepare_roster(content, reading, campaign.game, unwatched)

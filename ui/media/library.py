@@ -23,6 +23,8 @@ _ON_LINUX = {
     "libgssapi_krb5.so.2": ("libgssapi-krb5-2", "krb5-libs"),
 }
 _FFMPEG_CORE = re.compile(r"libavutil\.so\.\d+|libavutil\.\d+\.dylib|avutil-\d+\.dll")
+# What matters arrives as an error. Some of Qt's remarks on damaged files have no category.
+_QUIET_QT = "qt.multimedia.*=false\ndefault.warning=false"
 _QUIET = -8  # FFmpeg's AV_LOG_QUIET
 
 
@@ -34,7 +36,7 @@ def multimedia() -> ModuleType:
     """
     if sys.platform.startswith("linux"):
         require_libraries("Sound and video need", _ON_LINUX)
-    QLoggingCategory.setFilterRules("qt.multimedia.*=false")  # what matters comes as an error
+    QLoggingCategory.setFilterRules(_QUIET_QT)
     try:
         from PySide6 import QtMultimedia
     except ImportError as error:

@@ -1,11 +1,25 @@
-"""Sets Qt up to draw without showing a window. Call these before the application is made."""
+"""Sets Qt up to work without showing a window."""
 
 import os
 import sys
 from pathlib import Path
 
+from ui.startup.system_libraries import check_system_libraries
+
 _PLATFORM = "QT_QPA_PLATFORM"
 _WINDOWS_FONTS = ["Segoe UI", "Arial"]
+
+
+def start_qt() -> None:
+    """Make the application for a command that draws or decodes, unless there is one."""
+    prepare_for_exports()
+    check_system_libraries()
+    from PySide6.QtWidgets import QApplication
+
+    from ui.kit.theme import apply_theme
+
+    if QApplication.instance() is None:
+        apply_theme(QApplication([]))
 
 
 def prepare_for_exports() -> None:

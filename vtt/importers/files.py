@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +14,7 @@ from vtt.importers.dungeon_scrawl import draft_from_dungeon_scrawl
 from vtt.importers.foreign_files import refuse_if_foreign
 from vtt.importers.foundry_packs import drafts_of_pack, foundry_drafts
 from vtt.importers.json_files import parse_json
+from vtt.importers.media_files import MediaFile, media_file_at
 from vtt.importers.notes import NoteBundle, read_notes
 from vtt.importers.one_page import draft_from_one_page
 from vtt.importers.pdfs import Pdf, is_pdf, open_pdf
@@ -22,10 +24,12 @@ from vtt.importers.rosters.opening import open_roster
 from vtt.importers.rosters.reading import Roster
 from vtt.importers.rosters.tables import RosterFile
 from vtt.importers.scrawl_file import is_scrawl_archive, is_scrawl_json
+from vtt.importers.sounds import SOUND_ENDINGS, SoundDraft, read_sound
 from vtt.importers.sources import Source
 from vtt.importers.stat_blocks.note_files import blocks_and_notes
 from vtt.importers.stat_blocks.reading import find_in_json, roster_of
 from vtt.importers.universal import draft_from_universal
+from vtt.media.picture_kinds import kind_of
 from vtt.media.pictures import (
     Watch,
     is_picture,
@@ -34,9 +38,10 @@ from vtt.media.pictures import (
     unwatched,
 )
 from vtt.media.portraits import Portrait, make_portrait
+from vtt.media.probing import Prober
 
 # What a source can hold. A roster's file and a PDF leave the GM something to choose.
-Content = Draft | NoteBundle | Roster | RosterFile | Pdf
+Content = Draft | NoteBundle | Roster | RosterFile | Pdf | SoundDraft
 
 _BEFORE_JSON = b"\xef\xbb\xbf\xfe\xff\0 \t\r\n"  # byte-order marks and space, in UTF-8 or UTF-16
 _MAP_FORMATS = "Universal VTT, Foundry, Dungeon Scrawl, One Page Dungeon or donjon"
@@ -44,11 +49,12 @@ _START = 256  # bytes; enough to tell a picture by
 
 
 def contents_of(
-    source: Source, game: Game, watch: Watch = unwatched
+    source: Source, game: Game, watch: Watch = unwatched, *, prober: Prober | None = None
 ) -> Iterator[Content | Refusal]:
     """Yield what a source holds, one piece at a time, or refuse it by name and say why.
 
-    A refusal that is yielded is about one scene of several, and the rest still follow.
+    A refusal that is yielded is about one scene of several, and the rest still follow. Sounds and
+    videos need a `prober`.
     """
     try:
         if source.kind == "notes":
@@ -57,6 +63,8 @@ def contents_of(
             yield from drafts_of_pack(source.path, watch)
         elif source.path.is_dir():
             raise Refusal("there is nothing in it to import")
+        elif media := media_file_at(source.path):
+            yield _content_of_media(source, media, prober, watch)
         else:
             yield from _contents_of_file(source.path, game, watch)
     except Refusal as reason:
@@ -77,6 +85,18 @@ def _contents_of_notes(source: Source, game: Game, watch: Watch) -> Iterator[Con
         yield read_notes(source.path, notes, watch)
 
 
+def _content_of_media(
+    source: Source, media: MediaFile, prober: Prober | None, watch: Watch
+) -> Content:
+    """Read a sound or a video. Only a decoder can tell which of the two a file is."""
+    if prober is None:
+        raise Refusal("it is a sound or a video, which cannot be used here")
+    tracks = prober.tracks_of(partial(media.path.open, "rb"), watch)
+    if tracks.video and media.may_be_video:
+        raise Refusal("it is a video, which cannot be played. Export one frame as PNG or JPEG")
+    return read_sound(media, tracks, source.folder, prober, watch)
+
+
 def _contents_of_file(path: Path, game: Game, watch: Watch) -> Iterator[Content | Refusal]:
     data = read_bytes(path)
     if is_pdf(data):
@@ -94,7 +114,7 @@ def _contents_of_file(path: Path, game: Game, watch: Watch) -> Iterator[Content 
             raise Refusal("it has a comment, a Markdown fence or other text before its JSON")
         if roster is None:
             raise Refusal(
-                f"it is not a picture, a PDF, a note (Markdown), a map ({_MAP_FORMATS})"
+                f"it is not a picture, a sound, a PDF, a note (Markdown), a map ({_MAP_FORMATS})"
                 " or a roster (CSV, XLSX or JSON, with a column of names)"
             )
         yield roster
@@ -143,7 +163,10 @@ def is_picture_file(path: Path) -> bool:
     with suppress(OSError):
         if path.is_file():
             with path.open("rb") as file:
-                return is_picture(file.read(_START))
+                start = file.read(_START)
+            # Many an M4A begins just as a video does.
+            is_sound = kind_of(start) == "video" and path.suffix.lower() in SOUND_ENDINGS
+            return is_picture(start) and not is_sound
     return False
 
 

@@ -10,7 +10,8 @@ _AS_PICTURE = "Export its maps from there as PNG or JPEG"
 _AS_MARKDOWN = "Save it as PDF, Markdown or plain text"
 _AS_SPREADSHEET = "Save it as XLSX or CSV"
 _UNPACK = "Unpack it, and import the folder"
-_NO_SOUND = "it is a sound, and there is nothing here to play it with"
+_NO_SOUND = "it is named as a sound, but holds none. Download or copy it again"
+_AS_SOUND = "Save it as MP3, OGG or WAV"
 
 # These formats have no mark of their own, so only the ending tells them.
 _BY_ENDING = {
@@ -37,6 +38,9 @@ _BY_START = {
     b"7z\xbc\xaf": f"it is a 7-Zip archive. {_UNPACK}",
     b"\x1f\x8b": f"it is a gzip archive. {_UNPACK}",
     b"{\\rtf": f"it is an RTF document. {_AS_MARKDOWN}",
+    b"MThd\0": f"it is a MIDI score, and no recording. {_AS_SOUND}",
+    b"\x30\x26\xb2\x75": f"it is a Windows Media file. {_AS_SOUND}, or a video as MP4",
+    b"#EXTM3U": "it is a list of sounds. Import the sounds themselves",
     b"gimp xcf": "it is GIMP’s own file. Export it from there as PNG or JPEG",
     b"SQLite format 3": "it is a database. From a campaign, use File > Copy from a campaign",
 }

@@ -13,6 +13,7 @@ from vtt.importers.foundry_packs import scene_files_of
 from vtt.importers.notes import is_vault
 from vtt.importers.rosters.cells import read_csv
 from vtt.importers.rosters.rows import CellValue, is_filled, text_of
+from vtt.importers.sounds import SOUND_ENDINGS
 from vtt.media.pictures import unwatched
 
 NOTE_ENDINGS = (".md", ".markdown", ".txt")
@@ -29,6 +30,11 @@ _LITTER = {
 }
 _LITTER_STARTS = (".", "~$")
 _LITTER_ENDS = ("~", ".tmp", ".bak", ".lnk", ".url", ".crdownload", ".part", ":zone.identifier")
+# What comes with an album, and is no map or note.
+_BESIDE_SOUNDS = re.compile(
+    r"(cover|folder|front|back|albumart.*)\.(jpe?g|png)|.*\.(m3u8?|pls|cue|nfo|log|asd|reapeaks)",
+    re.IGNORECASE,
+)
 
 
 @dataclass(frozen=True)
@@ -38,6 +44,7 @@ class Source:
     path: Path  # a file, or the folder of some notes or of a Foundry pack
     kind: Literal["file", "notes", "pack"] = "file"
     notes: tuple[Path, ...] = ()
+    folder: str = ""  # the way to it from the folder that was chosen, such as "Music/Taverns"
 
     @property
     def name(self) -> str:
@@ -90,11 +97,14 @@ def _walk(top: Path) -> Iterator[Source]:
         if is_vault(folder):
             vaults.append(folder)
         is_in_vault = any(folder.is_relative_to(vault) for vault in vaults)
+        if any(name.lower().endswith(SOUND_ENDINGS) for name in names):
+            names = [name for name in names if not _BESIDE_SOUNDS.fullmatch(name)]
+        way = "/".join((top.resolve().name, *folder.relative_to(top).parts))
         for path in (folder / name for name in sorted(names) if not is_litter(name)):
             if _is_note(path):
                 yield Source(path, "notes")
             elif not is_in_vault:
-                yield Source(path)
+                yield Source(path, folder=way)
 
 
 def _is_note(path: Path) -> bool:

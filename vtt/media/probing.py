@@ -16,13 +16,13 @@ class Tracks:
     seconds: float  # 0 if it does not say
 
 
-class Decoder(Protocol):
-    """Decodes media for importers, which know no Qt. `ui/media/decoder.py` has the real one.
+class Prober(Protocol):
+    """Decodes media for importers, which know no Qt. `ui/media/prober.py` has the real one.
 
     Each method runs on any thread, and refuses with a clause such as "it is damaged".
     """
 
-    def tracks_of(self, opener: Opener) -> Tracks:
+    def tracks_of(self, opener: Opener, watch: Watch) -> Tracks:
         """Open a file, and say what it holds."""
 
     def seconds_of_sound(self, opener: Opener, watch: Watch) -> float:

@@ -4,22 +4,28 @@ from collections.abc import Generator
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from rules.errors import Refusal
 from rules.numbers import plural
 from vtt.campaign.campaign import Campaign
 from vtt.importers.draft import Draft
 from vtt.importers.notes import NoteBundle
+from vtt.importers.reading import not_imported
 from vtt.importers.rosters.reading import Roster
+from vtt.importers.sounds import SoundDraft
 from vtt.importers.sources import Source
 from vtt.operations.imported_floors import ImportedFloors
 from vtt.operations.note_imports import storing_notes
 from vtt.operations.rosters import storing_roster
 from vtt.operations.scenes import add_scene
+from vtt.operations.sound_imports import add_sound
 from vtt.records.characters import Character
 from vtt.records.notes import Note, RollTable
 from vtt.records.scenes import Scene
+from vtt.records.sounds import Sound
 from vtt.text.names import name_from
+from vtt.text.running_time import running_time
 
-Ready = Draft | NoteBundle | Roster  # what can be stored, with nothing left to ask
+Ready = Draft | NoteBundle | Roster | SoundDraft  # can be stored, with nothing left to ask
 _MOST_TABS = 3  # maps after this many, or among more files, are filed under a folder instead
 
 
@@ -34,6 +40,7 @@ class ImportResult:
     characters: list[Character] = field(default_factory=list)
     notes: list[Note] = field(default_factory=list)
     tables: list[RollTable] = field(default_factory=list)
+    sound: Sound | None = None
     failed: bool = False
 
 
@@ -56,6 +63,8 @@ class Batch:
         if isinstance(ready, Roster):
             characters, said = yield from storing_roster(self._campaign, ready)
             return ImportResult(name, said, ready.remarks, characters=characters)
+        if isinstance(ready, SoundDraft):
+            return (yield from self._storing_sound(name, ready))
         self._taken.update(path.resolve() for path in ready.used)
         if isinstance(ready, NoteBundle):
             notes, tables, said = yield from storing_notes(self._campaign, ready)
@@ -73,6 +82,17 @@ class Batch:
             scene = self._floors.take_in(scene, ready)
         remarks = [*ready.remarks, *self._remarks_on_sight(scene)]
         return ImportResult(name, _summary(scene, ready), remarks, scene)
+
+    def _storing_sound(self, name: str, draft: SoundDraft) -> Generator[float, None, ImportResult]:
+        campaign = self._campaign
+        try:
+            yield from campaign.files.adding_file(draft.file)
+        except Refusal as reason:
+            raise not_imported(name, reason) from None
+        was_here = campaign.find(Sound, file=draft.file.key)
+        sound = add_sound(campaign, draft.name, draft.file, draft.seconds, draft.kind, draft.folder)
+        about = "already here" if was_here else f"{sound.kind}, {running_time(sound.seconds)}"
+        return ImportResult(name, f"{sound.name}: {about}", sound=sound)
 
     def store(self, source: Source, ready: Ready) -> ImportResult:
         """Add what was read to the campaign, all at once."""

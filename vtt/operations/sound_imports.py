@@ -1,11 +1,10 @@
 """Taking sounds into the campaign's library."""
 
-from typing import Literal
-
 from vtt.campaign.campaign import Campaign
+from vtt.drawables.sounds import VoiceKind
 from vtt.media.files import IncomingFile
 from vtt.records.sounds import Sound
-from vtt.text.names import name_from, unique
+from vtt.text.names import name_from, storable, unique
 
 
 def add_sound(
@@ -13,7 +12,7 @@ def add_sound(
     name: str,
     file: IncomingFile,
     seconds: float,
-    kind: Literal["music", "ambience", "effect"] = "music",
+    kind: VoiceKind = "music",
     folder: str = "",
 ) -> Sound:
     """Add a file as a sound, or return the sound that already has it, with its file mended."""
@@ -23,6 +22,6 @@ def add_sound(
     name = name_from(name, "Sound")
     with campaign.step(f"Add the sound {name}") as edit:
         name = unique(name, (each.name for each in campaign.find(Sound)))
-        sound = Sound(edit.new_id(), name, key, seconds, kind, folder)
+        sound = Sound(edit.new_id(), name, key, seconds, kind, storable(folder))
         edit.add(sound)
     return sound

@@ -15,6 +15,7 @@ from ui.features.imports.roster_preview import ask_how_to_read
 from ui.kit.progress import Job
 from ui.kit.pump import Pump
 from ui.kit.worker import Worker
+from ui.media.prober import MediaProber
 from ui.state.focus import Focus
 from ui.state.live_campaign import LiveCampaign
 from vtt.importers.draft import Draft
@@ -57,6 +58,7 @@ class ImportQueue(QObject):
         self._parent = parent
         self._worker = Worker(self)
         self._pump = Pump(self)
+        self._prober = MediaProber()
         self._tasks: deque[_Task] = deque()
         self._questions: deque[tuple[_Task, RosterFile]] = deque()
         self._is_asking = False
@@ -70,7 +72,8 @@ class ImportQueue(QObject):
         campaign = self._live.campaign
         batch = Batch(campaign, sources)
         for source in sources:
-            self._tasks.append(_Task(batch, source, partial(contents_of, source, campaign.game)))
+            start = partial(contents_of, source, campaign.game, prober=self._prober)
+            self._tasks.append(_Task(batch, source, start))
         self._start()
 
     def _start(self) -> None:
