@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from ui.audio.messages import Device
 
-NO_DEVICE = "There is no sound, as this computer has no speakers or other sound device."
+NO_DEVICE = "There is no sound, as no speakers or other sound device can be reached."
+_GONE = "is unplugged or busy"
 
 
 class DeviceChoice:
@@ -33,12 +34,12 @@ class DeviceChoice:
         if self.used is None:
             if before is None:
                 return NO_DEVICE
-            return f"{before[0].name} is unplugged, so there is no sound." if before[0] else ""
+            return f"{before[0].name} {_GONE}, so there is no sound." if before[0] else ""
         if before == self._told:
             return ""
         if self.chosen and is_stand_in:
             name = self.chosen.name
-            return f"{name} is unplugged. Sound plays on {self.used.name} until it is back."
+            return f"{name} {_GONE}. Sound plays on {self.used.name} until it is back."
         return f"Sound plays on {self.used.name}." if before else ""
 
     def _chosen_one(self) -> Device | None:

@@ -118,6 +118,7 @@ class SoundPlayer(QObject):
         if self._process or self._is_closed:
             return
         self._process = SoundProcess(self._open_file, self._reported.emit)
+        self.destroyed.connect(self._process.close)
         self._send(messages.UseDevice(self.chosen_device))
         self._send_levels()
         self._send(messages.Play(self.voices))
@@ -151,6 +152,7 @@ class SoundPlayer(QObject):
 
     def _end_process(self) -> None:
         if self._process:
+            self.destroyed.disconnect(self._process.close)
             self._process.close()
             self._process = None
 

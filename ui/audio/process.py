@@ -4,6 +4,7 @@ Sound is mixed in a process of its own because a thread would share the interpre
 the window, and stutter whenever that is busy. A decoder that crashes then loses nothing, too.
 """
 
+import atexit
 import multiprocessing
 import threading
 from collections.abc import Callable
@@ -39,12 +40,14 @@ class SoundProcess:
         ]
         for thread in self._threads:
             thread.start()
+        atexit.register(self.close)  # or a thread could report to objects that Qt has freed
 
     def send(self, order: Order) -> None:
         self._waiting.put(order)
 
     def close(self) -> None:
         """End the process. It holds nothing to save, so it is killed, which cannot hang."""
+        atexit.unregister(self.close)
         self._is_closed = True
         self._waiting.put(None)
         self._process.kill()

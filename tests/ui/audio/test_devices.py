@@ -14,26 +14,27 @@ from ui.audio.samples import BLOCK, FRAME_BYTES, stereo
 from vtt.drawables.sounds import Voice
 
 MUSIC = messages.Play((Voice("music", "file", "music", fade=0.1),))
+GONE = "TV is unplugged or busy. Sound plays on Laptop until it is back."
 
 
 class Sink:
     """Takes bytes as a device does. It plays them only when a test says so."""
 
-    def __init__(self, device):
+    def __init__(self, device, refusing):
         self.name = device.description()
+        self.refuses = self.name in refusing
         self.is_open = False
         self.queued = self.size = 0
         self.setNativePeriodFrameCount = self.deleteLater = lambda *_: None
         self.bufferSize = lambda: self.size
         self.bytesFree = lambda: self.size - self.queued
-        self.state = lambda: output.QtAudio.State.ActiveState
         self.error = lambda: output.QtAudio.Error.NoError
 
     def setBufferSize(self, size):
         self.size = size
 
     def start(self):
-        self.is_open = self.name != "Busy"
+        self.is_open = not self.refuses
         return self if self.is_open else None
 
     def write(self, data):
@@ -51,6 +52,7 @@ class Computer(QObject):
     def __init__(self, monkeypatch):
         super().__init__()
         self.outputs, self.sinks, self.reports, self.feeds = [], [], [], []
+        self.refusing = set()  # the names of devices that are listed but cannot be opened
         monkeypatch.setattr(output, "QMediaDevices", self)
         monkeypatch.setattr(output, "QAudioSink", self._make_sink)
         self.output = output.Output(self, self.reports.append)
@@ -70,7 +72,7 @@ class Computer(QObject):
         pass
 
     def _make_sink(self, device, form):
-        self.sinks.append(Sink(device))
+        self.sinks.append(Sink(device, self.refusing))
         return self.sinks[-1]
 
     def plug(self, **names):
@@ -134,14 +136,14 @@ def test_sound_leaves_an_unplugged_television_and_goes_back_to_it(computer):
     assert (computer.playing_on, computer.take_news()) == (["TV"], [])
     computer.plug(inner="Laptop")
     assert computer.playing_on == ["Laptop"]
-    assert computer.take_news() == ["TV is unplugged. Sound plays on Laptop until it is back."]
+    assert computer.take_news() == [GONE]
     computer.plug(inner="Laptop", usb="Headset")
     assert computer.take_news() == []
     computer.plug(inner="Laptop", other_port="TV")
     assert (computer.playing_on, computer.take_news()) == (["TV"], ["Sound plays on TV."])
     computer.plug()
     assert computer.playing_on == computer.running_timers == []
-    assert computer.take_news() == ["TV is unplugged, so there is no sound."]
+    assert computer.take_news() == ["TV is unplugged or busy, so there is no sound."]
     assert len(computer.feeds) == 1  # the music never started again
 
 
@@ -160,12 +162,26 @@ def test_the_device_is_let_go_and_no_timer_runs_in_silence(computer, hush):
 
 
 def test_a_device_that_refuses_is_said_once_and_tried_again(computer):
-    computer.plug(inner="Busy")
+    computer.refusing = {"Laptop"}
+    computer.plug(inner="Laptop")
     computer.output.obey(MUSIC)
     computer.play_blocks(3)
-    assert len(computer.sinks) == 4
-    [news] = computer.take_news()
-    assert news.startswith("Busy cannot be opened")
+    assert computer.take_news() == [NO_DEVICE]
+    computer.refusing = set()
+    computer.play_blocks(1)
+    assert computer.playing_on == ["Laptop"]
+
+
+def test_a_television_that_goes_with_no_word_from_the_system_is_noticed(computer):
+    computer.plug(inner="Laptop", hdmi="TV")
+    computer.output.obey(messages.UseDevice(Device("hdmi", "TV")))
+    computer.output.obey(MUSIC)
+    computer.refusing = {"TV"}
+    computer.play_blocks(301, at_a_time=0)
+    assert (computer.playing_on, computer.take_news()) == (["Laptop"], [GONE])
+    computer.refusing = set()
+    computer.plug(inner="Laptop", hdmi="TV")
+    assert (computer.playing_on, computer.take_news()) == (["TV"], ["Sound plays on TV."])
 
 
 def test_more_is_queued_once_the_device_has_run_dry(computer):
