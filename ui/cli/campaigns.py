@@ -140,6 +140,7 @@ def scene_json(campaign: Campaign, scene: Scene) -> dict[str, Any]:
         "name": scene.name,
         "grid": scene.grid.kind,
         "light": scene.ambient,
+        "animated": scene.video is not None,
         "columns": columns,
         "rows": rows,
         "cell_px": _rounded(scene.grid.cell),

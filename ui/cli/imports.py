@@ -18,7 +18,7 @@ from vtt.importers.rosters.tables import RosterFile
 from vtt.importers.sources import Source, sources_in
 from vtt.media.files import Opener
 from vtt.media.pictures import Watch, unwatched
-from vtt.media.probing import Prober, Tracks
+from vtt.media.probing import Footage, Prober, Tracks
 from vtt.operations.imports import Batch, ImportResult, Ready
 from vtt.operations.rosters import prepare_roster, usual_reading
 from vtt.session.opening import open_to_change
@@ -34,6 +34,12 @@ class _ProberOnDemand:
 
     def seconds_of_sound(self, opener: Opener, watch: Watch) -> float:
         return self._prober().seconds_of_sound(opener, watch)
+
+    def footage_of_video(self, opener: Opener, watch: Watch) -> Footage:
+        return self._prober().footage_of_video(opener, watch)
+
+    def footage_of_animation(self, opener: Opener, frames: int, watch: Watch) -> Footage:
+        return self._prober().footage_of_animation(opener, frames, watch)
 
     def _prober(self) -> Prober:
         start_qt()

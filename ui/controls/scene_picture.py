@@ -12,11 +12,14 @@ from rules.errors import Cancelled, Refusal
 from ui.kit.progress import Job
 from ui.kit.pump import Pump
 from ui.kit.worker import Worker
+from ui.media.prober import MediaProber
 from ui.state.live_campaign import LiveCampaign
+from vtt.importers.moving_maps import read_map_picture
 from vtt.importers.reading import read_bytes
-from vtt.media.pictures import Picture, Watch, read_picture, turned_picture
+from vtt.media.pictures import Picture, Watch, turned_picture
 from vtt.media.stage_picture import stage_picture
 from vtt.media.tiles import build_pyramid, cached_pyramid
+from vtt.operations.moving_maps import storing_picture
 from vtt.operations.scene_pictures import fitted_to_scene, swap_picture
 from vtt.operations.scene_turning import turn_scene
 from vtt.operations.stages import set_stage_picture
@@ -33,7 +36,7 @@ def swap_picture_from(live: LiveCampaign, parent: QWidget, scene_id: int, path: 
         except Refusal:  # a damaged picture is one good reason to swap
             present = b""
         try:
-            return fitted_to_scene(scene, present, read_picture(read_bytes(path), watch))
+            return fitted_to_scene(scene, present, read_map_picture(path, MediaProber(), watch))
         except Refusal as reason:
             raise Refusal(f"{path.name} cannot be this scene’s picture: {reason}.") from None
 
@@ -140,7 +143,7 @@ class _Queue(QObject):
     ) -> Iterator[object]:
         """Store a picture and make its change, or start again if the scene's has changed since."""
         if picture:
-            yield from self._live.campaign.files.adding(picture.key, picture.data)
+            yield from storing_picture(self._live.campaign, picture)
         now = self._live.campaign.maybe(Scene, was.id)
         if now and (now.picture, now.width, now.height) == (was.picture, was.width, was.height):
             change.apply(picture)

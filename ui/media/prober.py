@@ -8,12 +8,14 @@ from contextlib import contextmanager
 from PySide6.QtCore import QCoreApplication, QEventLoop, QObject, QThread, QTimer
 
 from rules.errors import Cancelled, Refusal
+from ui.media.animation_decoder import frames_of_animation
 from ui.media.device import MediaDevice, discard
 from ui.media.library import multimedia
+from ui.media.sampler import Sampler
 from vtt.disk.os_errors import reason_of
 from vtt.media.files import Opener
 from vtt.media.pictures import Watch, unwatched
-from vtt.media.probing import Tracks
+from vtt.media.probing import Footage, Tracks
 
 _LOOK_EVERY = 50  # milliseconds
 _PATIENCE = 30  # seconds in which a decoder must get somewhere
@@ -83,6 +85,30 @@ class MediaProber:
             if decoder.error() != decoder.Error.NoError:
                 raise Refusal(_UNREADABLE)
         return seconds
+
+    def footage_of_video(self, opener: Opener, watch: Watch) -> Footage:
+        """Decode a video's frames: all, or of a very long one the start and the end."""
+        self.load(watch)
+        from ui.media.video_check import VideoCheck
+
+        loop = QEventLoop()
+        check = VideoCheck(loop.quit)
+        with _reading(check.player, opener) as device:
+            check.start(device)
+            _wait(loop, lambda: check.is_done, device, watch)
+            if check.has_failed:
+                raise Refusal(_UNREADABLE)
+            return check.footage()
+
+    def footage_of_animation(self, opener: Opener, frames: int, watch: Watch) -> Footage:
+        """Decode a GIF or WebP that says that it has so many frames."""
+        sampler = Sampler()
+        with opener() as file:
+            for number, frame in enumerate(frames_of_animation(MediaDevice(file))):
+                if not watch(number / frames):
+                    raise Cancelled
+                sampler.take(frame, sampler.seconds, number / frames)
+        return sampler.footage()
 
 
 @contextmanager

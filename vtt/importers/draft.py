@@ -9,7 +9,9 @@ import msgspec
 from rules.errors import Refusal
 from rules.numbers import plural
 from vtt.geometry.grid import Grid, Point
+from vtt.geometry.pose import Pose
 from vtt.importers.data_errors import explain_data_error
+from vtt.media.cutouts import Art
 from vtt.media.pictures import Picture
 from vtt.records.scenes import MAX_WALLS, Ambient, Drawing, Storey, WallKind
 
@@ -82,6 +84,7 @@ class Draft:
     notes: list[DraftNote] = field(default_factory=list)
     tables: dict[str, str] = field(default_factory=dict)  # each roll table's text, by its name
     drawings: list[Drawing] = field(default_factory=list)
+    cutouts: list[tuple[Art, Pose]] = field(default_factory=list)  # from the bottom up
     ends: list[DraftEnd] = field(default_factory=list)
     storey: Storey | None = None
     ambient: Ambient = "day"

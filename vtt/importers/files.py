@@ -15,6 +15,7 @@ from vtt.importers.foreign_files import refuse_if_foreign
 from vtt.importers.foundry_packs import drafts_of_pack, foundry_drafts
 from vtt.importers.json_files import parse_json
 from vtt.importers.media_files import MediaFile, media_file_at
+from vtt.importers.moving_maps import read_still_or_animation, read_video
 from vtt.importers.notes import NoteBundle, read_notes
 from vtt.importers.one_page import draft_from_one_page
 from vtt.importers.pdfs import Pdf, is_pdf, open_pdf
@@ -34,7 +35,6 @@ from vtt.media.pictures import (
     Watch,
     is_picture,
     make_handout,
-    read_picture,
     unwatched,
 )
 from vtt.media.portraits import Portrait, make_portrait
@@ -60,13 +60,13 @@ def contents_of(
         if source.kind == "notes":
             yield from _contents_of_notes(source, game, watch)
         elif source.kind == "pack":
-            yield from drafts_of_pack(source.path, watch)
+            yield from drafts_of_pack(source.path, watch, prober)
         elif source.path.is_dir():
             raise Refusal("there is nothing in it to import")
         elif media := media_file_at(source.path):
             yield _content_of_media(source, media, prober, watch)
         else:
-            yield from _contents_of_file(source.path, game, watch)
+            yield from _contents_of_file(source.path, game, prober, watch)
     except Refusal as reason:
         raise not_imported(source.name, reason) from None
 
@@ -93,20 +93,22 @@ def _content_of_media(
         raise Refusal("it is a sound or a video, which cannot be used here")
     tracks = prober.tracks_of(partial(media.path.open, "rb"), watch)
     if tracks.video and media.may_be_video:
-        raise Refusal("it is a video, which cannot be played. Export one frame as PNG or JPEG")
+        return draft_from_picture(media.path.stem, read_video(media.path, tracks, prober, watch))
     return read_sound(media, tracks, source.folder, prober, watch)
 
 
-def _contents_of_file(path: Path, game: Game, watch: Watch) -> Iterator[Content | Refusal]:
+def _contents_of_file(
+    path: Path, game: Game, prober: Prober | None, watch: Watch
+) -> Iterator[Content | Refusal]:
     data = read_bytes(path)
     if is_pdf(data):
         yield open_pdf(path.stem, data)
     elif is_picture(data):
-        yield draft_from_picture(path.stem, read_picture(data, watch))
+        yield draft_from_picture(path.stem, read_still_or_animation(data, prober, watch))
     elif is_scrawl_archive(data):
         yield draft_from_dungeon_scrawl(path.stem, data)
     elif data[:4096].lstrip(_BEFORE_JSON).startswith((b"{", b"[")):
-        yield from _contents_of_json(path, data, game, watch)
+        yield from _contents_of_json(path, data, game, prober, watch)
     else:
         refuse_if_foreign(path, data)
         roster = open_roster(data, path.name, game, watch)
@@ -121,7 +123,7 @@ def _contents_of_file(path: Path, game: Game, watch: Watch) -> Iterator[Content 
 
 
 def _contents_of_json(
-    path: Path, data: bytes, game: Game, watch: Watch
+    path: Path, data: bytes, game: Game, prober: Prober | None, watch: Watch
 ) -> Iterator[Content | Refusal]:
     """Hand a JSON file to the importer whose keys it has. Foundry's may be a scene a line."""
     document = None
@@ -137,7 +139,7 @@ def _contents_of_json(
         yield draft_from_dungeon_scrawl(path.stem, data)
     elif (found := find_in_json(document, game.system)).blocks:
         yield roster_of(found, game.system, watch)
-    elif (drafts := foundry_drafts(path, data, watch)) is not None:
+    elif (drafts := foundry_drafts(path, data, watch, prober)) is not None:
         yield from drafts
     else:
         refuse_if_foreign(path, data)

@@ -18,6 +18,7 @@ from vtt.importers.foundry_light import FoundryLighting, draft_light, remark_on_
 from vtt.importers.foundry_pictures import PictureFinder
 from vtt.importers.foundry_stairs import FoundEnd, ends_of
 from vtt.media.pictures import Watch
+from vtt.media.probing import Prober
 from vtt.records.scenes import Storey
 from vtt.text.markdown import plain_in_markdown
 
@@ -32,6 +33,7 @@ class Surroundings:
     pictures: PictureFinder
     journal_name: Callable[[str], str]  # of an entry or a page, by its id; "" if it is unknown
     twins: Sequence[Path] = ()  # pictures that are named like the scene's own file
+    prober: Prober | None = None  # for its videos and sounds
 
 
 def drafts_of_scene(document: Any, around: Surroundings, watch: Watch) -> Iterator[Draft]:
@@ -59,7 +61,7 @@ def drafts_of_scene(document: Any, around: Surroundings, watch: Watch) -> Iterat
         notes = [each for each in scene.notes or [] if floor.holds(each)]
         _add_notes(draft, notes, scene, layout, around)
         tiles = [each for each in scene.tiles or [] if floor.holds(each)]
-        art = FloorArt(draft, floor, layout, around.pictures, watch)
+        art = FloorArt(draft, floor, layout, around.pictures, around.prober, watch)
         art.paint(tiles, around.twins if is_first else (), by_anchor=bool(scene.levels))
         if is_first:
             _remark_on_the_whole(draft, scene, floors, document, ends)

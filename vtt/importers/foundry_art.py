@@ -10,7 +10,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from rules.errors import Refusal
+from rules.errors import Cancelled, Refusal
 from vtt.geometry.grid import Point
 from vtt.importers.draft import NO_PICTURE, Draft
 from vtt.importers.foundry_collage import WHITE, Collage, Piece, Rgb, with_alpha
@@ -19,8 +19,13 @@ from vtt.importers.foundry_format import FoundryTile, Texture
 from vtt.importers.foundry_layout import Layout
 from vtt.importers.foundry_light import hex_color
 from vtt.importers.foundry_pictures import PictureFinder, name_in
+from vtt.importers.foundry_video import MOST_CUTOUTS, art_of, fills, is_opaque_video, pose_of
+from vtt.importers.moving_maps import has_video_start, read_map_picture
 from vtt.importers.reading import first_readable
+from vtt.media.cutouts import Art
+from vtt.media.moving_pictures import MovingPicture
 from vtt.media.pictures import MAX_SIDE, Picture, Watch, reason_for, vips
+from vtt.media.probing import Prober
 
 MAX_TILES = 5000  # in a scene
 MAX_PIXELS = 120_000_000  # of a picture that is put together from tiles
@@ -29,6 +34,7 @@ _KEPT_DECODED = 4  # pictures; a wood is one tree many times over
 _HIDDEN = "being hidden from the players"
 _OVERHEAD = "being a roof or overhead"
 _OUTSIDE = "lying outside the picture"
+_VIDEO = "being a video that is not the whole floor"
 _LOST = "whose picture is missing or cannot be read"
 
 
@@ -36,14 +42,22 @@ class FloorArt:
     """Gives a draft its picture, the files that it used, and remarks on what is not in it."""
 
     def __init__(
-        self, draft: Draft, floor: Floor, layout: Layout, finder: PictureFinder, watch: Watch
+        self,
+        draft: Draft,
+        floor: Floor,
+        layout: Layout,
+        finder: PictureFinder,
+        prober: Prober | None,
+        watch: Watch,
     ) -> None:
         self._draft = draft
         self._floor = floor
         self._layout = layout
         self._finder = finder
+        self._prober = prober
         self._watch = watch
         self._left_out = Counter[str]()  # tiles, by the reason
+        self._refusals: dict[Path, Refusal] = {}  # of files that were to be the floor
         self._tile_image = lru_cache(_KEPT_DECODED)(self._read_tile)
 
     def paint(self, tiles: Sequence[FoundryTile], twins: Sequence[Path], by_anchor: bool) -> None:
@@ -55,13 +69,22 @@ class FloorArt:
         floor = self._floor
         for source in (floor.background, floor.foreground, *(tile.source for tile in tiles)):
             draft.used += self._finder.find(source)[:1]
-        background = self._read_background(twins)
+        shown = self._shown(tiles)
+        background, shown = self._video_tile(shown, by_anchor) or (None, shown)
+        is_whole = background is not None
+        background = background or self._read_background(twins)
         try:
-            draft.picture = self._compose(background, self._shown(tiles), by_anchor)
+            if self._can_move(background, shown, is_whole):
+                draft.picture = background
+                self._lay_cutouts(shown if is_whole else self._over_background(shown), by_anchor)
+            else:
+                draft.picture = self._compose(background, shown, by_anchor)
         except vips().Error as error:
             draft.picture = background
             draft.remarks.append(f"its tiles were left out: {reason_for(error)}")
         draft.used = list(dict.fromkeys(draft.used))
+        if isinstance(draft.picture, MovingPicture):
+            draft.remarks += draft.picture.remarks
         if draft.picture is None and not floor.background:
             draft.remarks.append(NO_PICTURE)
         for why, count in self._left_out.items():
@@ -72,20 +95,81 @@ class FloorArt:
         source = self._floor.background
         named = self._finder.find(source)
         try:
-            picture = first_readable([*named, *twins], self._watch)
+            picture = first_readable([*named, *twins], self._read_floor)
         except Refusal as reason:
             self._draft.remarks.append(f"{reason}, so its floor is plain")
             return None
         if picture and picture.path:
             self._draft.used.append(picture.path)
             if named and picture.path != named[0]:
-                self._draft.remarks.append(f"{picture.path.name} stands in for {named[0].name}")
+                why = f": {self._refusals[named[0]]}" if has_video_start(named[0]) else ""
+                self._draft.remarks.append(
+                    f"{picture.path.name} stands in for {named[0].name}{why}"
+                )
         elif source:
             where = self._finder.where_sought
             self._draft.remarks.append(
                 f"its picture, {name_in(source)}, was not found {where}, so its floor is plain"
             )
         return picture
+
+    def _read_floor(self, path: Path) -> Picture:
+        try:
+            return read_map_picture(path, self._prober, self._watch)
+        except Refusal as reason:
+            self._refusals[path] = reason
+            raise
+
+    def _video_tile(
+        self, tiles: list[FoundryTile], by_anchor: bool
+    ) -> tuple[Picture, list[FoundryTile]] | None:
+        """Return the video of a tile that hides all of the floor, with the tiles above it."""
+        size = self._draft.width, self._draft.height
+        over = self._over_background(tiles) if self._floor.background else tiles
+        for place, tile in reversed(list(enumerate(over))):
+            files = self._finder.find(tile.source)[:1]
+            piece = self._tile_piece(tile, size, by_anchor)
+            if files and fills(piece, *size) and is_opaque_video(files[0]):
+                try:
+                    return replace(self._read_floor(files[0]), path=files[0]), over[place + 1 :]
+                except Refusal as reason:
+                    self._draft.remarks.append(
+                        f"its video {files[0].name} cannot be played: {reason}"
+                    )
+        return None
+
+    def _can_move(
+        self, background: Picture | None, tiles: Sequence[FoundryTile], is_whole: bool
+    ) -> bool:
+        """Return whether the floor is a video that can be shown as one. If not, remark on why."""
+        if not isinstance(background, MovingPicture):
+            return False
+        draft = self._draft
+        if not (is_whole or fills(self._background_piece(background), draft.width, draft.height)):
+            why = "it is shifted, turned or tinted"
+        elif len(tiles) > MOST_CUTOUTS:
+            why = f"over {MOST_CUTOUTS} tiles lie on it"
+        else:
+            return True
+        draft.remarks.append(f"its video came in as a still, since {why}")
+        return False
+
+    def _over_background(self, tiles: Sequence[FoundryTile]) -> list[FoundryTile]:
+        return [each for each in tiles if self._height_of(each) >= self._floor.background_height]
+
+    def _lay_cutouts(self, tiles: Sequence[FoundryTile], by_anchor: bool) -> None:
+        """Give the draft each tile as a picture of its own, which lies over the video."""
+        made: dict[tuple[str, Rgb, float], Art] = {}
+        for number, tile in enumerate(tiles):
+            if not self._watch(number / len(tiles)):
+                raise Cancelled
+            if placed := self._placed(tile, by_anchor):
+                image, piece = placed
+                look = tile.source, piece.tint, piece.opacity
+                with suppress(Refusal):  # all of it is clear
+                    if look not in made:
+                        made[look] = art_of(Path(name_in(tile.source)).stem, image, piece)
+                    self._draft.cutouts.append((made[look], pose_of(piece)))
 
     def _shown(self, tiles: Sequence[FoundryTile]) -> list[FoundryTile]:
         """Return the tiles that the players would see on the floor, the lowest first."""
@@ -137,16 +221,26 @@ class FloorArt:
 
     def _lay_tile(self, collage: Collage, tile: FoundryTile, by_anchor: bool, watch: Watch) -> bool:
         """Lay a tile, or count it as left out. Return whether it was laid."""
+        placed = self._placed(tile, by_anchor)
+        if placed:
+            collage.lay(*placed, watch)
+        return placed is not None
+
+    def _placed(self, tile: FoundryTile, by_anchor: bool) -> tuple[Any, Piece] | None:
+        """Return a tile's image and how it lies, or count it as left out."""
         image = self._tile_image(tile.source)
-        piece = None if image is None else self._tile_piece(tile, image, by_anchor)
-        if piece is None or max(piece.extent) > 4 * MAX_SIDE:
+        if image is None:
+            is_video = any(map(has_video_start, self._finder.find(tile.source)))
+            self._left_out[_VIDEO if is_video else _LOST] += 1
+            return None
+        piece = self._tile_piece(tile, (image.width, image.height), by_anchor)
+        if max(piece.extent) > 4 * MAX_SIDE:
             self._left_out[_LOST] += 1
-            return False
-        if not piece.meets(self._draft.width, self._draft.height):
+        elif not piece.meets(self._draft.width, self._draft.height):
             self._left_out[_OUTSIDE] += 1
-            return False
-        collage.lay(image, piece, watch)
-        return True
+        else:
+            return image, piece
+        return None
 
     def _scale(self, background: Picture | None) -> float:
         """Return the new picture's pixels to one of the scene's: a finer background stays fine."""
@@ -173,7 +267,7 @@ class FloorArt:
         piece = _anchored(fitting, at, size, fitting.rotation or 0)
         return replace(piece, tint=_rgb(self._floor.tint, WHITE))
 
-    def _tile_piece(self, tile: FoundryTile, image: Any, by_anchor: bool) -> Piece:
+    def _tile_piece(self, tile: FoundryTile, pixels: Point, by_anchor: bool) -> Piece:
         texture = tile.texture or Texture(tint=tile.tint)
         width = tile.width or 0
         height = tile.height or 0
@@ -181,7 +275,7 @@ class FloorArt:
         if not by_anchor or texture.anchor_x is None:
             x += abs(width) / 2
             y += abs(height) / 2
-        size = _fitted(texture, (width, height), (image.width, image.height))
+        size = _fitted(texture, (width, height), pixels)
         piece = _anchored(texture, (x, y), size, tile.rotation or 0)
         opacity = 1 if tile.alpha is None else min(max(tile.alpha, 0), 1)
         return replace(piece, opacity=opacity, tint=_rgb(texture.tint, WHITE))

@@ -23,6 +23,7 @@ from vtt.importers.foundry_leveldb import TABLE_MAGIC, is_leveldb, read_leveldb
 from vtt.importers.foundry_pictures import PictureFinder, files_under
 from vtt.importers.reading import MAX_FILE, read_bytes
 from vtt.media.pictures import Watch, key_of
+from vtt.media.probing import Prober
 
 MAX_SCENES = 1000  # in a file or a pack
 _MANIFESTS = ("module.json", "world.json", "system.json")
@@ -39,7 +40,9 @@ _NO_PART_OF_A_MAP = {
 _Found = Sequence[Document | Refusal]
 
 
-def foundry_drafts(path: Path, data: bytes, watch: Watch) -> Iterator[Draft | Refusal] | None:
+def foundry_drafts(
+    path: Path, data: bytes, watch: Watch, prober: Prober | None = None
+) -> Iterator[Draft | Refusal] | None:
     """Return the scenes in a file, or None if it is not Foundry's. A refusal names a bad one."""
     if data.endswith(TABLE_MAGIC):
         return iter([Refusal("it is one part of a Foundry pack. Import the module’s whole folder")])
@@ -49,7 +52,7 @@ def foundry_drafts(path: Path, data: bytes, watch: Watch) -> Iterator[Draft | Re
     module = _declared_module_of(path)
     names = cache(lambda: _journal_names([*(_journals_of(module) if module else ()), *documents]))
     pictures = PictureFinder(module or path.parent, is_module=module is not None)
-    return _drafts(path, documents, pictures, names, watch)
+    return _drafts(path, documents, pictures, names, watch, prober)
 
 
 def scene_files_of(folder: Path) -> list[Path] | None:
@@ -104,7 +107,9 @@ def _marks_of_scenes(pack: Path) -> set[str]:
     return marks
 
 
-def drafts_of_pack(path: Path, watch: Watch) -> Iterator[Draft | Refusal]:
+def drafts_of_pack(
+    path: Path, watch: Watch, prober: Prober | None = None
+) -> Iterator[Draft | Refusal]:
     """Yield the scenes of one of the packs that `scene_files_of` found."""
     is_alone = path.name == "CURRENT"
     pack = path.parent if is_alone else path
@@ -115,7 +120,8 @@ def drafts_of_pack(path: Path, watch: Watch) -> Iterator[Draft | Refusal]:
         yield Refusal(f"{reason}. {_INSTEAD}")
         return
     names = cache(lambda: _journal_names([*_journals_of(module), *documents]))
-    yield from _drafts(pack, documents, PictureFinder(module, is_module=True), names, watch)
+    pictures = PictureFinder(module, is_module=True)
+    yield from _drafts(pack, documents, pictures, names, watch, prober)
 
 
 def _drafts(
@@ -124,6 +130,7 @@ def _drafts(
     pictures: PictureFinder,
     journal_names: Callable[[], dict[str, str]],
     watch: Watch,
+    prober: Prober | None,
 ) -> Iterator[Draft | Refusal]:
     scenes = _scenes_among(documents)
     if len(scenes) > MAX_SCENES:
@@ -139,6 +146,7 @@ def _drafts(
         pictures=pictures,
         journal_name=lambda entry_id: journal_names().get(entry_id, ""),
         twins=pictures.twins_of(path) if is_only_one else (),
+        prober=prober,
     )
     for number, scene in enumerate(scenes, 1):
         if not watch(0):

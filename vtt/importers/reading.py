@@ -2,13 +2,13 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from pathlib import Path, PureWindowsPath
 from urllib.parse import unquote
 
 from rules.errors import Refusal
-from vtt.media.pictures import Picture, Watch, read_picture, unwatched
+from vtt.media.pictures import Picture, read_picture
 from vtt.text.names import storable
 
 MAX_FILE = 900_000_000
@@ -53,7 +53,13 @@ def picture_beside(path: Path, named: str) -> Picture | None:
     return first_readable(beside[name] for name in map(comparable, wanted) if name in beside)
 
 
-def first_readable(files: Iterable[Path], watch: Watch = unwatched) -> Picture | None:
+def _read_still(path: Path) -> Picture:
+    return read_picture(read_bytes(path))
+
+
+def first_readable(
+    files: Iterable[Path], read: Callable[[Path], Picture] = _read_still
+) -> Picture | None:
     """Return the first of some pictures that can be read, or None if none is given.
 
     If none can be read, refuse the first.
@@ -61,7 +67,7 @@ def first_readable(files: Iterable[Path], watch: Watch = unwatched) -> Picture |
     refusals = []
     for file in dict.fromkeys(files):
         try:
-            return replace(read_picture(read_bytes(file), watch), path=file)
+            return replace(read(file), path=file)
         except Refusal as reason:
             refusals.append(Refusal(f"its picture cannot be read from {file.name}: {reason}"))
     if refusals:

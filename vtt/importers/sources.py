@@ -10,6 +10,7 @@ from typing import Literal
 
 from rules.errors import Refusal
 from vtt.importers.foundry_packs import scene_files_of
+from vtt.importers.moving_maps import VIDEO_ENDINGS
 from vtt.importers.notes import is_vault
 from vtt.importers.rosters.cells import read_csv
 from vtt.importers.rosters.rows import CellValue, is_filled, text_of
@@ -18,6 +19,7 @@ from vtt.media.pictures import unwatched
 
 NOTE_ENDINGS = (".md", ".markdown", ".txt")
 PICTURE_ENDINGS = (".png", ".jpg", ".jpeg", ".webp", ".avif", ".gif", ".tif", ".tiff")
+_READ_LAST = (*PICTURE_ENDINGS, *VIDEO_ENDINGS)
 _MOST_FILES = 1000  # that are not notes, unless there are notes for them to be the pictures of
 _MOST_IN_ALL = 50_000
 _START = 2048  # bytes of a text file that tell what it holds
@@ -69,7 +71,7 @@ def sources_in(paths: Iterable[Path]) -> list[Source]:
     has_notes = any(len(each.notes) > 1 for each in sources)
     if len(sources) > _MOST_FILES and not has_notes:
         raise Refusal(f"At most {_MOST_FILES:,} files can be imported at once, apart from notes.")
-    return sorted(sources, key=lambda each: each.path.suffix.lower() in PICTURE_ENDINGS)
+    return sorted(sources, key=lambda each: each.path.suffix.lower() in _READ_LAST)
 
 
 def _sources_in_folder(folder: Path) -> list[Source]:

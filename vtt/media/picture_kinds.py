@@ -30,7 +30,7 @@ _EXPORT = "Export it as PNG or JPEG"
 _REFUSALS = {
     "HEIC": "it is a HEIC photo, which cannot be read. Export it as JPEG",
     "camera raw": "it is a camera’s raw photo, which cannot be read. Export it as JPEG",
-    "video": "it is a video, which cannot be played. Export one frame as PNG or JPEG",
+    "video": "it is a video, and only a map can be one, as WebM or MP4. Export a frame as PNG",
     "JPEG XL": f"it is a JPEG XL picture, which cannot be read. {_EXPORT}",
     "JPEG 2000": f"it is a JPEG 2000 picture, which cannot be read. {_EXPORT}",
     "Photoshop": f"it is a Photoshop (PSD) file, which cannot be read. {_EXPORT}",

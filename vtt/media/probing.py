@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from vtt.media.files import Opener
-from vtt.media.pictures import Watch
+from vtt.media.pictures import PicturePreview, Watch
 
 
 @dataclass(frozen=True)
@@ -14,6 +14,17 @@ class Tracks:
     sound: bool
     video: bool  # cover art is none
     seconds: float  # 0 if it does not say
+
+
+@dataclass(frozen=True)
+class Footage:
+    """What came of decoding the frames of a video or an animation."""
+
+    frames: int  # that were decoded
+    seconds: float  # at which the last of those ends
+    samples: tuple[PicturePreview, ...]  # a few, at full size; none if they make no image
+    codec: str = ""
+    first_gap: float | None = None  # the second at which frames are missing, as after damage
 
 
 class Prober(Protocol):
@@ -27,3 +38,9 @@ class Prober(Protocol):
 
     def seconds_of_sound(self, opener: Opener, watch: Watch) -> float:
         """Decode all of a file's sound, and return how long it really lasts."""
+
+    def footage_of_video(self, opener: Opener, watch: Watch) -> Footage:
+        """Decode a video's frames: all, or of a very long one the start and the end."""
+
+    def footage_of_animation(self, opener: Opener, frames: int, watch: Watch) -> Footage:
+        """Decode a GIF or WebP that says that it has so many frames."""

@@ -14,6 +14,7 @@ from vtt.importers.rosters.reading import Roster
 from vtt.importers.sounds import SoundDraft
 from vtt.importers.sources import Source
 from vtt.operations.imported_floors import ImportedFloors
+from vtt.operations.moving_maps import storing_picture
 from vtt.operations.note_imports import storing_notes
 from vtt.operations.rosters import storing_roster
 from vtt.operations.scenes import add_scene
@@ -72,8 +73,10 @@ class Batch:
         if picture := ready.picture:
             if picture.path:
                 self._taken.add(picture.path.resolve())
-            for _ in self._campaign.files.adding(picture.key, picture.data):
-                yield 0
+            try:
+                yield from storing_picture(self._campaign, picture)
+            except Refusal as reason:
+                raise not_imported(name, reason) from None
         has_tab = self._tabs_left > 0
         self._tabs_left -= 1
         folder = "" if has_tab else _folder_for(source)
@@ -136,5 +139,6 @@ def _summary(scene: Scene, draft: Draft) -> str:
     }
     across, down = scene.grid.in_cells((scene.width, scene.height))
     parts = ["no grid" if scene.grid.kind == "none" else f"{across:.4g} by {down:.4g} cells"]
+    parts += ["moving"] if scene.video else []
     parts += [plural(count, noun) for noun, count in counts.items() if count]
     return f"{scene.name}: {', '.join(parts)}"

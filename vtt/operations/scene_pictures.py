@@ -5,8 +5,10 @@ from msgspec.structs import replace
 from rules.errors import Refusal
 from vtt.campaign.campaign import Campaign
 from vtt.geometry.grid import Point
+from vtt.media.moving_pictures import MovingPicture
 from vtt.media.pictures import Picture, size_of, turned_picture
 from vtt.media.turned import file_and_turns
+from vtt.operations.moving_maps import set_video, store_picture
 from vtt.records.scenes import Scene
 
 _SLACK = 0.005  # of the longer side; another resolution rounds a picture's shape by less
@@ -26,7 +28,10 @@ def fitted_to_scene(scene: Scene, present: bytes, picture: Picture) -> Picture:
         return any(_is_same_shape(size, shape) for shape in shapes)
 
     _, quarters = file_and_turns(present)
-    for each in (turned_picture(picture.data, quarters), picture):
+    turned = turned_picture(picture.data, quarters)
+    if isinstance(picture, MovingPicture):
+        turned = MovingPicture.of(turned, picture.video, picture.sound_seconds, picture.remarks)
+    for each in (turned, picture):
         if fits((each.width, each.height)):
             return each
     advice = "Crop it to that shape, or import it as a new scene"
@@ -46,6 +51,7 @@ def _is_same_shape(size: Point, shape: Point) -> bool:
 
 def swap_picture(campaign: Campaign, scene_id: int, picture: Picture) -> None:
     """Give a scene a picture from `fitted_to_scene`. It is stretched, so that nothing moves."""
-    key = campaign.files.add(picture.data, picture.key)
+    key = store_picture(campaign, picture)
     with campaign.step("Swap picture") as edit:
         edit.put(replace(campaign.get(Scene, scene_id), picture=key))
+        set_video(campaign, scene_id, picture)

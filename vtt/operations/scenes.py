@@ -10,10 +10,12 @@ from vtt.board.reach import free_places
 from vtt.campaign.campaign import Campaign
 from vtt.geometry.grid import Grid
 from vtt.importers.draft import Draft
+from vtt.operations.moving_maps import set_video, store_picture
 from vtt.operations.notes import add_note, pin_note
 from vtt.operations.roll_tables import save_table
 from vtt.operations.tokens import delete_tokens
 from vtt.records.characters import Fight, Token
+from vtt.records.cutouts import Cutout
 from vtt.records.notes import RollTable
 from vtt.records.scenes import Light, Scene, Wall
 from vtt.sight import fog
@@ -25,9 +27,7 @@ _SMALLEST_CELL = 4
 
 def add_scene(campaign: Campaign, draft: Draft, folder: str = "", pinned: bool = True) -> Scene:
     """Add a scene with all that its draft has on it, and make it the GM's."""
-    picture = None
-    if draft.picture:
-        picture = campaign.files.add(draft.picture.data, draft.picture.key)
+    picture = store_picture(campaign, draft.picture) if draft.picture else None
     name = name_from(draft.name, "Map")
     with campaign.step(f"Add scene {name}") as edit:
         scene = Scene(
@@ -45,6 +45,8 @@ def add_scene(campaign: Campaign, draft: Draft, folder: str = "", pinned: bool =
         )
         edit.add(scene, *_walls_of(edit, scene.id, draft), *_lights_of(edit, scene.id, draft))
         edit.add(*(replace(each, id=edit.new_id(), scene_id=scene.id) for each in draft.drawings))
+        scene = set_video(campaign, scene.id, draft.picture)
+        edit.add(*_cutouts_of(campaign, edit, scene.id, draft))
         for each in draft.notes:
             note = add_note(campaign, name_from(each.name, "Note"), each.text)
             pin_note(campaign, note.id, scene.id, each.at)
@@ -90,6 +92,13 @@ def _walls_of(edit: Edit, scene_id: int, draft: Draft) -> Iterator[Wall]:
             see_through=wall.see_through,
             one_way=wall.one_way,
         )
+
+
+def _cutouts_of(campaign: Campaign, edit: Edit, scene_id: int, draft: Draft) -> Iterator[Cutout]:
+    """Yield a draft's cutouts as records. They are part of the map, and so are locked."""
+    for order, (art, pose) in enumerate(draft.cutouts):
+        look = name_from(art.name, "Picture"), campaign.files.add(art.data), art.silhouette
+        yield Cutout(edit.new_id(), scene_id, *look, pose, "under", order, locked=True)
 
 
 def _lights_of(edit: Edit, scene_id: int, draft: Draft) -> Iterator[Light]:

@@ -16,7 +16,13 @@ def add_sound(
     folder: str = "",
 ) -> Sound:
     """Add a file as a sound, or return the sound that already has it, with its file mended."""
-    key = campaign.files.add_file(file)
+    return add_stored_sound(campaign, name, campaign.files.add_file(file), seconds, kind, folder)
+
+
+def add_stored_sound(
+    campaign: Campaign, name: str, key: str, seconds: float, kind: VoiceKind, folder: str
+) -> Sound:
+    """Do the same for a file that the campaign holds already, such as a moving map's video."""
     if known := campaign.find(Sound, file=key):
         return known[0]
     name = name_from(name, "Sound")

@@ -296,7 +296,8 @@ def test_a_picture_that_cannot_be_read_loses_no_wall_and_a_twin_stands_in(tmp_pa
     assert draft.remarks[0].startswith("its picture cannot be read from inn.webm")
     (tmp_path / "Inn.jpg").write_bytes(encode(np.zeros((8, 16, 3), np.uint8), ".jpg"))
     draft = read(tmp_path, **keys)
-    assert (draft.picture.width, draft.remarks) == (16, ["Inn.jpg stands in for inn.webm"])
+    assert draft.picture.width == 16
+    assert draft.remarks[0].startswith("Inn.jpg stands in for inn.webm: ")
     assert {each.name for each in draft.used} == {"inn.webm", "Inn.jpg"}
 
 

@@ -4,6 +4,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject, QPointF, Signal
+from PySide6.QtWidgets import QMenu
 
 from ui.canvas.gm_canvas import GmCanvas
 from ui.controls.picture_placing import PicturePlacer
@@ -12,8 +13,10 @@ from ui.kit.widgets import no_mnemonic, passing_menu
 from ui.state.focus import Focus
 from ui.state.live_campaign import LiveCampaign
 from vtt.importers.files import is_picture_file
+from vtt.importers.moving_maps import has_video_start
 from vtt.operations.stages import add_stage
 from vtt.records.characters import Thing, Token
+from vtt.records.scenes import Scene
 
 
 class DroppedPictures(QObject):
@@ -35,6 +38,9 @@ class DroppedPictures(QObject):
         scene = self._focus.scene
         if scene is None or not all(map(is_picture_file, paths)):
             self.imports_wanted.emit(paths)
+            return
+        if any(map(has_video_start, paths)):
+            self._ask_about_videos(scene, paths, position)
             return
         placer = self._placer
         menu = passing_menu(self._canvas)
@@ -62,10 +68,26 @@ class DroppedPictures(QObject):
             menu.addAction(label, partial(placer.add_tokens, scene.id, at, thing, paths))
         menu.addSeparator()
         if len(paths) == 1 and not scene.stage:
-            swap = partial(swap_picture_from, self._live, self._canvas, scene.id, paths[0])
-            menu.addAction("This scene’s picture, under its walls", swap)
+            self._offer_swap(menu, scene, paths[0])
         if len(paths) == 1:
             menu.addAction("Show it to the players", partial(self.handout_wanted.emit, paths[0]))
+        self._open(menu, position)
+
+    def _ask_about_videos(self, scene: Scene, paths: list[Path], position: QPointF) -> None:
+        """A video can only be a map: a new one, or this one."""
+        if len(paths) > 1 or scene.stage:
+            self.imports_wanted.emit(paths)
+            return
+        menu = passing_menu(self._canvas)
+        menu.addAction("New scene", partial(self.imports_wanted.emit, paths))
+        self._offer_swap(menu, scene, paths[0])
+        self._open(menu, position)
+
+    def _offer_swap(self, menu: QMenu, scene: Scene, path: Path) -> None:
+        swap = partial(swap_picture_from, self._live, self._canvas, scene.id, path)
+        menu.addAction("This scene’s picture, under its walls", swap)
+
+    def _open(self, menu: QMenu, position: QPointF) -> None:
         menu.popup(self._canvas.viewport().mapToGlobal(position.toPoint()))
         menu.setActiveAction(menu.actions()[0])
 

@@ -8,12 +8,16 @@ from ui.canvas.gm_canvas import GmCanvas
 from ui.controls.scene_picture import swap_picture_from, turn_in_background
 from ui.kit import menus
 from ui.kit.commands import Command, Commands
-from ui.kit.files import ask_for_picture
+from ui.kit.files import ask_for_file
 from ui.state.focus import Focus
 from ui.state.live_campaign import LiveCampaign
+from vtt.importers.moving_maps import VIDEO_ENDINGS
+from vtt.importers.sources import PICTURE_ENDINGS
 from vtt.operations.scene_turning import LEFT, RIGHT, TURN_LABEL
 from vtt.records.scenes import Scene
 from vtt.store.editing import Notice
+
+_KINDS = f"Pictures and videos (*{' *'.join((*PICTURE_ENDINGS, *VIDEO_ENDINGS))});;All files (*)"
 
 
 class PictureCommands(QObject):
@@ -44,7 +48,7 @@ class PictureCommands(QObject):
                 "swap_picture",
                 "Swap the picture…",
                 self._swap,
-                words="replace background map image night variant",
+                words="replace background map image night variant video",
             ),
         )
         live.changed.connect(self._follow_turn)
@@ -55,7 +59,9 @@ class PictureCommands(QObject):
 
     def _swap(self) -> None:
         scene = self._focus.scene
-        if scene and (path := ask_for_picture(self._canvas, f"Another picture for {scene.name}")):
+        if scene and (
+            path := ask_for_file(self._canvas, f"Another picture for {scene.name}", _KINDS)
+        ):
             swap_picture_from(self._live, self._canvas, scene.id, path)
 
     def _follow_turn(self, notice: Notice) -> None:

@@ -1,0 +1,101 @@
+"""What a video's container tells with no decoder: that it is cut short, or has clear parts."""
+
+import io
+import re
+from typing import IO
+
+from vtt.media.picture_kinds import HEAD, kind_of
+
+_MATROSKA = b"\x1a\x45\xdf\xa3"  # of which WebM is a kind
+_SEGMENT = b"\x18\x53\x80\x67"
+_ALPHA_MODE = b"\x53\xc0\x81\x01"
+_BOX_NAME = re.compile(rb"[ -~]{4}")
+_MOST_BOXES = 100_000
+_ZEROS = 64  # bytes
+
+
+def is_cut_short(file: IO[bytes]) -> bool:
+    """Return whether a WebM, MP4, GIF or WebP stops midway. A decoder would only loop early."""
+    size = file.seek(0, io.SEEK_END)
+    file.seek(0)
+    head = file.read(HEAD)
+    if kind_of(head) == "GIF":
+        return _gif_is_cut(file)
+    if kind_of(head) == "WebP":
+        return _webp_is_cut(file, int.from_bytes(head[4:8], "little") + 8)
+    return size < (_end_of_segment(head) if head.startswith(_MATROSKA) else _end_of_boxes(file))
+
+
+def ends_in_zeros(file: IO[bytes]) -> bool:
+    """Return whether a file ends as a download does that was given its full size at the start."""
+    file.seek(max(0, file.seek(0, io.SEEK_END) - _ZEROS))
+    return not any(file.read())
+
+
+def has_clear_parts(file: IO[bytes]) -> bool:
+    """Return whether a file is a WebM with transparency, which the decoder leaves out."""
+    file.seek(0)
+    head = file.read(HEAD)
+    return head.startswith(_MATROSKA) and _ALPHA_MODE in head
+
+
+def _gif_is_cut(file: IO[bytes]) -> bool:
+    """Walk a GIF's blocks. The mark that should follow the last is often missing."""
+
+    def skip_palette(flags: bytes) -> None:
+        if flags and flags[0] & 0x80:
+            file.seek(6 << (flags[0] & 7), io.SEEK_CUR)
+
+    file.seek(10)
+    skip_palette(file.read(3))
+    while (mark := file.read(1)) in (b"!", b","):
+        if mark == b",":  # a frame, and not an extension
+            skip_palette(file.read(9)[8:])
+        file.read(1)
+        while (length := file.read(1)) != b"\0":
+            if not length:
+                return True
+            file.seek(length[0], io.SEEK_CUR)
+    return mark == b"\0"
+
+
+def _webp_is_cut(file: IO[bytes], end: int) -> bool:
+    """Walk a WebP's chunks, up to where it says that it ends."""
+    start = 12
+    while start + 8 <= end:
+        file.seek(start)
+        header = file.read(8)
+        if not _BOX_NAME.fullmatch(header[:4]):
+            return True
+        length = int.from_bytes(header[4:], "little")
+        start += 8 + length + length % 2
+    return start > file.seek(0, io.SEEK_END) + 1
+
+
+def _end_of_segment(head: bytes) -> int:
+    """Return where a WebM says that it ends, or 0 if it does not, as one that was streamed."""
+    start = head.find(_SEGMENT) + len(_SEGMENT)
+    if not (len(_SEGMENT) <= start < len(head) and head[start]):
+        return 0
+    digits = 9 - head[start].bit_length()  # the first bit that is set tells how many bytes
+    unknown = (1 << 7 * digits) - 1
+    length = int.from_bytes(head[start : start + digits]) & unknown
+    return 0 if length == unknown else start + digits + length
+
+
+def _end_of_boxes(file: IO[bytes]) -> int:
+    """Return where the last of an MP4's boxes with pictures, or with their index, ends."""
+    size = file.seek(0, io.SEEK_END)
+    start = end = 0
+    for _ in range(_MOST_BOXES):
+        file.seek(min(start, size))
+        header = file.read(16)
+        length = int.from_bytes(header[:4])
+        if length == 1:
+            length = int.from_bytes(header[8:])
+        if length < 8 or not _BOX_NAME.fullmatch(header[4:8]):
+            break
+        start += length
+        if header[4:8] in (b"mdat", b"moov", b"moof"):  # phones append notes of their own
+            end = start
+    return end
