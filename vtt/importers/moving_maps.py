@@ -1,6 +1,7 @@
 """Reads a map's picture, which may move. One that does is decoded now, and not on the night."""
 
 from contextlib import suppress
+from io import BytesIO
 from pathlib import Path
 
 from rules.errors import Refusal
@@ -8,7 +9,7 @@ from vtt.disk.os_errors import reason_of
 from vtt.importers.media_files import media_file_at
 from vtt.importers.reading import read_bytes
 from vtt.media.files import IncomingFile, Opener
-from vtt.media.moving_pictures import MovingPicture, frames_in, still_among
+from vtt.media.moving_pictures import ANIMATIONS, MovingPicture, frames_in, still_among
 from vtt.media.picture_kinds import HEAD, kind_of
 from vtt.media.pictures import Picture, Watch, read_picture
 from vtt.media.probing import Footage, Prober, Tracks
@@ -42,12 +43,12 @@ def has_video_start(path: Path) -> bool:
 def read_still_or_animation(data: bytes, prober: Prober | None, watch: Watch) -> Picture:
     """Return a picture, which moves if it is a GIF or WebP of several frames."""
     first = read_picture(data, watch)
+    if kind_of(data) in ANIMATIONS and is_cut_short(BytesIO(data)):
+        raise Refusal(_CUT_SHORT)
     count = frames_in(first)
     if prober is None or count < 2:
         return first
-    file = IncomingFile.of_bytes(data)
-    if is_cut_short(file.open()):
-        raise Refusal(_CUT_SHORT)
+    file = IncomingFile.of_bytes(data, first.key)
     footage = prober.footage_of_animation(file.open, count, watch)
     if footage.frames < count:
         raise Refusal(_CUT_SHORT)

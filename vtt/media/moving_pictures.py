@@ -10,6 +10,7 @@ from vtt.media.files import IncomingFile
 from vtt.media.picture_kinds import kind_of
 from vtt.media.pictures import Picture, PicturePreview, read_picture, vips
 
+ANIMATIONS = "GIF", "WebP"  # the kinds of picture that can play
 _TYPICAL = 0.05  # how far a frame's contrast may be from the usual, as a share of that
 
 
@@ -34,7 +35,7 @@ class MovingPicture(Picture):
 
 def frames_in(picture: Picture) -> int:
     """Return how many frames a GIF or WebP has, and 1 for any other picture."""
-    if kind_of(picture.data) not in ("GIF", "WebP"):
+    if kind_of(picture.data) not in ANIMATIONS:
         return 1
     image = vips().Image.new_from_buffer(picture.data, "")
     return int(image.get("n-pages")) if image.get_typeof("n-pages") else 1

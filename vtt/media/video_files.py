@@ -48,15 +48,17 @@ def _gif_is_cut(file: IO[bytes]) -> bool:
 
     file.seek(10)
     skip_palette(file.read(3))
+    is_frame = False  # or an extension, which tells of the frame after it
     while (mark := file.read(1)) in (b"!", b","):
-        if mark == b",":  # a frame, and not an extension
+        if is_frame := mark == b",":
             skip_palette(file.read(9)[8:])
         file.read(1)
         while (length := file.read(1)) != b"\0":
             if not length:
                 return True
             file.seek(length[0], io.SEEK_CUR)
-    return mark == b"\0"
+    rest = mark + file.read(_ZEROS)
+    return not any(rest) and (len(rest) > _ZEROS or not is_frame)
 
 
 def _webp_is_cut(file: IO[bytes], end: int) -> bool:
@@ -65,9 +67,9 @@ def _webp_is_cut(file: IO[bytes], end: int) -> bool:
     while start + 8 <= end:
         file.seek(start)
         header = file.read(8)
-        if not _BOX_NAME.fullmatch(header[:4]):
-            return True
         length = int.from_bytes(header[4:], "little")
+        if not _BOX_NAME.fullmatch(header[:4]) or (header[:4] == b"ANMF" and not length):
+            return True
         start += 8 + length + length % 2
     return start > file.seek(0, io.SEEK_END) + 1
 

@@ -52,7 +52,7 @@ def animation(path):
     image = vips().Image.new_from_array(frames.reshape(60, 30, 3), interpretation="srgb").copy()
     image.set_type(vips().GValue.gint_type, "page-height", 20)
     image.set_type(vips().GValue.array_int_type, "delay", [20] * 3)
-    image.write_to_file(path, **({"lossless": True} if path.suffix == ".webp" else {}))
+    image.write_to_file(path, keep="none", **({"lossless": True} if path.suffix == ".webp" else {}))
     return path
 
 
