@@ -34,6 +34,7 @@ from vtt.operations import (
     hordes,
     lights,
     log,
+    moods,
     moves,
     notes,
     passages,
@@ -133,10 +134,14 @@ def all_the_rest(campaign, scene, hero, foes, cup, scratch):
     lights.set_sight(campaign, scene.id, True)
     lights.set_ambient(campaign, scene.id, "dark")
     lights.set_watcher(campaign, scene.id, hero.id)
-    lights.set_senses(campaign, [who], Eyes(12, 2), Lamp(2, 4, "#ffa64d"))
-    light = lights.add_light(campaign, scene.id, at(5, 5), Lamp(1, 2, cone=60))
+    lights.set_senses(campaign, [who], Eyes(12, 2), Lamp(2, 4, "#ffa64d", flicker=False))
+    light = lights.add_light(campaign, scene.id, at(5, 5), Lamp(1, 2, cone=60, flicker=True))
     lights.move_light(campaign, light.id, at(5, 4), 90)
     lights.switch_light(campaign, light.id)
+    weather = {"rain": 0.1, "snow": 0.2, "mist": 0.3, "embers": 0.4, "lightning": 0.5}
+    moods.change_mood(campaign, scene.id, **weather, wind=0.6, wind_direction=45.0)
+    moods.change_mood(campaign, scene.id, tint="color", tint_color="#102030", tint_strength=0.25)
+    moods.mark_enclosed_indoors(campaign, scene.id)
 
     moves.move_tokens(campaign, {hero.id: (100, 450)})
     with campaign.step("Go round a corner") as edit:

@@ -73,11 +73,16 @@ def set_watcher(campaign: Campaign, scene_id: int, token_id: int | None) -> None
 
 
 def _with_lamp(campaign: Campaign, light: Light, lamp: Lamp) -> Light:
-    """Return a light with a lamp's colour, cone and ranges."""
+    """Return a light with a lamp's colour, cone, ranges and flicker."""
     cell = campaign.get(Scene, light.scene_id).grid.cell
     lamp = _checked(lamp)
     return replace(
-        light, color=lamp.color, reach=lamp.dim * cell, bright=lamp.bright * cell, cone=lamp.cone
+        light,
+        color=lamp.color,
+        reach=lamp.dim * cell,
+        bright=lamp.bright * cell,
+        cone=lamp.cone,
+        flicker=lamp.flicker,
     )
 
 

@@ -14,6 +14,7 @@ from vtt.media.turned import with_turns
 from vtt.records.base import OnScene
 from vtt.records.characters import Fight, Token
 from vtt.records.cutouts import CutoutMemory, Laid, PropMemory
+from vtt.records.moods import Indoors, Mood
 from vtt.records.notes import Pin
 from vtt.records.placed_sounds import PlacedSound
 from vtt.records.scenes import Drawing, FogTile, Light, Scene, Wall
@@ -105,6 +106,10 @@ def _turned(record: OnScene, turn: Turn, scene: Scene) -> OnScene:
             return replace(record, shape=record.shape.mapped(to))
         case SceneSound():
             return record
+        case Mood():
+            return replace(record, wind_direction=turn.direction(record.wind_direction))
+        case Indoors():
+            return replace(record, ground=_turned_mask(record.ground, turn, scene.fog_step))
         case Halt():
             ways = (
                 replace(

@@ -27,6 +27,7 @@ class Lamp(msgspec.Struct, frozen=True):
     dim: float
     color: str = "#ffffff"
     cone: float = 360
+    flicker: bool | None = None  # None leaves that to its colour and cone
 
 
 class Eyes(msgspec.Struct, frozen=True):

@@ -107,6 +107,7 @@ class Light(OnScene, frozen=True):
     cone: float = 360  # degrees
     direction: float = 0  # degrees, clockwise from the right
     on: bool = True
+    flicker: bool | None = None  # None leaves that to its colour and cone
 
     @property
     def at(self) -> Point:

@@ -20,6 +20,7 @@ from vtt.records.zones import Zone
 from vtt.secrecy.numbering import copy_number
 from vtt.secrecy.roofs import closed_roofs, under_roofs
 from vtt.sight import fog
+from vtt.sight.flames import flickers
 from vtt.sight.runs import SeenArea
 from vtt.sight.veils import Veil, veiled
 from vtt.sight.vision import Eye, Source, Vision
@@ -66,7 +67,9 @@ def beams_on(
     scene_sight = campaign.sight(scene.id)
     cell = scene.grid.cell
     sources = [
-        Source(each.at, each.bright, each.reach, each.color, each.cone, each.direction)
+        Source(
+            each.at, each.bright, each.reach, each.color, each.cone, each.direction, flickers(each)
+        )
         for each in campaign.find(Light, scene_id=scene.id)
         if each.on
     ]
@@ -76,9 +79,8 @@ def beams_on(
         lamp = campaign.get(Character, token.character_id).lamp
         if lamp and (token is moved or not token.hidden):
             turn = token.facing if lamp.cone < 360 else 0
-            sources.append(
-                Source(token.eye, lamp.bright * cell, lamp.dim * cell, lamp.color, lamp.cone, turn)
-            )
+            ranges = lamp.bright * cell, lamp.dim * cell
+            sources.append(Source(token.eye, *ranges, lamp.color, lamp.cone, turn, flickers(lamp)))
     shining = (each for each in sources if each.dim > 0)
     return tuple((each, scene_sight.area(each.at, each.dim, veils)) for each in shining)
 

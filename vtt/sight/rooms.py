@@ -100,6 +100,17 @@ class Rooms:
             self._last = label, self._room_of(self._labels == label)
         return self._last[1]
 
+    def enclosed(self) -> Mask:
+        """Return the points of the raster that walls cut off from the map's edge."""
+        labels = self._labels
+        is_floor = self._on_wall == 0
+        edges = np.s_[0], np.s_[-1], np.s_[:, 0], np.s_[:, -1]
+        is_enclosed = np.zeros(labels.max() + 1, bool)
+        is_enclosed[labels[is_floor]] = True
+        for edge in edges:
+            is_enclosed[labels[edge][is_floor[edge]]] = False
+        return _widened(is_enclosed[labels], self._sliver)
+
     def apart(self, room: Room, shows: Callable[[Floats], Mask]) -> Room:
         """Return the shape that hides a room and its walls, but nothing of the rooms that show."""
         reach = self._hidden_past_walls

@@ -191,6 +191,13 @@ class SceneSight:
             for x, y in np.ndindex(across, down)
         }
 
+    def light_on(self, vision: Vision, tile: Tile) -> FogPatch:
+        """Return the light on one tile, whoever looks, with no sliver past the walls."""
+        light = self._light_on(vision, tile)
+        return self._tiles.get(
+            light, lambda: FogPatch(without_border(light, self._raster), light.glow)
+        )
+
     def cover(self, vision: Vision, painted: Iterable[FogTile]) -> FogMask:
         """Return the fog over the scene, from sight, memory and what was painted by hand."""
         patches = self.in_sight(vision)

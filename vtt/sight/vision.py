@@ -43,6 +43,7 @@ class Source:
     color: str
     cone: float = 360  # degrees
     direction: float = 0  # clockwise from the right
+    flickers: bool = False  # which changes nothing of what it lights
 
     def faces(self, x: Floats, y: Floats) -> Mask:
         """Return which offsets from the light are within its cone."""

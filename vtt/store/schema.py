@@ -10,6 +10,7 @@ from vtt.records.characters import Character, Fight, Token
 from vtt.records.cutouts import Cutout, CutoutMemory, PropMemory
 from vtt.records.experience import Award
 from vtt.records.log import LogEntry
+from vtt.records.moods import Indoors, Mood
 from vtt.records.notes import Handout, Note, Pin, RollTable
 from vtt.records.placed_sounds import CueChoice, PlacedSound
 from vtt.records.scenes import Drawing, FogTile, Light, Scene, Wall
@@ -116,7 +117,16 @@ RECORDS: dict[type[Record], sa.Table] = {
         *_required(Float, "x", "y", "reach", "intensity", "bright", "cone", "direction"),
         *_required(Boolean, "on"),
         *_required(Text, "color"),
+        Column("flicker", Boolean),
     ),
+    Mood: _table(
+        "moods",
+        _reference("scene_id", "scenes"),
+        *_required(Float, "rain", "snow", "mist", "embers", "lightning"),
+        *_required(Float, "wind", "wind_direction", "tint_strength"),
+        *_required(Text, "tint", "tint_color"),
+    ),
+    Indoors: _table("indoors", _reference("scene_id", "scenes"), *_required(LargeBinary, "ground")),
     FogTile: _table(
         "fog_tiles",
         _reference("scene_id", "scenes"),

@@ -18,6 +18,7 @@ from vtt.operations.scenes import add_scene
 from vtt.records.base import OnScene
 from vtt.records.characters import Lamp, Token
 from vtt.records.cutouts import Cutout, CutoutMemory, PropMemory
+from vtt.records.moods import Indoors, Mood
 from vtt.records.notes import Pin
 from vtt.records.placed_sounds import PlacedSound
 from vtt.records.scenes import Drawing, FogTile, Light, Scene, Wall
@@ -91,6 +92,7 @@ def test_everything_turns_with_its_scene_in_one_step(campaign):
 def test_every_kind_of_record_on_a_scene_is_tried_above():
     kinds = {kind for kind in RECORDS if issubclass(kind, OnScene)}
     kinds -= {Cutout, CutoutMemory, PropMemory}  # see tests/vtt/cutouts
+    kinds -= {Mood, Indoors}  # see tests/vtt/moods
     kinds -= {PlacedSound, SceneSound}  # see tests/vtt/sounds
     assert kinds == {Wall, Token, Light, Drawing, Pin, FogTile, Zone, Halt}  # see tests/vtt/places
 

@@ -51,6 +51,7 @@ def upgrade() -> None:
     _add_zones()
     _add_cutouts()
     _add_halts()
+    _add_moods()
     _add_sounds()
     _add_soundtrack()
     op.add_column("fights", sa.Column("removed", sa.JSON, nullable=False, server_default="[]"))
@@ -141,6 +142,22 @@ def _add_sounds() -> None:
         *(sa.Column(name, sa.Text, nullable=False) for name in ("name", "file", "kind", "folder")),
         sa.Column("seconds", sa.Float, nullable=False),
     )
+
+
+def _add_moods() -> None:
+    """Add weather and tints, the ground that is indoors, and lights that flicker."""
+    weather = "rain", "snow", "mist", "embers", "lightning", "wind", "wind_direction"
+    moods: dict[str, Any] = dict.fromkeys((*weather, "tint_strength"), sa.Float)
+    moods |= dict.fromkeys(("tint", "tint_color"), sa.Text)
+    for table, columns in (("moods", moods), ("indoors", {"ground": sa.LargeBinary})):
+        scene = sa.ForeignKey("scenes.id", deferrable=True, initially="DEFERRED")
+        op.create_table(
+            table,
+            sa.Column("id", sa.Integer, primary_key=True),
+            sa.Column("scene_id", sa.Integer, scene, nullable=False, index=True),
+            *(sa.Column(name, kind, nullable=False) for name, kind in columns.items()),
+        )
+    op.add_column("lights", sa.Column("flicker", sa.Boolean))
 
 
 def _add_floors() -> None:
