@@ -1,0 +1,1 @@
+"""What runs inside the program that is timed, with either side's code on the path."""
