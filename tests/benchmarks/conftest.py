@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-RELEASE = "d8fc120"
+from tests.benchmarks.compare.cache import RELEASE
 
 
 @pytest.fixture(scope="session")

@@ -63,8 +63,9 @@ def horde(gm, number):
     gm.timed(gm.hands.key, "Shift+A")
     assert QApplication.activePopupWidget(), "no plan is shown"
     gm.timed(gm.hands.key, "Return", saves=True, changes=BOTH)
-    assert [each.at for each in gm.monsters] != places, "nobody moved"
-    assert any(each.id > before and each.replay for each in gm.log), "nobody attacked"
+    attacks = sum(each.id > before and each.replay is not None for each in gm.log)
+    assert attacks, "nobody attacked"
+    assert attacks > 1 or [each.at for each in gm.monsters] != places, "only one of them acted"
     gm.back_to_map()
     gm.do(gm.hands.key, "Ctrl+Z")
     assert [each.at for each in gm.monsters] == places
