@@ -89,8 +89,11 @@ def test_eight_voices_under_a_busy_window(recording, campaign, qtbot, capsys):
     voices = [Voice(str(n), key, "music", 0.001 if n else 1, n % 2 / 2, fade=0) for n in range(8)]
     player = SoundPlayer(campaign.files.reader)
 
-    def delay(work):
-        sound = recorded(recording, lambda: (work(), qtbot.wait(3000)))
+    player.news.connect(print)
+
+    def delay(work, wait=2000):
+        """The milliseconds from some work to the first sound, and to the last."""
+        sound = recorded(recording, lambda: (work(), qtbot.wait(wait)))
         loud = np.flatnonzero(np.abs(sound) > 0.01)
         return loud[0] / RATE * 1000, loud[-1] / RATE * 1000
 
@@ -102,7 +105,7 @@ def test_eight_voices_under_a_busy_window(recording, campaign, qtbot, capsys):
             sum(range(30_000_000))  # one call, which never lets another thread in
             qtbot.wait(50)
 
-    first, _ = delay(lambda: player.play(voices))
+    first, _ = delay(lambda: player.play(voices), wait=8000)
     [process] = multiprocessing.active_children()
     before = processor_seconds(process.pid), time.process_time()
     quiet = recorded(recording, lambda: qtbot.wait(24_000))

@@ -14,6 +14,7 @@ from rules.errors import Refusal
 
 _PIECE = 1 << 18
 _MOST_OPEN = 12
+_LOST = "A part of its file is lost. Import the same file again to mend it."
 
 OpenFile = Callable[[str], IO[bytes] | io.RawIOBase]
 
@@ -50,7 +51,7 @@ class FileServer:
         except (Refusal, OSError, ValueError) as error:
             if key in self._files:
                 self._files.pop(key).close()
-            return str(error)
+            return str(error) if isinstance(error, Refusal) else _LOST
 
 
 class FileClient:
