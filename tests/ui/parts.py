@@ -20,6 +20,8 @@ from ui.features.projector.header_controls import HeaderControls
 from ui.features.scenes.grid_check import GridCheck
 from ui.features.scenes.scene_tabs import SceneTabs
 from ui.features.sheet.pane import SheetPane
+from ui.features.sound.table_sound import TableSound
+from ui.features.sound.waiting_page import WaitingPage
 from ui.features.tools.toolbox import Toolbox
 from ui.kit.widgets import Label
 from ui.window.alerts import AlertBar
@@ -54,6 +56,8 @@ PARTS = {
         ),
         "scene_tabs": child(SceneTabs),
         "sheet": child(SheetPane),
+        "sound": child(TableSound),
+        "sound_page": lambda window: window.findChild(WaitingPage).page,
         "stage": lambda window: window.context.overlays,
         "tables": child(TablesPane),
         "toolbox": child(Toolbox),

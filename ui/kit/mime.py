@@ -12,6 +12,7 @@ CUTOUTS = "application/x-lantern-table-cutouts"
 ART = "application/x-lantern-table-art"  # paths; as URLs, a drop off the map would import them
 ITEM = "application/x-lantern-table-item"
 FINDS = "application/x-lantern-table-finds"
+SOUNDS = "application/x-lantern-table-sounds"  # a list of ids, of playlists too
 # A widget's property that says which dropped files it takes itself: "files" or "pictures".
 TAKES = "takes"
 # A widget's property that is true if a stat block pasted on it stays off the map.

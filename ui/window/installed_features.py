@@ -29,6 +29,7 @@ FEATURES = [
     "ui.features.dice",
     "ui.features.notes",
     "ui.features.art",
+    "ui.features.sound",
     "ui.features.between_fights",
 ]
 

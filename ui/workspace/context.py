@@ -32,6 +32,7 @@ class Requests(QObject):
     add_trap = Signal(object)  # likewise
     # Stat blocks, and the position in the map's viewport to put them at, or None.
     paste_text = Signal(str, object)
+    import_files = Signal(list)  # paths of files and folders
     open_players_window = Signal()  # as at the start of a game night
 
 
@@ -40,6 +41,7 @@ class WindowEvents(QObject):
 
     closing = Signal()  # pending edits have been saved, and the campaign is still open
     presented = Signal(object)  # the `Presenter`, whenever what the players are shown may differ
+    imported = Signal(list)  # the `ImportResult` of each file, once all that were queued are in
     # Each of these carries the window that came before this one.
     replacing = Signal(QWidget)  # that window is about to close
     rebuilt = Signal(QWidget)  # it had this same campaign under other rules, and has closed

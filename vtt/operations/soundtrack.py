@@ -1,5 +1,6 @@
 """Putting sounds on scenes, in fights and on the board."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 
 from msgspec.structs import replace
@@ -10,6 +11,7 @@ from vtt.operations.playlists import add_playlist
 from vtt.queries.soundtrack import (
     Playable,
     campaign_music,
+    kind_of,
     pad_at,
     playable,
     scene_music,
@@ -48,6 +50,28 @@ def put_on_scene(
             edit.put(replace(old, sound_id=music.id))
         else:
             edit.add(SceneSound(edit.new_id(), scene_id, use, music.id))
+
+
+def put_to_use(campaign: Campaign, scene_id: int, sound_ids: Sequence[int]) -> None:
+    """Put each sound where its kind belongs: in a scene's music, among its loops, or on a pad."""
+    by_kind = defaultdict[str, list[int]](list)
+    for each in sound_ids:
+        by_kind[kind_of(_get(campaign, each))].append(each)
+    with campaign.step(f"Add sound to {campaign.get(Scene, scene_id).name}"):
+        if by_kind["music"]:
+            put_on_scene(campaign, scene_id, "music", by_kind["music"])
+        put_on_scene(campaign, scene_id, "ambience", by_kind["ambience"])
+        put_on_board(campaign, by_kind["effect"])
+
+
+def replace_loop(campaign: Campaign, loop: SceneSound, sound_ids: Sequence[int]) -> None:
+    """Put the first of some sounds in the place of an ambient loop, and add the others."""
+    first, *others = _only_sounds(campaign, sound_ids, "An ambient loop")
+    present = {each.sound_id for each in scene_sounds(campaign, loop.scene_id, "ambience")}
+    with campaign.step("Change an ambient loop") as edit:
+        if first.id not in present:
+            edit.put(replace(campaign.get(SceneSound, loop.id), sound_id=first.id))
+        _add_loops(campaign, campaign.get(Scene, loop.scene_id), others)
 
 
 def set_campaign_music(campaign: Campaign, use: CampaignUse, sound_ids: Sequence[int]) -> None:

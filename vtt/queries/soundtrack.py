@@ -1,6 +1,7 @@
 """Which sounds a campaign has put where."""
 
 from vtt.campaign.campaign import Campaign
+from vtt.drawables.sounds import VoiceKind
 from vtt.records.base import Record
 from vtt.records.sounds import Sound
 from vtt.records.soundtrack import CampaignSound, CampaignUse, Pad, Playlist, SceneSound, SceneUse
@@ -12,6 +13,10 @@ Playable = Sound | Playlist
 def playable(campaign: Campaign, sound_id: int | None) -> Playable | None:
     """Return the sound or the playlist that has an id."""
     return campaign.maybe(Sound, sound_id) or campaign.maybe(Playlist, sound_id)
+
+
+def kind_of(record: Playable) -> VoiceKind:
+    return "music" if isinstance(record, Playlist) else record.kind
 
 
 def tracks_of(campaign: Campaign, music: Playable) -> list[Sound]:

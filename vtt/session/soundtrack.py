@@ -1,6 +1,7 @@
 """Decides all that the table hears. A player only plays the voices that it is given here."""
 
 from collections import defaultdict
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from random import Random
 from typing import Literal
@@ -35,6 +36,7 @@ class Music:
     track: Sound
     source: Playable  # the track itself, or its playlist
     reason: Reason
+    use_id: int | None  # of the record that calls for it, unless the GM did
     volume: float
     loops: bool
 
@@ -57,6 +59,7 @@ class Soundtrack:
         self._overruled: int | None = None  # the fight's or interval's music that it replaced too
         self._starts = 0  # in the ids of voices, so that a track can start again while it fades
         self._trials = 0
+        self._tried_volumes: Mapping[int, float] = {}
         self._broken: set[str] = set()  # files that could not be played
         self.has_screen = False
         self.interval = False
@@ -82,10 +85,21 @@ class Soundtrack:
     @property
     def music(self) -> Music | None:
         urgent = self._urgent
-        asked = self._music_of(self._request, "request", 1)
+        asked = self._music_of(self._request, "request")
         if asked and (urgent is None or urgent.source.id == self._overruled):
             return asked
         return urgent or (None if self.interval else self._music_for(self._heard.music, "scene"))
+
+    @property
+    def music_voice_id(self) -> str | None:
+        return self._id_of(music) if (music := self.music) else None
+
+    @property
+    def uses_heard(self) -> set[int]:
+        """The ids of the records whose music or loop is sounding."""
+        music = self.music
+        loops = set() if self.interval else {each.id for each in self._heard.loops}
+        return loops | ({music.use_id} if music and music.use_id and not self.paused else set())
 
     def voices(self) -> tuple[Voice, ...]:
         """Return all that is to sound now, apart from one-shots."""
@@ -123,6 +137,21 @@ class Soundtrack:
         self.trial = None
         if sound_id is not None and first is not None:
             self._orders[sound_id].go_to(first)
+
+    def set_paused(self, paused: bool) -> None:
+        """Pause the music, or let it go on. A pause outlasts a change of scene."""
+        self.paused = paused
+
+    def stop_music(self) -> None:
+        """End what was played by hand. Other music would only start again, so that is paused."""
+        if self.music and self.music.reason == "request":
+            self.play_now(None)
+        else:
+            self.paused = True
+
+    def try_volume(self, volumes: Mapping[int, float]) -> None:
+        """Have records heard at other volumes than their own, by id, while a slider is held."""
+        self._tried_volumes = volumes
 
     def skip(self) -> None:
         """Go on to the next track. A lone one starts again, or ends if it was asked for."""
@@ -218,18 +247,24 @@ class Soundtrack:
 
     def _volume_of(self, use: MusicUse) -> float:
         """Return a use's volume as it is now: even what is held can be turned down."""
-        return (self._campaign.maybe(type(use), use.id) or use).volume
+        stored = self._campaign.maybe(type(use), use.id) or use
+        return self._tried_volumes.get(use.id, stored.volume)
 
     def _music_for(self, use: MusicUse | None, reason: Reason) -> Music | None:
-        return self._music_of(use.sound_id, reason, self._volume_of(use)) if use else None
+        return self._music_of(use.sound_id, reason, use) if use else None
 
-    def _music_of(self, sound_id: int | None, reason: Reason, volume: float) -> Music | None:
+    def _music_of(
+        self, sound_id: int | None, reason: Reason, use: MusicUse | None = None
+    ) -> Music | None:
         source = playable(self._campaign, sound_id)
-        if not isinstance(source, Playlist):
-            return Music(source, source, reason, volume, reason != "request") if source else None
+        use_id, volume = (use.id, self._volume_of(use)) if use else (None, 1)
+        if source is None:
+            return None
+        if isinstance(source, Sound):
+            return Music(source, source, reason, use_id, volume, loops=use is not None)
         tracks = [each.id for each in tracks_of(self._campaign, source)]
         track = self._campaign.maybe(Sound, self._orders[source.id].current(tracks, source.shuffle))
-        return Music(track, source, reason, volume, len(tracks) == 1) if track else None
+        return Music(track, source, reason, use_id, volume, len(tracks) == 1) if track else None
 
     def _scene_voices(self) -> list[Voice]:
         voices = list(self._heard.placed)

@@ -33,6 +33,7 @@ class Importer(QObject):
     """Takes the files that are chosen or dropped, and tells how they fared."""
 
     campaign_wanted = Signal(Path)
+    finished = Signal(list)  # the `ImportResult` of each piece
 
     def __init__(
         self, live: LiveCampaign, focus: Focus, canvas: GmCanvas, commands: Commands
@@ -43,6 +44,7 @@ class Importer(QObject):
         self._canvas = canvas
         self._queue = ImportQueue(live, focus, canvas)
         self._queue.finished.connect(self._tell)
+        self._queue.finished.connect(self.finished)
         self._queue.last_picture_stored.connect(self._offer_preview)
         art = canvas.backdrop.art
         commands.add(
@@ -91,6 +93,9 @@ class Importer(QObject):
         shown = scene or next(texts, None)
         if shown and self._live.campaign.maybe(type(shown), shown.id):
             self._focus.open(shown)
+        if len(results) > 1 and all(each.sound and not each.remarks for each in results):
+            self._live.said.emit(f"{len(results):,} sounds are on the Sound page.")
+            return
         first = results[0]
         is_long = len(first.remarks) > _MOST_REMARKS or sum(map(len, first.remarks)) > _MOST_LETTERS
         if len(results) > 1 or "\n" in first.said or is_long:

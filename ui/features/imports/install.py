@@ -15,6 +15,8 @@ def install(context: FeatureContext) -> None:
     dropped.imports_wanted.connect(importer.import_files)
     dropped.handout_wanted.connect(context.requests.show_picture)
     importer.campaign_wanted.connect(context.requests.open_campaign)
+    importer.finished.connect(context.events.imported)
+    context.requests.import_files.connect(importer.import_files)
     pasted = PastedText(context.live, context.focus, context.canvas)
     context.requests.paste_text.connect(pasted.take)
     portraits = PortraitFolders(context.live, context.window, context.commands)

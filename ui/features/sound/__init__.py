@@ -1,0 +1,1 @@
+"""What the table hears, and the Sound page."""

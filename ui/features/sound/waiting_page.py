@@ -1,0 +1,63 @@
+"""The Sound tab, which stays empty until it is first shown, so as to cost the start nothing."""
+
+from __future__ import annotations
+
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QSize
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QWidget
+
+from ui.features.sound.table_sound import TableSound
+from ui.kit.widgets import column
+from ui.workspace.context import FeatureContext
+from ui.workspace.docks import Corner
+from vtt.operations.imports import ImportResult
+
+if TYPE_CHECKING:
+    from ui.features.sound.page import SoundPage
+
+_HEIGHT = 400  # that it takes from the sheet above it, while it is in front
+
+
+class WaitingPage(QWidget):
+    """Holds the place of the `SoundPage`, and makes it at first need."""
+
+    def __init__(self, context: FeatureContext, sound: TableSound) -> None:
+        super().__init__()
+        self._context = context
+        self._sound = sound
+        self._is_filled = False
+        self._box = column()
+        self.setLayout(self._box)
+        self._pane = context.docks.add_page(Corner.BOTTOM_RIGHT, "Sound", self)
+        context.events.imported.connect(self._take_imports)
+
+    @cached_property
+    def page(self) -> SoundPage:
+        from ui.features.sound.page import SoundPage
+
+        page = SoundPage(self._context, self._sound, self)
+        self._box.addWidget(page)
+        page.show()
+        self._is_filled = True
+        return page
+
+    def open(self, errand: str) -> None:
+        self._pane.reveal(self)
+        self.page.begin(errand)
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(0, _HEIGHT)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.page.refresh()
+
+    def _take_imports(self, results: list[ImportResult]) -> None:
+        """Come forward with sounds that have come in, unless a scene came with them."""
+        has_sounds = any(each.sound for each in results)
+        if has_sounds and not any(each.scene for each in results):
+            self._pane.reveal(self)
+        if self._is_filled:
+            self.page.take_imports(results)
