@@ -11,6 +11,7 @@ from rules.numbers import plural
 from vtt.geometry.grid import Grid, Point
 from vtt.geometry.pose import Pose
 from vtt.importers.data_errors import explain_data_error
+from vtt.importers.sounds import SoundDraft
 from vtt.media.cutouts import Art
 from vtt.media.pictures import Picture
 from vtt.records.scenes import MAX_WALLS, Ambient, Drawing, Storey, WallKind
@@ -50,6 +51,35 @@ class DraftLight:
 
 
 @dataclass(frozen=True)
+class DraftTrack:
+    """A sound file that a map names."""
+
+    file: Path
+    name: str  # if the map gives it one
+    volume: float  # as a slider's place
+
+
+@dataclass(frozen=True)
+class DraftPlacedSound:
+    """A sound that comes from one point of the map."""
+
+    track: DraftTrack
+    at: Point
+    reach: float
+    on: bool
+    muffled: bool
+
+
+@dataclass(frozen=True)
+class DraftMusic:
+    """A map's music: one track, or a playlist."""
+
+    name: str
+    tracks: list[DraftTrack]
+    shuffle: bool
+
+
+@dataclass(frozen=True)
 class DraftNote:
     """A note in Markdown, pinned to a place on the map."""
 
@@ -86,11 +116,21 @@ class Draft:
     drawings: list[Drawing] = field(default_factory=list)
     cutouts: list[tuple[Art, Pose]] = field(default_factory=list)  # from the bottom up
     ends: list[DraftEnd] = field(default_factory=list)
+    sounds: list[DraftPlacedSound] = field(default_factory=list)
+    loops: list[DraftTrack] = field(default_factory=list)
+    music: DraftMusic | None = None
+    recordings: dict[Path, SoundDraft] = field(default_factory=dict)  # the tracks that will play
     storey: Storey | None = None
     ambient: Ambient = "day"
     sight: bool | None = None  # on if it has walls, unless given
     grid_is_a_find: bool = False  # it was found in the pixels, and is for the GM to confirm
-    used: list[Path] = field(default_factory=list)  # the picture files that went into it
+    used: list[Path] = field(default_factory=list)  # the files that went into it
+
+    @property
+    def tracks(self) -> list[DraftTrack]:
+        """All the sound files that it names."""
+        music = self.music.tracks if self.music else []
+        return [*music, *self.loops, *(each.track for each in self.sounds)]
 
     def keep_within_picture(self, walls: list[DraftWall], lights: list[DraftLight]) -> None:
         """Take the walls and lights that reach the picture, and remark on the rest.

@@ -16,13 +16,14 @@ from vtt.importers.foundry_format import FoundryNote, FoundryScene, FoundryWall,
 from vtt.importers.foundry_layout import Layout, layout_of
 from vtt.importers.foundry_light import FoundryLighting, draft_light, remark_on_light
 from vtt.importers.foundry_pictures import PictureFinder
+from vtt.importers.foundry_sounds import FloorSounds
 from vtt.importers.foundry_stairs import FoundEnd, ends_of
 from vtt.media.pictures import Watch
 from vtt.media.probing import Prober
 from vtt.records.scenes import Storey
 from vtt.text.markdown import plain_in_markdown
 
-_NOT_TAKEN = {"tokens": "token", "drawings": "drawing", "sounds": "sound", "regions": "region"}
+_NOT_TAKEN = {"tokens": "token", "drawings": "drawing", "regions": "region"}
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,7 @@ class Surroundings:
     name: str  # for a scene that has none
     pictures: PictureFinder
     journal_name: Callable[[str], str]  # of an entry or a page, by its id; "" if it is unknown
+    playlist: Callable[[str], Any] = lambda playlist_id: None  # its document, if that is known
     twins: Sequence[Path] = ()  # pictures that are named like the scene's own file
     prober: Prober | None = None  # for its videos and sounds
 
@@ -63,6 +65,10 @@ def drafts_of_scene(document: Any, around: Surroundings, watch: Watch) -> Iterat
         tiles = [each for each in scene.tiles or [] if floor.holds(each)]
         art = FloorArt(draft, floor, layout, around.pictures, around.prober, watch)
         art.paint(tiles, around.twins if is_first else (), by_anchor=bool(scene.levels))
+        sounds = FloorSounds(draft, around.pictures)
+        sounds.place(document.get("sounds"), floor, layout, lighting.darkness_level)
+        sounds.add_playlist(document, around.playlist)
+        sounds.remark_on_missing()
         if is_first:
             _remark_on_the_whole(draft, scene, floors, document, ends)
         yield draft

@@ -12,7 +12,8 @@ from vtt.importers.reading import read_bytes
 Document = dict[str, Any]
 # What LevelDB packs keep under keys of their own, and of which we have need.
 _PARTS = {
-    "scenes": ("walls", "lights", "tiles", "notes", "levels", "regions", "drawings"),
+    "scenes": ("walls", "lights", "tiles", "notes", "levels", "regions", "drawings", "sounds"),
+    "playlists": ("sounds",),
     "scenes.regions": ("behaviors",),
     "journal": ("pages",),
 }

@@ -15,8 +15,8 @@ from vtt.media.pictures import MAX_SIDE
 from vtt.records.scenes import Ambient
 
 
-class _DarknessRange(msgspec.Struct):
-    """The levels of darkness in which a light shines."""
+class DarknessRange(msgspec.Struct):
+    """The levels of darkness in which a light shines, or a sound plays."""
 
     min: Finite | None = None
     max: Finite | None = None
@@ -33,7 +33,7 @@ class _Glow(Placed):
     angle: Finite | None = 360
     color: str | int | None = None
     tint_color: str | None = None  # until version 9
-    darkness: _DarknessRange | None = None
+    darkness: DarknessRange | None = None
     darkness_threshold: Finite | None = None  # in version 0.7
     luminosity: Finite | None = None
     negative: bool | None = None  # from version 12
@@ -69,7 +69,7 @@ class FoundryLight(_Glow, kw_only=True):
 
 class _GlobalLight(msgspec.Struct):
     enabled: bool | None = False
-    darkness: _DarknessRange | None = None
+    darkness: DarknessRange | None = None
 
 
 class _Environment(msgspec.Struct, rename="camel"):
@@ -99,7 +99,7 @@ class FoundryLighting(msgspec.Struct, rename="camel"):
         if self.environment and self.environment.global_light:
             light = self.environment.global_light
         else:
-            light = _GlobalLight(self.global_light, _DarknessRange(max=self.global_light_threshold))
+            light = _GlobalLight(self.global_light, DarknessRange(max=self.global_light_threshold))
         if not light.enabled:
             return False
         return light.darkness is None or light.darkness.holds(self.darkness_level)

@@ -21,6 +21,7 @@ from vtt.importers.foundry_documents import (
 from vtt.importers.foundry_format import value_at
 from vtt.importers.foundry_leveldb import TABLE_MAGIC, is_leveldb, read_leveldb
 from vtt.importers.foundry_pictures import PictureFinder, files_under
+from vtt.importers.map_sounds import MapSounds
 from vtt.importers.reading import MAX_FILE, read_bytes
 from vtt.media.pictures import Watch, key_of
 from vtt.media.probing import Prober
@@ -35,7 +36,7 @@ _FOLDER_STAND_IN = "#[CF_tempEntity]"  # the name under which a module files a f
 _INSTEAD = "In Foundry, right-click each scene and choose Export Data"
 _NO_PART_OF_A_MAP = {
     *("_stats", "_key", "folder", "sort", "ownership", "permission", "thumb", "active"),
-    *("tokens", "drawings", "sounds", "templates", "regions"),
+    *("tokens", "drawings", "templates", "regions"),
 }
 _Found = Sequence[Document | Refusal]
 
@@ -52,7 +53,7 @@ def foundry_drafts(
     module = _declared_module_of(path)
     names = cache(lambda: _journal_names([*(_journals_of(module) if module else ()), *documents]))
     pictures = PictureFinder(module or path.parent, is_module=module is not None)
-    return _drafts(path, documents, pictures, names, watch, prober)
+    return _drafts(path, documents, pictures, names, module, watch, prober)
 
 
 def scene_files_of(folder: Path) -> list[Path] | None:
@@ -121,7 +122,7 @@ def drafts_of_pack(
         return
     names = cache(lambda: _journal_names([*_journals_of(module), *documents]))
     pictures = PictureFinder(module, is_module=True)
-    yield from _drafts(pack, documents, pictures, names, watch, prober)
+    yield from _drafts(pack, documents, pictures, names, module, watch, prober)
 
 
 def _drafts(
@@ -129,6 +130,7 @@ def _drafts(
     documents: _Found,
     pictures: PictureFinder,
     journal_names: Callable[[], dict[str, str]],
+    module: Path | None,
     watch: Watch,
     prober: Prober | None,
 ) -> Iterator[Draft | Refusal]:
@@ -141,18 +143,23 @@ def _drafts(
     if not (scenes or damaged):
         yield Refusal("it holds no scenes")
     is_only_one = len(scenes) == 1
+    playlists = cache(lambda: _playlists_by_id(module, documents))
     around = Surroundings(
         name=path.stem,
         pictures=pictures,
         journal_name=lambda entry_id: journal_names().get(entry_id, ""),
+        playlist=lambda playlist_id: playlists().get(playlist_id),
         twins=pictures.twins_of(path) if is_only_one else (),
         prober=prober,
     )
+    sounds = MapSounds(prober, watch)
     for number, scene in enumerate(scenes, 1):
         if not watch(0):
             raise Cancelled
         try:
-            yield from drafts_of_scene(scene, around, watch)
+            for draft in drafts_of_scene(scene, around, watch):
+                sounds.fill_in(draft)
+                yield draft
         except Refusal as reason:
             name = scene.get("name")
             which = f"“{name[:80]}”" if name and isinstance(name, str) else number
@@ -203,6 +210,20 @@ def _journals_of(module: Path) -> Iterator[Document | Refusal]:
         with suppress(Refusal):  # its notes then go without those names
             if is_leveldb(pack) or _is_journal(_first_document(pack)):
                 yield from documents_of_pack(pack, "journal")
+
+
+def _playlists_by_id(module: Path | None, documents: _Found) -> dict[str, Any]:
+    """Return the playlists of a module's packs, and of the adventures among some documents."""
+    found = [playlist for each in documents for playlist in _listed(each, "playlists")]
+    for pack in _packs_of(module, kinds=("Playlist",)) if module else ():
+        with suppress(Refusal):  # a scene that wants one of them says so
+            if is_leveldb(pack) or _is_playlist(_first_document(pack)):
+                found += documents_of_pack(pack, "playlists")
+    return {str(value_at(each, "_id")): each for each in found}
+
+
+def _is_playlist(document: Any) -> bool:
+    return isinstance(document, dict) and "sounds" in document and not _is_scene(document)
 
 
 def _is_journal(document: Any) -> bool:

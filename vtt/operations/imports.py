@@ -14,6 +14,7 @@ from vtt.importers.rosters.reading import Roster
 from vtt.importers.sounds import SoundDraft
 from vtt.importers.sources import Source
 from vtt.operations.imported_floors import ImportedFloors
+from vtt.operations.imported_sounds import add_sounds_of
 from vtt.operations.moving_maps import storing_picture
 from vtt.operations.note_imports import storing_notes
 from vtt.operations.rosters import storing_roster
@@ -77,12 +78,16 @@ class Batch:
                 yield from storing_picture(self._campaign, picture)
             except Refusal as reason:
                 raise not_imported(name, reason) from None
+        for recording in ready.recordings.values():
+            for _ in self._campaign.files.adding_file(recording.file):
+                yield 0
         has_tab = self._tabs_left > 0
         self._tabs_left -= 1
         folder = "" if has_tab else _folder_for(source)
         with self._campaign.step(f"Add scene {name_from(ready.name, 'Map')}"):
             scene = add_scene(self._campaign, ready, folder, pinned=has_tab)
             scene = self._floors.take_in(scene, ready)
+            add_sounds_of(self._campaign, scene.id, ready, _folder_for(source))
         remarks = [*ready.remarks, *self._remarks_on_sight(scene)]
         return ImportResult(name, _summary(scene, ready), remarks, scene)
 
@@ -133,6 +138,7 @@ def _summary(scene: Scene, draft: Draft) -> str:
         "wall": sum(wall.door is None for wall in draft.walls),
         "door": len(doors),
         "light": len(draft.lights),
+        "sound": len(draft.recordings),
         "way": sum(bool(end.leads_to) for end in draft.ends),
         "note": len(draft.notes),
         "table": len(draft.tables),

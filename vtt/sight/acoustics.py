@@ -13,9 +13,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from vtt.geometry.grid import Point
-from vtt.geometry.rasters import Box, Floats, Mask, counted
+from vtt.geometry.rasters import Floats, Mask, counted
 from vtt.records.scenes import WallKind
 from vtt.sight.obstacles import HAIR, bounds_of, overlap_box
+from vtt.sight.outline import Indices
 from vtt.sight.walls import DOORS, KINDS, WallMap
 
 _WALL = 12.0
@@ -34,8 +35,11 @@ HINDRANCES: dict[WallKind, float] = {
 _STEP = 0.5  # cells between two points of a lattice, so that one passes through any doorway
 _MOST_STEPS = 160  # along a lattice's side; a larger one is coarser
 _OFF_CENTRE = 0.5137, 0.4729  # steps, so that no point lies on a wall that follows the grid
-_MOST_ROUNDS = 24  # of a search; each follows a way round at least one more bend
+_MOST_ROUNDS = 8  # of a search; each follows a way round several more bends
+_SETTLED = 0.2  # cells; a round that gains less is the last
 _NO_WAY = 1e4  # cells
+_BLENDED = 1.5  # cells; the most by which two neighbours with nothing between them differ
+_SQUARE = np.array([(0, 0), (1, 0), (0, 1), (1, 1)])
 
 
 def sound_barriers(walls: WallMap, opened: Mask) -> Floats:
@@ -43,85 +47,87 @@ def sound_barriers(walls: WallMap, opened: Mask) -> Floats:
 
     A gate of bars hinders nothing. A secret one looks like a window, and so must sound like one.
     """
-    hindrances = np.array([HINDRANCES[kind] for kind in KINDS], float)[walls.kinds]
-    hindrances[walls.see_through & walls.of_kind("door")] = 0
-    hindrances[walls.see_through & walls.of_kind("secret_door")] = HINDRANCES["window"]
-    hindrances[opened & walls.of_kind(*DOORS)] = 0
+    each = np.array([HINDRANCES[kind] for kind in KINDS], float)[walls.kinds]
+    each[walls.see_through & walls.of_kind("door")] = 0
+    each[walls.see_through & walls.of_kind("secret_door")] = HINDRANCES["window"]
+    each[opened & walls.of_kind(*DOORS)] = 0
     seals = walls.seals
     rows = np.vstack(
         [
-            np.column_stack([walls.ends, hindrances]),
-            np.column_stack([seals.ends, hindrances[seals.joined].min(axis=1)]),
+            np.column_stack([walls.ends, each]),
+            np.column_stack([seals.ends, each[seals.joined].min(axis=1)]),
         ]
     )
     return np.asarray(rows[rows[:, 4] > 0])
 
 
-class Earshot:
-    """The ground within reach of one sound. It searches that only once a wall is in the way."""
+def hindrances_from(
+    barriers: Floats, listener: Point, sources: Sequence[Point], cell: float
+) -> list[float]:
+    """Return the hindrance from each source to a listener, among `sound_barriers`.
 
-    def __init__(self, source: Point, reach: float, cell: float, size: Point) -> None:
-        """`size` is the scene's. All lengths are in pixels."""
-        self._source = source
-        self._cell = cell
-        # A way that goes farther out than this is no easier than one through a wall.
-        margin = _WALL / 2 * cell
-        low = np.maximum(np.subtract(source, reach), np.minimum(source, 0)) - margin
-        high = np.minimum(np.add(source, reach), np.maximum(source, size)) + margin
-        self._box: Box = low[0], low[1], high[0], high[1]
+    One search serves them all, and none is made if no wall is in the way.
+    """
+    points = np.array([listener, *sources])
+    # A way that goes farther out than this is no easier than one through a wall.
+    margin = _WALL / 2 * cell
+    low, high = points.min(axis=0) - margin, points.max(axis=0) + margin
+    barriers = _in_box(barriers, low, high)
+    in_line = _worst_crossed(barriers, listener, points[1:])
+    if not in_line.any():
+        return [0.0] * len(sources)
+    lattice = _Lattice(barriers, listener, low, high, cell)
+    return [
+        lattice.hindrance_at(source) if crossed else 0.0
+        for source, crossed in zip(sources, in_line, strict=True)
+    ]
+
+
+class _Lattice:
+    """Points all over a box, with the hindrance from each to one listener."""
+
+    def __init__(
+        self, barriers: Floats, listener: Point, low: Floats, high: Floats, cell: float
+    ) -> None:
+        self._barriers = barriers
         self._step = max(_STEP * cell, (high - low).max() / _MOST_STEPS)
-        steps_before = np.ceil((source - low) / self._step) + _OFF_CENTRE
-        self._corner = source - steps_before * self._step
+        steps_before = np.ceil((listener - low) / self._step) + _OFF_CENTRE
+        self._corner = listener - steps_before * self._step
         self._shape = tuple(np.ceil((high - self._corner) / self._step).astype(int)[::-1] + 1)
-        self._all_barriers: Floats | None = None
-        self._barriers = np.empty((0, 5))
-        self._field: Floats | None = None
+        self._field = self._search(listener, self._step / cell)
 
-    def hindrances(self, barriers: Floats, listeners: Sequence[Point]) -> list[float]:
-        """Return the hindrance to each listener, among barriers from `sound_barriers`."""
-        if barriers is not self._all_barriers:
-            near = barriers[overlap_box(bounds_of(barriers[:, :4]), self._box)]
-            if not np.array_equal(near, self._barriers):
-                self._barriers = near
-                self._field = None
-            self._all_barriers = barriers
-        in_line = _worst_crossed(self._barriers, self._source, np.array(listeners))
-        return [
-            self._hindrance_at(listener) if crossed else 0.0
-            for listener, crossed in zip(listeners, in_line, strict=True)
-        ]
-
-    def _hindrance_at(self, point: Point) -> float:
-        """Return a blend of the hindrances at the lattice's points on this one's side of a wall."""
-        if self._field is None:
-            self._field = self._search()
+    def hindrance_at(self, point: Point) -> float:
+        """Return a blend of the hindrances round a point, less any that are beyond a wall."""
         columns, rows, shares, crossed = self._around(point)
-        shares = shares * (crossed == crossed.min())
-        return float(np.average(self._field[rows, columns] + crossed, weights=shares))
+        found = self._field[rows, columns] + crossed
+        return float(np.average(found, weights=shares * (found < found.min() + _BLENDED)))
 
-    def _around(self, point: Point) -> tuple[np.ndarray, np.ndarray, Floats, Floats]:
+    def _around(self, point: Point) -> tuple[Indices, Indices, Floats, Floats]:
         """Return a point's four nearest: column, row, share in a blend, and what lies between."""
         place = (point - self._corner) / self._step
-        first = np.clip(np.floor(place), 0, np.subtract(self._shape[::-1], 2))
-        places = first + np.array([(0, 0), (1, 0), (0, 1), (1, 1)])
+        places = np.floor(place) + _SQUARE
         shares = np.clip(1 - np.abs(places - place), 1e-6, 1).prod(axis=1)
-        crossed = _worst_crossed(self._barriers, point, self._corner + places * self._step)
-        columns, rows = places.astype(int).T
+        points = self._corner + places * self._step
+        crossed = _worst_crossed(_in_box(self._barriers, points[0], points[-1]), point, points)
+        columns, rows = places.astype(np.intp).T
         return columns, rows, shares, crossed
 
-    def _search(self) -> Floats:
-        """Return the hindrance at each point of the lattice."""
-        columns, rows, _, crossed = self._around(self._source)
+    def _search(self, listener: Point, step: float) -> Floats:
+        """Return the hindrance at each point. `step` is in cells."""
+        columns, rows, _, crossed = self._around(listener)
         costs = np.full(self._shape, _NO_WAY)
         costs[rows, columns] = crossed
         ends = (self._barriers[:, :4] - np.tile(self._corner, 2)) / self._step
-        step = self._step / self._cell
         costs = _cheapest(costs, _step_costs(ends, self._barriers[:, 4], self._shape, step))
         # The lattice's own length of the straight way, so that its zigzag counts for nothing.
         down = np.abs(np.arange(self._shape[0]) - rows.mean())[:, None] - 0.5
         across = np.abs(np.arange(self._shape[1]) - columns.mean()) - 0.5
         straight = np.maximum(down, across) + (math.sqrt(2) - 1) * np.minimum(down, across)
         return np.asarray(np.maximum(costs - straight * step, 0))
+
+
+def _in_box(barriers: Floats, low: Floats, high: Floats) -> Floats:
+    return np.asarray(barriers[overlap_box(bounds_of(barriers[:, :4]), (*low, *high))])
 
 
 def _worst_crossed(barriers: Floats, start: Point, goals: Floats) -> Floats:
@@ -198,6 +204,6 @@ def _cheapest(start: Floats, step_costs: dict[int, Floats]) -> Floats:
         for lines, so_far in sweeps:
             lines[:] = np.minimum.accumulate(lines - so_far) + so_far
             lines[:] = np.minimum.accumulate((lines + so_far)[::-1])[::-1] - so_far
-        if (before - costs).max() < 0.01:
+        if (before - costs).max() < _SETTLED:
             break
     return np.asarray(costs[:size].reshape(start.shape))

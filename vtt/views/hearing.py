@@ -17,7 +17,7 @@ from vtt.records.scenes import Scene
 from vtt.records.sounds import Sound
 from vtt.secrecy.listeners import listeners
 from vtt.secrecy.visibility import in_view
-from vtt.sight.acoustics import Earshot, sound_barriers
+from vtt.sight.acoustics import hindrances_from, sound_barriers
 from vtt.sight.walls import DOORS
 from vtt.views.walls import watched_doors
 
@@ -28,7 +28,10 @@ _MOST_VOICES = 8
 _FADE = 1.0  # seconds
 
 
-@dataclass(frozen=True)
+_Listening = tuple[Point, frozenset[int]]  # from where, and with which doors open
+
+
+@dataclass(frozen=True, order=True)
 class Heard:
     """A placed sound as it reaches whoever hears it best."""
 
@@ -58,7 +61,6 @@ class Hearing:
             return ()
         scene = campaign.get(Scene, scene_id)
         opened = self._seen_open[scene.id] = self._open_doors(scene)
-        playing = [each for each in placed if each.on]
         voices = [
             Voice(
                 id=f"placed {sound.file}",
@@ -68,8 +70,8 @@ class Hearing:
                 muffling=round(heard.muffling, 3),
                 fade=_FADE,
             )
-            for each, heard in zip(playing, self._heard(scene, playing, opened), strict=True)
-            if heard.share and (sound := campaign.maybe(Sound, each.sound_id))
+            for each, heard in self._heard(scene, placed, opened).items()
+            if (sound := campaign.maybe(Sound, each.sound_id))
         ]
         loudest: dict[str, Voice] = {}
         for voice in sorted(voices, key=lambda each: (-each.volume, each.muffling, each.file)):
@@ -78,7 +80,7 @@ class Hearing:
         return tuple(loudest.values())[:_MOST_VOICES]
 
     def forecast(self, scene: Scene) -> dict[int, Heard]:
-        """Return, by id, how each sound of any scene would be heard if it were on and shown.
+        """Return, by id, how each sound of any scene would be heard if that were shown.
 
         With nobody there to listen, it is empty.
         """
@@ -86,7 +88,7 @@ class Hearing:
         if not (placed and listeners(self._campaign, scene)):
             return {}
         heard = self._heard(scene, placed, self._open_doors(scene))
-        return {each.id: how for each, how in zip(placed, heard, strict=True)}
+        return {each.id: heard.get(each, Heard()) for each in placed}
 
     def _open_doors(self, scene: Scene) -> frozenset[int]:
         """Return the ids of the walls that the players take to be open doors."""
@@ -105,22 +107,36 @@ class Hearing:
         )
 
     def _heard(
-        self, scene: Scene, placed: Iterable[PlacedSound], opened: frozenset[int]
-    ) -> list[Heard]:
-        ears = [token.eye for token in listeners(self._campaign, scene)]
-        return [self._best_heard(scene, each, ears, opened) for each in placed]
+        self, scene: Scene, placed: tuple[PlacedSound, ...], opened: frozenset[int]
+    ) -> dict[PlacedSound, Heard]:
+        """Return the sounds that anyone hears. A listener who stands still costs nothing."""
+        scene_sight = self._campaign.sight(scene.id)
+        inputs = placed, scene_sight.walls
+        kept = scene_sight.cached("heard", inputs, dict[_Listening, dict[PlacedSound, Heard]])
+        wanted = [(token.eye, opened) for token in listeners(self._campaign, scene)]
+        for gone in kept.keys() - wanted:
+            del kept[gone]
+        best: dict[PlacedSound, Heard] = {}
+        for listening in wanted:
+            if listening not in kept:
+                kept[listening] = self._heard_at(scene, placed, *listening)
+            for sound, heard in kept[listening].items():
+                best[sound] = max(heard, best.get(sound, heard))
+        return best
 
-    def _best_heard(
-        self, scene: Scene, placed: PlacedSound, ears: list[Point], opened: frozenset[int]
-    ) -> Heard:
-        near = [ear for ear in ears if math.dist(ear, placed.at) < placed.reach]
-        hindrances = [0.0] * len(near)
-        if near and placed.muffled:
+    def _heard_at(
+        self, scene: Scene, placed: Iterable[PlacedSound], ear: Point, opened: frozenset[int]
+    ) -> dict[PlacedSound, Heard]:
+        near = [each for each in placed if each.on and math.dist(ear, each.at) < each.reach]
+        hindrances = dict.fromkeys(near, 0.0)
+        if muffled := [each for each in near if each.muffled]:
             barriers = self._barriers(scene, opened)
-            hindrances = self._earshot(scene, placed).hindrances(barriers, near)
-        distances = (math.dist(ear, placed.at) / placed.reach for ear in near)
-        heard = map(_heard_from, distances, hindrances)
-        return max(heard, key=lambda each: (each.share, -each.muffling), default=Heard())
+            found = hindrances_from(barriers, ear, [each.at for each in muffled], scene.grid.cell)
+            hindrances.update(zip(muffled, found, strict=True))
+        return {
+            each: _heard_from(math.dist(ear, each.at) / each.reach, hindrance)
+            for each, hindrance in hindrances.items()
+        }
 
     def _barriers(self, scene: Scene, opened: frozenset[int]) -> Floats:
         scene_sight = self._campaign.sight(scene.id)
@@ -131,12 +147,6 @@ class Hearing:
             is_open = np.array([wall.id in opened for wall in walls.walls], bool)
             kept[opened] = sound_barriers(walls, is_open)
         return kept[opened]
-
-    def _earshot(self, scene: Scene, placed: PlacedSound) -> Earshot:
-        scene_sight = self._campaign.sight(scene.id)
-        size = scene.width, scene.height
-        make = partial(Earshot, placed.at, placed.reach, scene.grid.cell, size)
-        return scene_sight.cached(f"earshot {placed.id}", (placed,), make)
 
 
 def _heard_from(distance: float, hindrance: float) -> Heard:
