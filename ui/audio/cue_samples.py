@@ -79,7 +79,7 @@ class _Take:
     def puff(self, at: float, decay: float) -> Floats:
         """Return an envelope that rises within a millisecond or two, and dies away."""
         since = np.maximum(self.times - at, 0)
-        return (1 - np.exp(-since / 0.001)) * np.exp(-since / decay)
+        return np.asarray((1 - np.exp(-since / 0.001)) * np.exp(-since / decay))
 
 
 def _dice(take: _Take, count: int) -> None:

@@ -1,7 +1,6 @@
 """Reads the sound files that maps name, each once however many of the maps do."""
 
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 
 from rules.errors import Refusal
@@ -47,7 +46,7 @@ class MapSounds:
             media = media_file_at(path)
             if media is None:
                 return "it is no sound, or is damaged"
-            tracks = self._prober.tracks_of(partial(path.open, "rb"), self._watch)
+            tracks = self._prober.tracks_of(lambda: path.open("rb"), self._watch)
             return read_sound(media, tracks, "", self._prober, self._watch)
         except Refusal as reason:
             return str(reason).rstrip(".")

@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from vtt.campaign.campaign import Campaign
 from vtt.importers.draft import Draft, DraftMusic
 from vtt.operations.playlists import add_playlist, set_shuffle
@@ -20,8 +22,9 @@ def add_sounds_of(campaign: Campaign, scene_id: int, draft: Draft, folder: str) 
         }
         for each in draft.sounds:
             if sound_id := ids.get(each.track.file):
-                options = each.reach, each.track.volume, each.on, each.muffled
-                edit.add(PlacedSound(edit.new_id(), scene_id, sound_id, *each.at, *options))
+                place = *each.at, each.reach
+                placed = PlacedSound(edit.new_id(), scene_id, sound_id, *place, each.track.volume)
+                edit.add(replace(placed, on=each.on, muffled=each.muffled))
         loops = {ids[each.file]: each.volume for each in draft.loops if each.file in ids}
         for sound_id, volume in loops.items():
             edit.add(SceneSound(edit.new_id(), scene_id, "ambience", sound_id, volume))
