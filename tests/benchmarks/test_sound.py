@@ -85,8 +85,11 @@ def breaks(sound):
 
 
 def test_eight_voices_under_a_busy_window(recording, campaign, qtbot, capsys):
-    key = campaign.files.add(wav(tone(440, 12, rate=44100)[:, None] * [1, 1], 44100))
-    voices = [Voice(str(n), key, "music", 0.001 if n else 1, n % 2 / 2, fade=0) for n in range(8)]
+    voices = []
+    for number in range(8):  # all but the first are too faint to hide a break in it
+        sound = tone(440 + number, 12, rate=44100)[:, None] * [1, 1]
+        key = campaign.files.add(wav(sound, 44100))
+        voices.append(Voice(key, key, "music", 0.001 if number else 1, number % 2 / 2, fade=0))
     player = SoundPlayer(campaign.files.reader)
 
     player.news.connect(print)

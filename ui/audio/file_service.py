@@ -7,12 +7,14 @@ import io
 import threading
 from collections.abc import Callable
 from contextlib import suppress
+from functools import lru_cache
 from multiprocessing.connection import Connection
 from typing import IO, Any
 
 from rules.errors import Refusal
 
-_PIECE = 1 << 18
+_PIECE = 1 << 20  # large, since a busy window answers few requests a second
+_PIECES_KEPT = 8  # so that a one-shot that is played again waits for nobody
 _MOST_OPEN = 12
 _LOST = "A part of its file is lost. Import the same file again to mend it."
 
@@ -60,11 +62,12 @@ class FileClient:
     def __init__(self, connection: Connection) -> None:
         self._connection = connection
         self._lock = threading.Lock()
+        self.piece = lru_cache(_PIECES_KEPT)(self._fetch)
 
     def open(self, key: str) -> "ServedFile":
         return ServedFile(self, key)
 
-    def piece(self, key: str, start: int) -> tuple[bytes, int]:
+    def _fetch(self, key: str, start: int) -> tuple[bytes, int]:
         """Return some bytes of a stored file from `start` on, and the size of the whole."""
         answer: tuple[bytes, int] | str = "The program has closed."
         with self._lock, suppress(EOFError):
@@ -100,8 +103,9 @@ class ServedFile(io.RawIOBase):
         if self._place >= self._size:
             return 0
         if not 0 <= self._place - self._piece_start < len(self._piece):
-            self._piece, _ = self._client.piece(self._key, self._place)
-            self._piece_start = self._place
+            start = self._place - self._place % _PIECE
+            self._piece, _ = self._client.piece(self._key, start)
+            self._piece_start = start
         start = self._place - self._piece_start
         data = self._piece[start : start + len(buffer)]
         buffer[: len(data)] = data
