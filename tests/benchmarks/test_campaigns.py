@@ -116,4 +116,4 @@ def test_moves_during_a_backup_of_500_mb(tmp_path, capsys):
                 f"{name}, {time.perf_counter() - begun:.1f} s: {len(waits)} moves, "
                 f"median {median(waits):.1f} ms, worst {max(waits):.1f} ms"
             )
-        assert len(BackupFolder.of(path).backups()[-1].pictures) == 20
+        assert len(BackupFolder.of(path).backups()[-1].files) == 20

@@ -6,6 +6,7 @@ hang for ever. Give each player or decoder one source, once, and end it with `di
 """
 
 import io
+from contextlib import suppress
 from typing import IO
 
 import shiboken6
@@ -31,13 +32,18 @@ class MediaDevice(QIODevice):
     def size(self) -> int:
         return self._size
 
+    def atEnd(self) -> bool:
+        # FFmpeg tries for ever to read from a device that gives nothing and is not at its end.
+        return self.failed or self._file.closed or self.pos() >= self._size
+
     def readData(self, maxlen: int) -> bytes:
-        try:
+        data = b""
+        with suppress(OSError, ValueError):
             self._file.seek(self.pos())
-            return self._file.read(maxlen) or b""
-        except (OSError, ValueError):
-            self.failed = not self._file.closed
-            return b""
+            data = self._file.read(maxlen) or b""
+        if maxlen and not data and not self.atEnd():
+            self.failed = True
+        return data
 
     def writeData(self, data: object, length: int) -> int:
         return -1

@@ -13,7 +13,7 @@ from ui.kit.forms import combo, form_of
 from ui.kit.widgets import Label, button, column, growing, row, styled
 from ui.kit.worker import Worker
 from vtt.store.backups import Backup, BackupFolder, backups_of, with_earlier
-from vtt.store.stored_files import describe_missing
+from vtt.store.file_uses import FileUse, describe_missing
 
 
 class RestoreDialog(QDialog):
@@ -74,10 +74,10 @@ class RestoreDialog(QDialog):
         backup = self._listed[self.list.currentIndex().row()]
         path = backup.free_path(Path(self.campaigns.currentData()))
 
-        def restore(closing: Callable[[], bool]) -> list[str]:
+        def restore(closing: Callable[[], bool]) -> list[FileUse]:
             return backup.restore(path, watch=lambda _: not closing())
 
-        def done(missing: list[str]) -> None:
+        def done(missing: list[FileUse]) -> None:
             self.accept()
             self.restored.emit(path, describe_missing(missing) if missing else "")
 

@@ -1,7 +1,7 @@
 """Backs the campaign up as it is played, saves copies, and says when it cannot be saved."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
@@ -11,10 +11,12 @@ from ui.kit import menus
 from ui.kit.commands import Command, Commands
 from ui.kit.files import ask_where_to_save
 from ui.kit.progress import Job
+from ui.kit.pump import Pump
 from ui.kit.worker import Worker
 from ui.state.live_campaign import LiveCampaign
 from ui.window.alerts import AlertBar
 from vtt.store.database import Damaged
+from vtt.store.file_uses import describe_missing
 from vtt.store.files import SUFFIX, free_path
 
 
@@ -31,6 +33,8 @@ class Saving(QObject):
         self._alerts = alerts
         self._recovery = live.campaign.keep()
         self._worker = Worker(self)
+        self._pump = Pump(self)
+        self._tidy_is_due = False  # the stored files are to be looked over
         # The last of each that was told, so that none is told twice.
         self._trouble = ""
         self._warning = ""
@@ -56,6 +60,7 @@ class Saving(QObject):
 
     def close(self) -> None:
         self._timer.stop()
+        self._pump.close()
 
     def attend(self) -> None:
         """Check the file, tell of any new trouble, and start a backup if one is due."""
@@ -65,6 +70,9 @@ class Saving(QObject):
             self._trouble = recovery.trouble
             self.troubled.emit(bool(recovery.trouble))
             self.warn()
+        if self._tidy_is_due and not self._pump.busy and not recovery.trouble:
+            self._tidy_is_due = False
+            self._pump.run(self._tidying(), lambda _: self.attend())
         if recovery.backup_is_due and not self._worker.busy:
             self._worker.run(
                 lambda closing: recovery.back_up(lambda _: not closing()),
@@ -85,7 +93,24 @@ class Saving(QObject):
             self._warning = f"{recovery.trouble} Restore a backup to go on.{more}"
             self._alerts.say(self._warning, "restore")
 
+    def _tidying(self) -> Iterator[None]:
+        """Put back the media that a rescue left for later, and sweep away what nothing needs."""
+        job = Job("Putting sounds and videos back")
+        self._live.started.emit(job)
+        returning = self._recovery.returning_media()
+        try:
+            while not job.over:
+                job.share = next(returning)
+                yield
+        except StopIteration as done:
+            if done.value:
+                self._alerts.say(describe_missing(done.value))
+        finally:
+            job.over = True
+        yield from self._live.campaign.files.sweeping()
+
     def _backup_made(self, _: object) -> None:
+        self._tidy_is_due = True
         self._backup_failure = ""
 
     def _backup_failed(self, refusal: Refusal) -> None:
@@ -96,6 +121,7 @@ class Saving(QObject):
             self._alerts.say(self._backup_failure, "save_copy")
 
     def _tell_of_rescue(self, news: str) -> None:
+        self._tidy_is_due = True
         self._alerts.say(news)
         self.moved.emit()
 
@@ -146,6 +172,7 @@ class Saving(QObject):
         except Refusal as refusal:
             self._live.refuse(refusal)
         else:
+            self._tidy_is_due = True
             self.attend()
             self._live.said.emit(f"Your game goes on in {path}.")
             self.moved.emit()

@@ -33,6 +33,7 @@ from vtt.store.stored_files import StoredFiles
 # Called at the end of each step with its changes. What it writes is part of that step.
 Reaction = Callable[["Campaign", Sequence[Change]], None]
 
+_SWEPT_AT_CLOSING = 16  # pieces; the rest of a large file goes while the campaign is next played
 _SIGHTS_KEPT = 5  # the GM's scene, the players', and the other floors of a fight
 
 
@@ -65,10 +66,10 @@ class Campaign(Editor):
         self._written = True
 
     def close(self) -> None:
-        """Sweep away unused pictures, make the last backup if it is in play, and close the file."""
+        """Sweep away unused files, make the last backup if it is in play, and close the file."""
         if self._written:
             with suppress(Refusal):  # only tidying: all that matters is already saved
-                self.files.sweep()
+                self.files.sweep(_SWEPT_AT_CLOSING)
         recovery = self._recovery
         self._recovery = None
         self._written = False

@@ -19,6 +19,10 @@ MAX_MEDIA_FILE = 4_000_000_000  # bytes
 Opener = Callable[[], IO[bytes]]
 
 
+class Unreadable(Refusal):
+    """The refusal for a file whose content cannot be had from where it was found."""
+
+
 @dataclass(frozen=True)
 class IncomingFile:
     """A file whose key is known, and whose content is still where it was found."""
@@ -37,12 +41,12 @@ class IncomingFile:
         try:
             size = path.stat().st_size
         except OSError as error:
-            raise Refusal(reason_of(error)) from None
+            raise Unreadable(reason_of(error)) from None
         return cls.opened_by(partial(path.open, "rb"), size, watch)
 
     @classmethod
     def opened_by(cls, opener: Opener, size: int, watch: Watch = unwatched) -> "IncomingFile":
-        """Do the same for a file of a known size that has no path, such as one in a zip."""
+        """Do the same for a file of a known size that has no path."""
         check_file_size(size)
         digest = hashlib.sha256()
         done = 0
@@ -67,4 +71,4 @@ def chunks_of(opener: Opener) -> Iterator[bytes]:
             while chunk := file.read(CHUNK):
                 yield chunk
     except OSError as error:
-        raise Refusal(reason_of(error)) from None
+        raise Unreadable(reason_of(error)) from None

@@ -1,12 +1,14 @@
 """Copies of scenes and the like, within a campaign or from another."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from functools import cache
 from typing import Any, TypeVar
 
 from msgspec.structs import replace
 
 from rules.actions.typed_damage import read_damage
-from rules.errors import Refusal
+from rules.errors import Cancelled, Refusal
 from rules.numbers import plural
 from rules.schema.fields import Field
 from rules.schema.system import System
@@ -17,6 +19,7 @@ from rules.sheets.renaming import Renaming
 from vtt.campaign.campaign import Campaign
 from vtt.campaign.game_versions import saved_outline
 from vtt.campaign.links import by_name, plain_name
+from vtt.media.files import Unreadable
 from vtt.operations.buildings import free_building_name
 from vtt.queries.soundtrack import playable, sound_used_by
 from vtt.queries.tripwires import trap_actions
@@ -32,7 +35,7 @@ from vtt.store.editing import Edit
 from vtt.text.names import unique
 from vtt.text.note_markup import parts_of
 
-Portable = Character | Scene | Note | RollTable
+Portable = Character | Scene | Note | RollTable | Sound | Playlist
 R = TypeVar("R", bound=Record)
 
 
@@ -43,12 +46,57 @@ def copy_records(
 
     A scene brings all that is on it but its fight, and the tokens of heroes who stay behind.
     """
+
+    @cache
+    def bring(key: str) -> None:
+        with _naming_damage(source, key):
+            campaign.files.add_file(source.files.to_copy(key))
+
+    return _copy(campaign, source, chosen, bring)
+
+
+def bringing_files(
+    campaign: Campaign, source: Campaign, chosen: Sequence[Portable]
+) -> Iterator[float]:
+    """Bring the files that `copy_records` will need, and yield the share that is done.
+
+    After this the copy itself is quick. The files are found by a copy that is taken back.
+    """
+    keys: set[str] = set()
+    with suppress(Cancelled), campaign.step(""):
+        _copy(campaign, source, chosen, keys.add)
+        raise Cancelled
+    files = [source.files.to_copy(key) for key in keys]
+    total = sum(file.size for file in files)
+    done = 0
+    for file in files:
+        with _naming_damage(source, file.key):
+            for share in campaign.files.adding_file(file):
+                yield (done + share * file.size) / total
+        done += file.size
+
+
+@contextmanager
+def _naming_damage(source: Campaign, key: str) -> Iterator[None]:
+    try:
+        yield
+    except Unreadable:
+        raise source.files.damaged(key) from None
+
+
+def _copy(
+    campaign: Campaign, source: Campaign, chosen: Sequence[Portable], bring: Callable[[str], None]
+) -> list[Portable]:
+    """Copy records, and call `bring` with the key of each file of another campaign they use."""
     what = chosen[0].name if len(chosen) == 1 else plural(len(chosen), "thing")
     with campaign.step(f"Copy {what}") as edit:
-        copier = _Copier(campaign, source, edit)
-        copies = []
+        copier = _Copier(campaign, source, edit, bring)
+        copies: list[Portable] = []
         # Scenes and tables go last, so that they refer to the copies of the others.
         for record in sorted(chosen, key=lambda each: isinstance(each, Scene | RollTable)):
+            if isinstance(record, Sound | Playlist):
+                copies.append(replace(record, id=copier.brought_sound(record.id)))
+                continue
             if copier.has_copied(record):
                 continue
             taken = (each.name for each in campaign.find(type(record)) if not is_token_copy(each))
@@ -62,7 +110,10 @@ def copy_records(
 class _Copier:
     """Adds copies of records to a step, with new ids and with all that they refer to."""
 
-    def __init__(self, campaign: Campaign, source: Campaign, edit: Edit) -> None:
+    def __init__(
+        self, campaign: Campaign, source: Campaign, edit: Edit, bring: Callable[[str], None]
+    ) -> None:
+        self._bring = bring
         self._campaign = campaign
         self._source = source
         self._same_campaign = source is campaign
@@ -138,9 +189,9 @@ class _Copier:
         """Add a copy of one record with those fields changed, and bring its files and its sound."""
         if not self._same_campaign:
             for key in files_of(record):
-                self._campaign.files.add(self._source.files.read(key), key)
+                self._bring(key)
             if (sound_id := sound_used_by(record)) is not None:
-                changes["sound_id"] = self._brought_sound(sound_id)
+                changes["sound_id"] = self.brought_sound(sound_id)
         copy = replace(record, id=self._new_id(record.id), **changes)
         self._edit.add(copy)
         return copy
@@ -244,13 +295,13 @@ class _Copier:
             self.copy(record)
         return self._new_ids.get(record.id, record.id)
 
-    def _brought_sound(self, sound_id: int) -> int:
+    def brought_sound(self, sound_id: int) -> int:
         """Return the id here of another campaign's sound or playlist, copied if it is not here."""
         record = playable(self._source, sound_id) or self._source.get(Sound, sound_id)
         changes: dict[str, Any] = {}
         same: Sequence[Record]
         if isinstance(record, Playlist):
-            tracks = changes["tracks"] = tuple(map(self._brought_sound, record.tracks))
+            tracks = changes["tracks"] = tuple(map(self.brought_sound, record.tracks))
             playlists = self._campaign.find(Playlist)
             same = [each for each in playlists if (each.name, each.tracks) == (record.name, tracks)]
         else:

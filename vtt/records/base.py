@@ -3,13 +3,18 @@
 from __future__ import annotations
 
 from functools import cache
-from typing import Annotated, ClassVar, get_type_hints
+from typing import Annotated, Any, ClassVar, Literal, get_type_hints
 
 import msgspec
 
 # The key of a file that is stored in the campaign, such as a picture. A record's own field of this
 # type, or of `FileKey | None`, is what keeps the file from being swept away.
 FileKey = Annotated[str, msgspec.Meta(title="stored file")]
+# The same for media, which are never read whole.
+SoundKey = Annotated[str, msgspec.Meta(title="stored file", description="sound")]
+VideoKey = Annotated[str, msgspec.Meta(title="stored file", description="video")]
+FileKind = Literal["picture", "sound", "video"]
+_FILE_KINDS: dict[Any, FileKind] = {FileKey: "picture", SoundKey: "sound", VideoKey: "video"}
 
 
 class Record(msgspec.Struct, frozen=True):
@@ -27,10 +32,15 @@ class OnScene(Record, frozen=True):
 
 
 @cache
-def file_fields(kind: type[Record]) -> tuple[str, ...]:
-    """Return the names of the fields in which a kind of record holds the key of a stored file."""
+def file_fields(kind: type[Record]) -> dict[str, FileKind]:
+    """Return the fields in which a kind of record holds a stored file's key, with what each is."""
     hints = get_type_hints(kind, include_extras=True)
-    return tuple(name for name, hint in hints.items() if hint in (FileKey, FileKey | None))
+    return {
+        name: file_kind
+        for name, hint in hints.items()
+        for key, file_kind in _FILE_KINDS.items()
+        if hint in (key, key | None)
+    }
 
 
 def files_of(record: Record) -> list[str]:

@@ -8,7 +8,7 @@ import msgspec
 
 from rules.actions.barrier_kinds import DoorState
 from vtt.geometry.grid import Grid, Point
-from vtt.records.base import FileKey, OnScene, Record
+from vtt.records.base import FileKey, OnScene, Record, VideoKey
 
 Ambient = Literal["day", "dusk", "dark"]
 # A curtain stops only sight and a fence only movement. A cut only divides the fog into rooms.
@@ -54,7 +54,7 @@ class Scene(Record, frozen=True):
     pinned: bool = True  # it has a tab
     stage: Stage | None = None
     storey: Storey | None = None
-    video: FileKey | None = None  # of a moving map, whose `picture` is one frame of it
+    video: VideoKey | None = None  # of a moving map, whose `picture` is one frame of it
     video_turns: int = 0  # quarters clockwise, by which the scene has been turned since
 
     def holds(self, point: Point) -> bool:

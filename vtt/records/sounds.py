@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from typing import Literal
 
-from vtt.records.base import FileKey, Record
+from vtt.records.base import Record, SoundKey
 
 
 class Sound(Record, frozen=True):
     """A recording in the campaign's library. No two have the same file."""
 
     name: str
-    file: FileKey
+    file: SoundKey
     seconds: float
     kind: Literal["music", "ambience", "effect"] = "music"
     folder: str = ""  # such as "Music/Taverns"

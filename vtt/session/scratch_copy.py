@@ -19,7 +19,7 @@ _MOST_TRIES = 20
 
 @contextmanager
 def scratch_copy(path: Path) -> Iterator[Campaign]:
-    """Open a copy of a campaign, without its pictures, and afterwards remove it.
+    """Open a copy of a campaign, without its stored files, and afterwards remove it.
 
     The campaign itself is only read, even if its format is older, and may be open in a window.
     """
@@ -43,7 +43,7 @@ def _copy_at_rest(path: Path, copy: Path) -> None:
             if stamp is None:
                 raise Refusal(f"{path} is not a Lantern Table campaign.")
             copy.write_bytes(b"")
-            copy_tables(path, copy, tuple, unwatched, pictures=False)
+            copy_tables(path, copy, tuple, unwatched, files=False)
             if header_of(path).stamp == stamp:
                 return
     except OSError as error:

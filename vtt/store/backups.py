@@ -1,4 +1,4 @@
-"""A campaign's backups: a zip of its tables for each, and one folder of pictures for them all."""
+"""A campaign's backups: a zip of its tables for each, and one folder of files for them all."""
 
 from __future__ import annotations
 
@@ -24,8 +24,10 @@ from vtt.media.pictures import Watch, unwatched
 from vtt.store.backup_thinning import worth_keeping
 from vtt.store.copying import Meanwhile, copy_tables
 from vtt.store.database import Damaged, Database, Write
+from vtt.store.file_uses import FileUse, needed_files, uses_of
 from vtt.store.files import files_in, header_of, new_file, path_beside
 from vtt.store.shared_files import SharedFiles
+from vtt.store.spare_files import SpareFiles, can_wait
 from vtt.store.stored_files import StoredFiles
 
 ROOM = 1_000_000_000  # bytes, for what the older backups add to the newest
@@ -60,7 +62,7 @@ class BackupDetails(msgspec.Struct, frozen=True):
     time: float
     campaign: str  # where its file was
     upgrade: bool  # it was made before an upgrade, and is never thinned away
-    pictures: tuple[str, ...]
+    files: tuple[str, ...] = msgspec.field(name="pictures")  # their keys
     scenes: int
     characters: int
     last_change: str
@@ -75,8 +77,8 @@ class Backup:
     about: BackupDetails
 
     @property
-    def pictures(self) -> set[Path]:
-        return {self.file.parent / "pictures" / key for key in self.about.pictures}
+    def files(self) -> set[Path]:
+        return {SharedFiles(self.file.parent).folder / key for key in self.about.files}
 
     @property
     def number(self) -> int:
@@ -99,7 +101,7 @@ class Backup:
         return False
 
     def unpack(self, path: Path) -> None:
-        """Write its tables to a file, which is then a campaign without pictures."""
+        """Write its tables to a file, which is then a campaign without stored files."""
         try:
             with zipfile.ZipFile(self.file) as packed, path.open("wb") as file:
                 shutil.copyfileobj(packed.open("tables"), file)
@@ -107,25 +109,31 @@ class Backup:
             raise Refusal("That backup is damaged. Try the one before it.") from None
 
     def restore(
-        self, path: Path, since: Sequence[Write] = (), watch: Watch = unwatched
-    ) -> list[str]:
+        self,
+        path: Path,
+        since: Sequence[Write] = (),
+        watch: Watch = unwatched,
+        in_play: SpareFiles | None = None,
+    ) -> list[FileUse]:
         """Make a new campaign of it, with any later writes played over it.
 
-        A picture that is lost must not take the whole campaign with it. So it is left out, and
-        the names of the scenes, characters and handouts that lack theirs are returned.
+        A file that is lost must not take the whole campaign with it. So it is left out, and its
+        uses are returned. A campaign `in_play` has more spares, and fetches its large media later.
         """
-        shared = SharedFiles(self.file.parent / "pictures")
+        spares = in_play or SpareFiles()
+        spares.look_in(self.file.parent)
         with new_file(path) as work:
             self.unpack(work)
             with closing(Database(work)) as database:
-                pictures = StoredFiles(database)
-                for done, key in enumerate(self.about.pictures):
-                    if not watch(done / len(self.about.pictures)):
-                        raise Cancelled
-                    if data := shared.read(key):
-                        pictures.add(data, key)
                 database.write(since)
-                return pictures.names_using(pictures.used() - set(pictures.keys()))
+                keys = needed_files(database) | set(spares.new)
+                sizes = {key: spares.size_of(key) for key in keys}
+                if in_play:
+                    keys -= can_wait(database, [key for key in keys if sizes[key]], spares.size_of)
+                for share in spares.returning(database, {key: sizes[key] for key in keys}):
+                    if not watch(share):
+                        raise Cancelled
+                return uses_of(database, keys & spares.lost)
 
 
 @dataclass(frozen=True)
@@ -204,10 +212,12 @@ class BackupFolder:
         watch: Watch = unwatched,
         upgrade: bool = False,
         vouch: Callable[[Path], Origin] | None = None,
+        hurried: bool = False,
     ) -> Backup:
         """Make a backup of a campaign.
 
         For one in play, `vouch` is given the copied tables, to refuse them or say what they are.
+        A `hurried` one leaves large media that the folder lacks to the next.
         """
         number = max((int(file.stem) for file in self._files()), default=0) + 1
         tables = self.folder / "tables.part"
@@ -215,16 +225,16 @@ class BackupFolder:
         try:
             with new_file(file) as work:
                 tables.write_bytes(b"")
-                copy_tables(campaign, tables, meanwhile, watch, pictures=False)
+                copy_tables(campaign, tables, meanwhile, watch, files=False)
                 origin = vouch(tables) if vouch else self._origin_of(campaign)
                 with closing(Database(tables)) as copy:
                     summary = copy.rows(_SUMMARY)[0]._asdict()
-                pictures = tuple(self._take_pictures(campaign, watch))
+                    files = tuple(self._take_files(campaign, copy, watch, hurried))
                 about = BackupDetails(
                     time=time.time(),
                     campaign=str(campaign.resolve()),
                     upgrade=upgrade,
-                    pictures=pictures,
+                    files=files,
                     origin=origin,
                     **summary,
                 )
@@ -249,20 +259,30 @@ class BackupFolder:
         stamp = header_of(campaign).stamp or 0
         return Origin(stamp, self.lineage(stamp))
 
-    def _take_pictures(self, campaign: Path, watch: Watch) -> Iterator[str]:
-        """Copy the pictures that the folder lacks, and yield the keys of all that it then has.
+    def _take_files(
+        self, campaign: Path, tables: Database, watch: Watch, hurried: bool
+    ) -> Iterator[str]:
+        """Copy the files that the tables need and the folder lacks, and yield all it then has.
 
-        One that is damaged in the campaign, or is still being imported, is left out.
+        One that is damaged in the campaign is left out.
         """
-        shared = SharedFiles(self.folder / "pictures")
+        shared = SharedFiles(self.folder)
+        keys = sorted(filter(str.isalnum, needed_files(tables)))
         with closing(Database(campaign)) as database:
             database.pragmas("busy_timeout=60000")
-            pictures = StoredFiles(database)
-            for key in filter(str.isalnum, pictures.keys()):
+            files = StoredFiles(database)
+            later = set()
+            if hurried:
+                there = {key for key in keys if shared.is_trusted(key)}
+                with suppress(Damaged):
+                    later = can_wait(tables, set(keys) - there, files.size_of)
+            for key in keys:
                 if not watch(1):
                     raise Cancelled
                 with suppress(Damaged):
-                    if shared.has(key) or shared.add(key, pictures.chunks(key), watch):
+                    if key in later:
+                        yield from (spare.key for spare in shared.spare(key))
+                    elif shared.has(key, watch) or shared.add(key, files.chunks(key), watch):
                         yield key
 
     def _thin(self) -> None:
@@ -270,24 +290,26 @@ class BackupFolder:
         backups = self.backups()
         *older, newest = backups
         timely = worth_keeping({each.number: each.about.time for each in backups})
-        kept = {newest.file, *newest.pictures}
+        kept = {newest.file, *newest.files}
         room = ROOM
         for each in reversed(older):
-            added = {each.file, *each.pictures} - kept
+            added = {each.file, *each.files} - kept
             size = sum(part.stat().st_size for part in added if part.exists())
             if each.about.upgrade:
                 kept |= added
             elif each.number in timely and size <= room:
                 kept |= added
                 room -= size
+        shared = SharedFiles(self.folder)
         if len(backups) < len(self._files()):  # one that is unreadable today may need any of them
-            kept.update(self.folder.glob("pictures/*"))
-        parts = *self.folder.glob("pictures/*"), *self.folder.glob("*.part")
+            kept.update(shared.folder.glob("*"))
+        parts = *shared.folder.glob("*"), *self.folder.glob("*.part")
         for part in (*(each.file for each in older), *parts):
             if part.is_dir():  # left by a check that was cut off
                 shutil.rmtree(part)
             elif part not in kept:
                 part.unlink()
+        shared.drop_stale_receipts()
 
 
 def _pack(file: Path, about: BackupDetails, tables: Path) -> None:

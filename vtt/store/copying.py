@@ -9,7 +9,7 @@ from contextlib import closing
 from pathlib import Path
 
 from rules.errors import Cancelled, Refusal
-from vtt.media.pictures import Watch
+from vtt.media.files import Watch
 from vtt.store import schema
 from vtt.store.database import Damaged, Database, Write, address, code_of
 from vtt.store.flushing import hand_to_drive
@@ -23,9 +23,9 @@ _HEAVY_ROWS_A_READ = {schema.chunks.name: 2, schema.steps.name: 20}  # a row can
 
 
 def copy_tables(
-    source: Path, target: Path, meanwhile: Meanwhile, watch: Watch, *, pictures: bool
+    source: Path, target: Path, meanwhile: Meanwhile, watch: Watch, *, files: bool
 ) -> None:
-    """Copy a campaign's tables into an empty file, with or without its pictures.
+    """Copy a campaign's tables into an empty file, with or without its stored files.
 
     It takes the tables as it finds them, so it serves any format.
     """
@@ -37,7 +37,7 @@ def copy_tables(
             with copy.plain_errors():
                 size = source.stat().st_size
                 flushed = 0
-                for _ in _copy_in_batches(copy, source, pictures):
+                for _ in _copy_in_batches(copy, source, files):
                     done = target.stat().st_size
                     if done - flushed > _FLUSH_EVERY:
                         hand_to_drive(target)
@@ -49,17 +49,17 @@ def copy_tables(
             if isinstance(refusal, Damaged) or code_of(refusal) == "SQLITE_CONSTRAINT":
                 raise Damaged(source) from None
             raise
-        copy.write(each for each in meanwhile() if pictures or each.table is not schema.chunks)
+        copy.write(each for each in meanwhile() if files or each.table is not schema.chunks)
 
 
-def _copy_in_batches(copy: Database, source: Path, pictures: bool) -> Iterator[None]:
+def _copy_in_batches(copy: Database, source: Path, files: bool) -> Iterator[None]:
     """Copy the source's schema and rows, and yield after each batch of rows."""
     run = copy.driver.execute
     run("ATTACH ? AS source", [address(source, "ro")])
     parts = run("SELECT type, name, sql FROM source.sqlite_master WHERE sql NOTNULL").fetchall()
     for kind, name, definition in parts:
         run(definition)
-        if kind == "table" and (pictures or name != schema.chunks.name):
+        if kind == "table" and (files or name != schema.chunks.name):
             yield from _copy_rows(copy, name)
     run("DETACH source")
 

@@ -17,6 +17,7 @@ import sqlalchemy as sa
 from sqlalchemy.dialects.sqlite import insert
 
 from rules.errors import Refusal
+from vtt.media.files import IncomingFile
 from vtt.store import schema
 
 _WHY_UNSAVED = {
@@ -25,6 +26,7 @@ _WHY_UNSAVED = {
     "SQLITE_CANTOPEN": "it or its folder cannot be written to",
     "SQLITE_IOERR": "the disk is full or has failed",
 }
+_MOST_CHECKED_WHOLE = 100_000_000  # bytes
 _CORRUPT = "SQLITE_CORRUPT", "SQLITE_NOTADB"
 
 # One engine serves every file, since each engine would compile the same statements again.
@@ -72,6 +74,13 @@ class Guard:
     def recover(self, refusal: Refusal) -> bool:
         """Deal with a failed use of the file, and say whether it is worth trying again."""
         return False
+
+    def hold(self, file: IncomingFile) -> None:
+        """Take note of where a file that is being added can be read again."""
+
+    def spares(self, key: str) -> list[IncomingFile]:
+        """Return the copies of a stored file that lie outside the campaign, on any thread."""
+        return []
 
     @contextmanager
     def writing(self, writes: list[Write]) -> Iterator[None]:
@@ -142,6 +151,16 @@ class Database:
                     self.connection.execute(_statement(each.table, each.gone), each.rows)
                     self._writes.append(each)
 
+    def change(
+        self, table: sa.Table, statement: sa.Executable, values: Sequence[dict[str, Any]]
+    ) -> None:
+        """Run a statement on rows that are too heavy to hold. The guard only hears that it ran."""
+        if values:
+            with self.transaction():
+                assert self._writes is not None
+                self.connection.execute(statement, values)
+                self._writes.append(Write(table, ()))
+
     @contextmanager
     def transaction(self) -> Iterator[None]:
         """Run a transaction, which stamps the file anew if it writes.
@@ -168,10 +187,11 @@ class Database:
                     with self.plain_errors():
                         self.driver.rollback()
 
-    def shrink(self) -> None:
-        """Give the file's unused pages back to the disk."""
+    def shrink(self, size: int) -> None:
+        """Give unused pages back to the disk: up to twice the bytes that were just freed."""
+        page = self.rows(sa.text("PRAGMA page_size"))[0][0]
         with self.guard.writing([]):
-            self.pragmas("incremental_vacuum")
+            self.pragmas(f"incremental_vacuum({2 * size // page})")
 
     def version(self) -> int:
         """Return a number that changes when another program writes to the file."""
@@ -187,9 +207,17 @@ class Database:
         self.put(schema.memory, [{"key": key, "value": json.dumps(value)}])
 
     def faults(self) -> list[str]:
-        """Return what SQLite's own thorough checks find wrong with the file."""
-        found = [row[0] for row in self.rows(sa.text("PRAGMA integrity_check")) if row[0] != "ok"]
-        return found + self.orphans()
+        """Return what SQLite's own thorough checks find wrong with the file.
+
+        A check is one read, for which a window's saves would wait. So in a large file it leaves
+        out the stored files, which have their hashes.
+        """
+        checks = ["PRAGMA integrity_check"]
+        if self.path.stat().st_size > _MOST_CHECKED_WHOLE:
+            tables = (name for name in schema.metadata.tables if name != schema.chunks.name)
+            checks = [f"PRAGMA integrity_check({name})" for name in tables]
+        found = [row[0] for check in checks for row in self.rows(sa.text(check))]
+        return [each for each in found if each != "ok"] + self.orphans()
 
     def orphans(self) -> list[str]:
         """Return a sentence for each table that has rows which refer to nothing."""

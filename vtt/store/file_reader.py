@@ -1,5 +1,6 @@
 """Reads a stored file from any place in it, on any thread, while its campaign is played."""
 
+import errno
 import io
 import sqlite3
 import threading
@@ -10,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from rules.errors import Refusal
-from vtt.media.files import CHUNK, Opener
+from vtt.media.files import CHUNK, IncomingFile
 from vtt.store.database import address, cause_of
 
 PATIENCE = 5.0  # seconds to wait for a lost campaign to be rescued
@@ -32,7 +33,7 @@ class FileReader(io.RawIOBase):
         key: str,
         size: int,
         campaign_path: Callable[[], Path],
-        spares: Callable[[str], Iterable[Opener]],
+        spares: Callable[[str], Iterable[IncomingFile]],
     ) -> None:
         super().__init__()
         self.key = key
@@ -58,7 +59,7 @@ class FileReader(io.RawIOBase):
     def seek(self, offset: int, whence: int = io.SEEK_SET) -> int:
         start = {io.SEEK_SET: 0, io.SEEK_CUR: self._position, io.SEEK_END: self.size}[whence]
         if start + offset < 0:
-            raise OSError("that place is before the start of the file")
+            raise OSError(errno.EIO, "that place is before the start of the file")
         self._position = start + offset
         return self._position
 
@@ -68,7 +69,7 @@ class FileReader(io.RawIOBase):
         filled = 0
         with self._reading:
             if self._closing.is_set():
-                raise OSError("the file has been closed")
+                raise OSError(errno.EIO, "the file has been closed")
             while filled < len(view) and self._position < self.size:
                 place, offset = divmod(self._position, CHUNK)
                 if place != self._place:
@@ -106,7 +107,7 @@ class FileReader(io.RawIOBase):
                     return spare
             patience = _PATIENCE_WITH_SAVES if saving else PATIENCE
             if self._closing.wait(_PAUSE) or time.monotonic() - began > patience:
-                raise OSError("a part of the file is missing from the campaign")
+                raise OSError(errno.EIO, "a part of the file is missing from the campaign")
 
     def _from_campaign(self, place: int) -> object:
         if self._connection is None:
@@ -117,8 +118,8 @@ class FileReader(io.RawIOBase):
         return rows[0][0] if rows else None
 
     def _from_spare(self, place: int, length: int) -> bytes | None:
-        for opener in self._spares(self.key):
-            with suppress(OSError, Refusal), opener() as file:
+        for spare in self._spares(self.key):
+            with suppress(OSError, Refusal), spare.open() as file:
                 file.seek(place * CHUNK)
                 chunk = file.read(length)
                 if len(chunk) == length:

@@ -1,37 +1,44 @@
 """Looks after a campaign in play: backs it up, and saves it anew if its file is lost or damaged.
 
 It holds every write since the last backup. That backup and those writes are the whole campaign,
-so it needs nothing of a file that has been damaged, written over or pulled out.
+so it needs nothing of a file that has been damaged, written over or pulled out. Of stored files it
+holds only where else they can be read.
 """
 
 import os
 import sqlite3
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from functools import partial
 from pathlib import Path
 
 from rules.errors import Cancelled, Refusal
 from vtt.disk import folders
+from vtt.media.files import IncomingFile
 from vtt.media.pictures import Watch, unwatched
+from vtt.store import spare_files
 from vtt.store.backups import Backup, BackupFolder, Origin
 from vtt.store.copying import copy_tables
 from vtt.store.database import Damaged, Database, Guard, Unsaved, Write, is_corrupt, is_io_error
-from vtt.store.files import FileHeader, header_of, new_file, path_beside
+from vtt.store.file_uses import (
+    FileUse,
+    files_in_steps,
+    needed_files,
+    used_files,
+    uses_of,
+)
+from vtt.store.files import FileHeader, header_of, new_file
 from vtt.store.formats import open_database
-from vtt.store.schema import chunks
-from vtt.store.stored_files import describe_missing, key_added_by
+from vtt.store.losses import DAMAGED, REMOVED, REPLACED, news_of_rescue, places_for_rescue
+from vtt.store.shared_files import SharedFiles
+from vtt.store.spare_files import SpareFiles, can_wait
+from vtt.store.stored_files import StoredFiles
 from vtt.store.verifying import verify
 
 BACKUP_EVERY = 300  # seconds
-_SOON = 10  # while a new picture is held in memory, or the file is in doubt
-
-# What can befall the file, in the words that the GM reads.
-_REMOVED = "removed or renamed"
-_REPLACED = "replaced"
-_DAMAGED = "damaged"
+_SOON = 10  # while a new file is in no backup, or the file is in doubt
 
 
 class Recovery(Guard):
@@ -56,6 +63,8 @@ class Recovery(Guard):
         self._writing = threading.RLock()  # backups and copies run on other threads
         self._copying = threading.Lock()
         self._claim = ExitStack()
+        self._spares = SpareFiles()
+        self._owed: dict[str, int] = {}  # media that have yet to come back, with their sizes
         self._former_backup: Backup | None = None  # the last one of a file that play had to leave
         self._begin_with(database.path)
         database.guard = self
@@ -66,8 +75,13 @@ class Recovery(Guard):
             self.look()
             if (self._writes or self._in_doubt) and not self._lost:
                 with suppress(Refusal, Cancelled):
-                    self.back_up()
+                    self.back_up(hurried=True)
                 self.look()
+            if (self._owed or self._spares.new) and not self._lost:
+                with suppress(Refusal, Cancelled):
+                    # A closed campaign is whole, however long that takes.
+                    if list(self.returning_media()):
+                        self.back_up(hurried=True)
         finally:
             self._database.guard = Guard()
             self._claim.close()
@@ -81,12 +95,12 @@ class Recovery(Guard):
             return
         self._lost = True
         path = self._database.path
-        for place in _places_for_rescue(path, loss):
+        for place in places_for_rescue(path, loss):
             with suppress(Refusal):
                 missing = self._rescue(place)
-                self.rescued(_news_of_rescue(path, loss, place, missing))
+                self.rescued(news_of_rescue(path, loss, place, missing))
                 return
-        if loss == _DAMAGED and not self.can_be_rescued:
+        if loss == DAMAGED and not self.can_be_rescued:
             self.trouble = f"{path} is damaged, so nothing more is written to it."
         else:
             self.trouble = f"{path} was {loss} while open, and could not be saved anew."
@@ -107,6 +121,26 @@ class Recovery(Guard):
 
     def doubt(self) -> None:
         self._in_doubt = True
+
+    def hold(self, file: IncomingFile) -> None:
+        self._spares.new[file.key] = file
+        self._spares.lost.discard(file.key)
+
+    def spares(self, key: str) -> list[IncomingFile]:
+        return self._spares.of(key)
+
+    def returning_media(self) -> Generator[float, None, list[FileUse]]:
+        """Put back the media that a rescue left for later, even one before this opening.
+
+        It yields the share that is done, and returns the uses of what could not come back.
+        """
+        owed = self._spares.owed_to(self._database)
+        self._owed = owed
+        yield from self._spares.returning(self._database, owed)
+        if self._owed is owed:  # and not those of a second rescue
+            self._owed = {}
+        lost = owed.keys() & self._spares.lost
+        return uses_of(self._database, lost) if lost else []
 
     @contextmanager
     def writing(self, writes: list[Write]) -> Iterator[None]:
@@ -147,12 +181,11 @@ class Recovery(Guard):
             return False
         if self._base and not self._writes and not self._in_doubt:
             return False
-        new_picture = any(each.table is chunks for each in self._writes)
         new_doubt = self._in_doubt and not self._doubted_in_vain
-        urgent = (new_picture or new_doubt) and not self._last_failed
+        urgent = (self._has_new_file() or new_doubt) and not self._last_failed
         return time.monotonic() - self._last_tried >= (_SOON if urgent else BACKUP_EVERY)
 
-    def back_up(self, watch: Watch = unwatched) -> None:
+    def back_up(self, watch: Watch = unwatched, hurried: bool = False) -> None:
         """Make a backup, on any thread. If it finds damage, the next `look` deals with that."""
         with self._copying, self._noting_damage():
             self._last_tried = time.monotonic()
@@ -167,6 +200,7 @@ class Recovery(Guard):
             earlier = (
                 self._former_backup.lineage if self._former_backup else backups.lineage(known_stamp)
             )
+            self._spares.look_in(*(folders.backups() / name for name, _ in earlier))
             # The held writes and the file's stamp at each asking. The first is what was copied.
             states: list[tuple[list[Write], int]] = []
 
@@ -181,15 +215,17 @@ class Recovery(Guard):
 
             def vouch(copy: Path) -> Origin:
                 played, stamp = states[0]
-                self._settle_doubt(copy, base, played, watch)
+                self._settle_doubt(copy, base, played, watch, hurried)
                 return Origin(stamp, earlier)
 
-            backup = backups.take(path, meanwhile, watch, vouch=vouch)
+            backup = backups.take(path, meanwhile, watch, vouch=vouch, hurried=hurried)
             with self._writing:
                 if writes is self._writes:
                     copied, _ = states[0]
                     self._base = backup
-                    self._writes = _chunks_left_out(copied, backup) + writes[len(copied) :]
+                    self._writes = writes[len(copied) :]
+                    for key in backup.about.files:
+                        self._spares.new.pop(key, None)
             self._last_failed = False
 
     def save_copy(self, path: Path, watch: Watch = unwatched) -> None:
@@ -202,13 +238,29 @@ class Recovery(Guard):
         with self._copying, self._noting_damage(), new_file(path) as work:
             writes = self._writes
             meanwhile = partial(self._writes_so_far, writes)
-            copy_tables(self._database.path, work, meanwhile, watch, pictures=True)
+            copy_tables(self._database.path, work, meanwhile, watch, files=True)
+            self._complete_files(work, watch)
 
     def go_on_in(self, path: Path) -> None:
         """Leave a file that takes no changes for a new one."""
         with suppress(Refusal):
             self._prepare_file()
         self._rescue(path)
+
+    def _has_new_file(self) -> bool:
+        """Say whether a step since the last backup uses a file that is in no backup."""
+        return not files_in_steps(self._writes).isdisjoint(list(self._spares.new))
+
+    def _complete_files(self, copy: Path, watch: Watch) -> None:
+        """Give a copy the files that came in while it was made, or have yet to come back."""
+        source = StoredFiles(self._database)
+        with closing(Database(copy)) as database:
+            for key in needed_files(database) & {*self._spares.new, *self._owed}:
+                file = source.to_copy(key)
+                if StoredFiles(database).size_of(key) != file.size:
+                    for _ in StoredFiles(database).adding_file(file):
+                        if not watch(1):
+                            raise Cancelled
 
     def _prepare_file(self) -> None:
         """Read from the file, which mends what can be mended before a change depends on it."""
@@ -229,7 +281,7 @@ class Recovery(Guard):
             return list(writes)
 
     def _settle_doubt(
-        self, copy: Path, base: Backup | None, played: list[Write], watch: Watch
+        self, copy: Path, base: Backup | None, played: list[Write], watch: Watch, hurried: bool
     ) -> None:
         """Verify a file that is in doubt, before its backup takes the place of the held writes."""
         if not self._in_doubt:
@@ -238,7 +290,12 @@ class Recovery(Guard):
         if base is None or not base.is_whole():
             return
         try:
-            verify(self._database.path, copy, base, played, watch)
+            with closing(Database(copy)) as tables:
+                files = used_files(tables) & {*base.about.files, *self._spares.new}
+                files -= {*self._owed, *self._spares.lost}
+                if hurried:
+                    files -= can_wait(tables, files, self._spares.size_of)
+            verify(self._database.path, copy, base, played, files, watch)
         except BaseException:
             self.doubt()
             raise
@@ -272,12 +329,12 @@ class Recovery(Guard):
         path = self._database.path
         header = self._header()
         if header is None:
-            return "" if os.access(path, os.F_OK) else _REMOVED
+            return "" if os.access(path, os.F_OK) else REMOVED
         if header.stamp != self._database.stamp:
-            return _REPLACED
+            return REPLACED
         if header != self._seen and not self._damaged:
             self._examine(header)
-        return _DAMAGED if self._damaged else ""
+        return DAMAGED if self._damaged else ""
 
     def _examine(self, header: FileHeader) -> None:
         """Check a file that another program has written to, though it bears this one's stamp.
@@ -303,20 +360,31 @@ class Recovery(Guard):
         """Return the backup that the held writes follow. It may be from the last closing."""
         return self._base or self._backups.find(self._first_stamp)
 
-    def _rescue(self, path: Path) -> list[str]:
-        """Go on in a new file. Return the names of what has no picture in it."""
+    def _rescue(self, path: Path) -> list[FileUse]:
+        """Go on in a new file. Return the uses of the stored files that are lost."""
         base = self._backup_to_build_on()
-        missing: list[str] = []
-        if not self._copy_open_file(path, base):
+        missing: list[FileUse] = []
+        if self._backup_is_quicker() or not self._copy_open_file(path, base):
             if base is None:
                 raise Refusal("Its content is gone. See File > Restore a backup.")
-            missing = base.restore(path, self._writes)
+            missing = base.restore(path, self._writes, in_play=self._spares)
         self._former_backup = base or self._former_backup
         with self._writing:
             self._claim.close()
             self._database.reconnect(path)
             self._begin_with(path)
+        self._owed = self._spares.owed_to(self._database)
         return missing
+
+    def _backup_is_quicker(self) -> bool:
+        """Say whether the file is too large to copy while the GM waits, and all is backed up."""
+        base = self._base
+        if base is None or self._seen.size < 2 * spare_files.AT_ONCE:
+            return False
+        if self._has_new_file():
+            return False
+        shared = SharedFiles(base.file.parent)
+        return base.is_whole() and all(map(shared.is_trusted, base.about.files))
 
     def _copy_open_file(self, path: Path, base: Backup | None) -> bool:
         """Copy the file through its open handle, if that can be trusted, and say whether it was.
@@ -343,6 +411,7 @@ class Recovery(Guard):
         """Begin to look after that file."""
         self._backups = BackupFolder.of(path)
         self._claim.enter_context(self._backups.claimed(path))
+        self._spares.look_in(self._backups.folder)
         self._seen = header_of(path)
         self._first_stamp = self._seen.stamp or 0
         self._database.stamp = self._first_stamp
@@ -356,32 +425,3 @@ class Recovery(Guard):
         self._lost = False
         writable = os.access(path, os.W_OK) and os.access(path.parent, os.W_OK)
         self.trouble = "" if writable else f"{path} is read-only, so nothing in it can be changed."
-
-
-def _chunks_left_out(writes: list[Write], backup: Backup) -> list[Write]:
-    """Return the writes of pictures that were half imported, of which a backup has nothing."""
-    return [
-        write
-        for write in writes
-        if key_added_by(write) and key_added_by(write) not in backup.about.pictures
-    ]
-
-
-def _places_for_rescue(path: Path, loss: str) -> Iterator[Path]:
-    """Yield the names to try for a rescued campaign, the best first."""
-    if loss == _REMOVED and os.access(path.parent, os.W_OK):
-        yield path
-    yield path_beside(path, "rescued")
-    yield path_beside(folders.campaigns() / path.name, "rescued")
-
-
-def _news_of_rescue(old: Path, loss: str, new: Path, missing: list[str]) -> str:
-    where = "It has been put back" if new == old else f"Your game goes on in {new}"
-    news = f"{old} was {loss} while open. {where}"
-    if missing:
-        news += f". {describe_missing(missing)}"
-    else:
-        news += ", and nothing is lost."
-    if loss == _REMOVED:
-        news += " If you renamed or moved it, that file is now an old copy."
-    return news

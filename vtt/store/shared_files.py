@@ -1,63 +1,102 @@
-"""The folder of pictures that all of a campaign's backups share. Each is named by its hash."""
+"""The folder of files that all of a campaign's backups share. Each is named by its hash."""
 
 import hashlib
 import os
+import time
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import partial
 from pathlib import Path
 
 from rules.errors import Cancelled
-from vtt.media.pictures import Watch, key_of
+from vtt.media.files import IncomingFile, Unreadable
+from vtt.media.pictures import Watch
 from vtt.store.flushing import flush_file, flush_folder
+
+CHECK_EVERY = 7 * 24 * 3600  # seconds after which a file that looks unchanged is read again
 
 
 @dataclass(frozen=True)
 class SharedFiles:
-    """A folder of pictures, each in a file that is named by its key."""
+    """The stored files in one folder of backups.
 
-    folder: Path
+    Reading gigabytes at every opening would slow the laptop. So a file that was found whole gets a
+    receipt with its size and time, and is trusted for as long as those stay the same.
+    """
 
-    def has(self, key: str) -> bool:
-        """Say whether that picture is here and undamaged."""
+    backups: Path
+
+    @property
+    def folder(self) -> Path:
+        return self.backups / "pictures"  # as the first release named it
+
+    def spare(self, key: str) -> list[IncomingFile]:
+        """Return the copy of a file that is here, unchecked, or nothing."""
         path = self.folder / key
-        try:
-            status = path.stat()
-            return _hash_of(path, status.st_size, status.st_mtime_ns) == key
-        except OSError:
-            return False
+        with suppress(OSError):
+            if key.isalnum():
+                return [IncomingFile(key, path.stat().st_size, partial(path.open, "rb"))]
+        return []
 
-    def read(self, key: str) -> bytes | None:
-        """Return a picture, or None if it is missing or damaged."""
-        try:
-            data = (self.folder / key).read_bytes()
-        except OSError:
-            return None
-        return data if key_of(data) == key else None
+    def is_trusted(self, key: str) -> bool:
+        """Say whether a file was lately found whole, and looks as it did then."""
+        receipt = self._receipt(key)
+        with suppress(OSError):
+            is_recent = abs(time.time() - receipt.stat().st_mtime) < CHECK_EVERY
+            return is_recent and receipt.read_bytes() == self._looks(key)
+        return False
+
+    def has(self, key: str, watch: Watch) -> bool:
+        """Say whether that file is here and undamaged."""
+        if self.is_trusted(key):
+            return True
+        with suppress(OSError, Unreadable):
+            if (
+                self.spare(key)
+                and IncomingFile.at(self.folder / key, lambda _: watch(1)).key == key
+            ):
+                self._write_receipt(key)
+                return True
+        return False
 
     def add(self, key: str, chunks: Iterable[bytes], watch: Watch) -> bool:
-        """Store a picture in place of any damaged copy, and say whether it was whole."""
+        """Store a file in place of any damaged copy, and say whether it was whole."""
         self.folder.mkdir(exist_ok=True)
-        work = self.folder.parent / "picture.part"
+        work = self.backups / "file.part"
         digest = hashlib.sha256()
-        with work.open("wb") as file:
-            for chunk in chunks:
-                if not watch(1):
-                    raise Cancelled
-                digest.update(chunk)
-                file.write(chunk)
-                file.flush()
-                os.fsync(file.fileno())  # as it goes, or a move's flush would wait
-        if digest.hexdigest() != key:
-            return False
-        flush_file(work)
-        work.replace(self.folder / key)
+        try:
+            with work.open("wb") as file:
+                for chunk in chunks:
+                    if not watch(1):
+                        raise Cancelled
+                    digest.update(chunk)
+                    file.write(chunk)
+                    file.flush()
+                    os.fsync(file.fileno())  # as it goes, or a move's flush would wait
+            if digest.hexdigest() != key:
+                return False
+            flush_file(work)
+            work.replace(self.folder / key)
+        finally:
+            work.unlink(missing_ok=True)  # or half a video would keep the disk full
         flush_folder(self.folder)
+        self._write_receipt(key)
         return True
 
+    def drop_stale_receipts(self) -> None:
+        for receipt in self.backups.glob("checked/*"):
+            if not self.spare(receipt.name):
+                receipt.unlink()
 
-@lru_cache(maxsize=10_000)
-def _hash_of(path: Path, size: int, modified: int) -> str:
-    """Return a file's hash. It is read again only when its size or its time has changed."""
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
+    def _receipt(self, key: str) -> Path:
+        return self.backups / "checked" / key
+
+    def _looks(self, key: str) -> bytes:
+        status = (self.folder / key).stat()
+        return f"{status.st_size} {status.st_mtime_ns}".encode()
+
+    def _write_receipt(self, key: str) -> None:
+        with suppress(OSError):  # it only saves time
+            self._receipt(key).parent.mkdir(exist_ok=True)
+            self._receipt(key).write_bytes(self._looks(key))

@@ -1,179 +1,216 @@
 """The files stored in a campaign, pictures and media alike: immutable chunks, keyed by a hash."""
 
 import hashlib
-from collections.abc import Collection, Iterator, Sequence
+import math
+from collections.abc import Generator, Iterator
 from contextlib import closing
+from functools import partial
+from io import BufferedReader
 from itertools import count
-from typing import Any
 
 import sqlalchemy as sa
 
-from rules.errors import Refusal
-from rules.numbers import listed
-from vtt.media.files import CHUNK, IncomingFile, chunks_of
-from vtt.media.pictures import key_of
-from vtt.records.base import file_fields
-from vtt.store import schema
-from vtt.store.database import Database, Write
+from rules.errors import Cancelled, Refusal
+from vtt.media.files import CHUNK, IncomingFile, Unreadable, chunks_of
+from vtt.media.pictures import Watch, key_of, unwatched
+from vtt.store.database import Database
 from vtt.store.file_reader import FileReader
+from vtt.store.file_uses import describe_missing, needed_files, uses_of
 from vtt.store.schema import chunks
 
-_CHUNKS_A_COMMIT = 8
-_MOST_NAMED = 5
-_CHUNK_AT = sa.select(chunks.c.data).where(
-    chunks.c.picture == sa.bindparam("key"), chunks.c.place == sa.bindparam("at")
-)
+_CHUNKS_A_COMMIT = 2  # few, since the window waits for each commit
+_OF_KEY = chunks.c.picture == sa.bindparam("key")
+_CHUNK_AT = sa.select(chunks.c.data).where(_OF_KEY, chunks.c.place == sa.bindparam("at"))
+_COUNT = sa.select(sa.func.count()).select_from(chunks).where(_OF_KEY)
 _LAST_CHUNK = (
     sa.select(chunks.c.place, sa.func.length(chunks.c.data))
-    .where(chunks.c.picture == sa.bindparam("key"))
+    .where(_OF_KEY)
     .order_by(chunks.c.place.desc())
     .limit(1)
 )
-
-
-def describe_missing(names: Sequence[str]) -> str:
-    """Say that the pictures of those scenes, characters or handouts are lost, and what to do."""
-    named = list(names[:_MOST_NAMED])
-    if len(names) > _MOST_NAMED:
-        named.append(f"{len(names) - _MOST_NAMED} more")
-    if len(names) == 1:
-        return f"The picture of {named[0]} is damaged. Import the same file again to mend it."
-    return f"The pictures of {listed(named)} are damaged. Import the same files again to mend them."
-
-
-def key_added_by(write: Write) -> str | None:
-    """Return the key of the picture that a write adds chunks to, if it is such a write."""
-    if write.table is not chunks or write.gone:
-        return None
-    return str(write.rows[0][chunks.c.picture.name])
-
-
-def _file_columns() -> list[sa.Column[Any]]:
-    """Return every column in which a record holds the key of a stored file."""
-    return [table.c[name] for kind, table in schema.RECORDS.items() for name in file_fields(kind)]
+_SIZES = sa.text(
+    "SELECT picture, count(*), (SELECT length(data) FROM picture_chunks"
+    " WHERE picture = file.picture ORDER BY place DESC LIMIT 1)"
+    " FROM picture_chunks AS file GROUP BY picture"
+)
+_PUT = sa.insert(chunks).prefix_with("OR REPLACE")
+_CUT = sa.delete(chunks).where(_OF_KEY, chunks.c.place >= sa.bindparam("at"))
 
 
 class StoredFiles:
-    """The pictures of one campaign. A record uses one through a field of type `FileKey`."""
+    """The files of one campaign. A record uses one through a field of type `FileKey`.
+
+    Adding takes short transactions of its own, so do it ahead of the step that will use the file.
+    Work whose name ends in "ing" is done a piece at a time, as it is iterated.
+    """
 
     def __init__(self, database: Database) -> None:
         self._database = database
-        self._just_added = ""
+        self._just_added: set[str] = set()  # whole, and not yet claimed by `add_file`
+        self._ever_added: set[str] = set()  # since the campaign was opened
 
     def add(self, data: bytes, key: str = "") -> str:
-        """Store a picture, and return its key.
+        """Store a picture, and return its key."""
+        return self.add_file(IncomingFile.of_bytes(data, key))
 
-        It takes short transactions of its own, so call it ahead of the step that will use it.
-        """
-        key = key or key_of(data)
-        if key != self._just_added:  # or a large map would be compared again, without a pause
-            for _ in self.adding(key, data):
-                pass
-        self._just_added = ""
-        return key
-
-    def adding(self, key: str, data: bytes) -> Iterator[int]:
-        """Store a picture, pausing after every few chunks.
-
-        Only chunks that are missing or differ are written, so this also mends a damaged picture.
-        """
-        view = memoryview(data)
-        pieces = [view[start : start + CHUNK] for start in range(0, len(data), CHUNK)]
-        if self._chunk(key, len(pieces)) is not None:  # it would be read as part of the picture
-            self._database.delete(chunks, [key])
-        for first in range(0, len(pieces), _CHUNKS_A_COMMIT):
-            rows = [
-                {"picture": key, "place": place, "data": piece}
-                for place, piece in enumerate(pieces[first : first + _CHUNKS_A_COMMIT], first)
-                if self._chunk(key, place) != bytes(piece)
-            ]
-            if rows:
-                self._database.put(chunks, rows)
-            yield first
-        self._just_added = key
+    def adding(self, key: str, data: bytes) -> Iterator[float]:
+        return self.adding_file(IncomingFile.of_bytes(data, key))
 
     def add_file(self, file: IncomingFile) -> str:
-        """Store a file of any size, and return its key. Call it ahead of the step that uses it."""
-        if file.key != self._just_added:
+        """Store a file of any size, and return its key. After `adding_file` it takes no time."""
+        if file.key not in self._just_added:
             for _ in self.adding_file(file):
                 pass
-        self._just_added = ""
+        self._just_added.discard(file.key)
         return file.key
 
     def adding_file(self, file: IncomingFile) -> Iterator[float]:
-        """Store a file a piece at a time, and yield the share that is done after each."""
-        for place, chunk in enumerate(chunks_of(file.open)):
-            if self._chunk(file.key, place) != chunk:
-                self._database.put(chunks, [{"picture": file.key, "place": place, "data": chunk}])
-            yield place * CHUNK / file.size
-        self._just_added = file.key
+        """Store a file or mend its damaged chunks, and yield the share that is done.
 
-    def reader(self, key: str) -> FileReader:
-        """Open a stored file for any thread to read and seek in. Close it when done."""
-        database = self._database
-        with closing(Database(database.path)) as apart:
-            last = apart.rows(_LAST_CHUNK, key=key)
-        if not last:
-            raise Refusal(f"A file in {database.path} is damaged.")
-        size = last[0][0] * CHUNK + last[0][1]
-        return FileReader(key, size, lambda: database.path, lambda key: ())
+        Raise `Unreadable` if its content cannot be had, or is not what its key says.
+        """
+        self._ever_added.add(file.key)
+        self._database.guard.hold(file)
+        if not (self.size_of(file.key) == file.size and (yield from self._checking(file.key))):
+            yield from self._writing(file)
+            if self.size_of(file.key) != file.size:  # the campaign was rescued meanwhile
+                yield from self._writing(file)
+        self._just_added.add(file.key)
+
+    def _writing(self, file: IncomingFile) -> Iterator[float]:
+        """Write the chunks that are missing or differ. The last waits for the hash to be right."""
+        key = file.key
+        places = math.ceil(file.size / CHUNK)
+        if self._database.rows(_LAST_CHUNK, key=key):  # more would be read as part of the file
+            self._database.change(chunks, _CUT, [{"key": key, "at": places}])
+        digest = hashlib.sha256()
+        rows = []
+        for place, chunk in enumerate(chunks_of(file.open)):
+            digest.update(chunk)
+            if place >= places:
+                break
+            if self._chunk(key, place) != chunk:
+                rows.append({"picture": key, "place": place, "data": chunk})
+            if (place + 1) % _CHUNKS_A_COMMIT == 0 and place + 1 < places:
+                self._database.change(chunks, _PUT, rows)
+                rows = []
+                yield (place + 1) / places
+        if digest.hexdigest() != key:
+            raise Unreadable("it changed while it was being read. Try again once it is whole")
+        self._database.change(chunks, _PUT, rows)
+        yield 1
 
     def keys(self) -> list[str]:
         return [row[0] for row in self._database.rows(sa.select(chunks.c.picture).distinct())]
 
-    def used(self) -> set[str]:
-        """Return the keys of the pictures that records refer to."""
-        queries = (sa.select(column).distinct() for column in _file_columns())
-        return {row[0] for query in queries for row in self._database.rows(query) if row[0]}
+    def size_of(self, key: str) -> int:
+        """Return how many bytes are stored under a key, without reading them."""
+        last = self._database.rows(_LAST_CHUNK, key=key)
+        if not last:
+            return 0
+        return int((self._database.rows(_COUNT, key=key)[0][0] - 1) * CHUNK + last[0][1])
 
-    def names_using(self, keys: Collection[str]) -> list[str]:
-        """Return the names of the records that use those pictures."""
-        queries = (
-            sa.select(column.table.c.name, column.label("file")) for column in _file_columns()
-        )
-        rows = (row for query in queries for row in self._database.rows(query))
-        return list(dict.fromkeys(row.name for row in rows if row.file in keys))
+    def sizes(self) -> dict[str, int]:
+        """Return the same for every key at once."""
+        return {key: (n - 1) * CHUNK + last for key, n, last in self._database.rows(_SIZES)}
 
     def chunks(self, key: str) -> Iterator[bytes]:
-        """Yield a picture's chunks, read one at a time so that no read holds up a write."""
+        """Yield a file's chunks, read one at a time so that no read holds up a write."""
         for place in count():
             chunk = self._chunk(key, place)
             if chunk is None:
                 return
             yield chunk
 
-    def is_whole(self, key: str) -> bool:
+    def is_whole(self, key: str, watch: Watch = unwatched) -> bool:
         """Return whether what is stored under a key still has that hash."""
+        checking = self._checking(key)
+        try:
+            while watch(next(checking)):
+                pass
+        except StopIteration as done:
+            return bool(done.value)
+        raise Cancelled
+
+    def _checking(self, key: str) -> Generator[float, None, bool]:
         digest = hashlib.sha256()
-        for chunk in self.chunks(key):
+        size = self.size_of(key)
+        for done, chunk in enumerate(self.chunks(key), 1):
             digest.update(chunk)
+            if done % _CHUNKS_A_COMMIT == 0:
+                yield min(1, done * CHUNK / (size or 1))
         return digest.hexdigest() == key
 
     def read(self, key: str) -> bytes:
         """Return a picture's bytes, or refuse if it is missing or damaged."""
         data = b"".join(self.chunks(key))
-        if key_of(data) == key:
-            return data
-        if names := self.names_using([key]):
-            raise Refusal(describe_missing(names[:1]))
-        raise Refusal(f"A picture in {self._database.path} is damaged.")
+        if key_of(data) != key:
+            raise self.damaged(key)
+        return data
 
     def read_apart(self, key: str) -> bytes:
         """Read a picture on a connection of its own, as another thread must."""
         with closing(Database(self._database.path)) as database:
             return StoredFiles(database).read(key)
 
-    def sweep(self) -> None:
-        """Remove the pictures that neither a record nor an undo step refers to."""
+    def reader(self, key: str) -> FileReader:
+        """Open a stored file to read and seek in, on any thread. Close it when done."""
+        return self._reader(key, self._size_apart(key))
+
+    def to_copy(self, key: str) -> IncomingFile:
+        """Return a stored file as one that another campaign can add, on any thread."""
+        size = self._size_apart(key)
+        reader = partial(self._reader, key, size)
+        return IncomingFile(key, size, lambda: BufferedReader(reader()))
+
+    def _reader(self, key: str, size: int) -> FileReader:
         database = self._database
-        self._just_added = ""
-        with database.transaction():
-            unused = set(self.keys()) - self.used()
-            for row in database.rows(sa.select(schema.steps.c.pictures)):
-                unused -= set(row.pictures)
-            database.delete(chunks, unused)
-        if unused:
-            database.shrink()
+        return FileReader(key, size, lambda: database.path, database.guard.spares)
+
+    def _size_apart(self, key: str) -> int:
+        """Return a file's size, also of one that has yet to come back after a rescue."""
+        size = max((spare.size for spare in self._database.guard.spares(key)), default=0)
+        try:
+            with closing(Database(self._database.path)) as database:
+                apart = StoredFiles(database)
+                size = max(size, apart.size_of(key))
+                if not size:
+                    raise apart.damaged(key)
+        except Refusal:
+            if not size:
+                raise
+        return size
+
+    def damaged(self, key: str) -> Refusal:
+        """Return the refusal for a file that is missing or damaged, which names what uses it."""
+        if uses := uses_of(self._database, [key]):
+            return Refusal(describe_missing(uses[:1]))
+        return Refusal(f"A file in {self._database.path} is damaged.")
+
+    def sweep(self, most_pieces: float = math.inf) -> None:
+        """Remove the files that nothing needs. What that many pieces leave waits for next time."""
+        self._just_added.clear()
+        self._ever_added.clear()
+        for done, _ in enumerate(self.sweeping(), 1):
+            if done >= most_pieces:
+                return
+
+    def sweeping(self) -> Iterator[None]:
+        """Remove the files that nothing needs, and give their room back to the disk.
+
+        It spares those added since the campaign was opened, whose step may be yet to come.
+        """
+        database = self._database
+        version = database.version()
+        for key in set(self.keys()) - needed_files(database):
+            while key not in self._ever_added and (last := database.rows(_LAST_CHUNK, key=key)):
+                with database.transaction():
+                    if database.version() != version:  # another program may have found it a use
+                        return
+                    cut = {"key": key, "at": last[0][0] + 1 - _CHUNKS_A_COMMIT}
+                    database.change(chunks, _CUT, [cut])
+                database.shrink(_CHUNKS_A_COMMIT * CHUNK)
+                yield
 
     def _chunk(self, key: str, place: int) -> bytes | None:
         rows = self._database.rows(_CHUNK_AT, key=key, at=place)

@@ -12,20 +12,25 @@ from vtt.media.pictures import Watch
 from vtt.store import schema
 from vtt.store.backups import Backup
 from vtt.store.database import Damaged, Database, Write, address
-from vtt.store.stored_files import StoredFiles, key_added_by
+from vtt.store.stored_files import StoredFiles
 
 _TABLES = [str(each.name) for each in schema.metadata.sorted_tables if each is not schema.chunks]
 
 
-def verify(path: Path, copy: Path, base: Backup, since: Sequence[Write], watch: Watch) -> None:
+def verify(
+    path: Path,
+    copy: Path,
+    base: Backup,
+    since: Sequence[Write],
+    files: Collection[str],
+    watch: Watch,
+) -> None:
     """Raise `Damaged` unless a campaign holds just what a backup and the writes since it hold.
 
-    `copy` has the campaign's tables as they were after those writes.
+    `copy` has the campaign's tables as they were after those writes. Of its stored files, those
+    with these keys are checked.
     """
-    pictures = {*base.about.pictures, *filter(None, map(key_added_by, since))}
-    with closing(Database(copy)) as database:
-        pictures &= StoredFiles(database).used()  # any other may be only half imported
-    if not (_has_rows(copy, base, since) and _is_sound(path, pictures, watch)):
+    if not (_has_rows(copy, base, since) and _is_sound(path, files, watch)):
         raise Damaged(path)
 
 
@@ -48,16 +53,16 @@ def _differs(database: Database, table: str) -> bool:
     return False
 
 
-def _is_sound(path: Path, pictures: Collection[str], watch: Watch) -> bool:
-    """Check the indexes and the pictures, which a copy of the tables does not read."""
+def _is_sound(path: Path, files: Collection[str], watch: Watch) -> bool:
+    """Check the indexes and the files, which a copy of the tables does not read."""
     check = sa.text("SELECT * FROM pragma_integrity_check(:table)")
     with closing(Database(path)) as database:
         database.pragmas("busy_timeout=60000")
         if any(database.rows(check, table=table)[0][0] != "ok" for table in _TABLES):
             return False
-        for key in pictures:
+        for key in files:
             if not watch(1):
                 raise Cancelled
-            if not StoredFiles(database).is_whole(key):
+            if not StoredFiles(database).is_whole(key, watch):
                 return False
     return True

@@ -232,7 +232,7 @@ def test_a_renamed_campaign_restores_an_old_backup_and_names_a_lost_picture(
     with open_campaign(campaign_path) as campaign:
         campaign.keep()
         handouts.add_handout(campaign, "Letter", picture())
-    (lost,) = BackupFolder.of(campaign_path).backups()[0].pictures
+    (lost,) = BackupFolder.of(campaign_path).backups()[0].files
     lost.write_bytes(b"cut")
     gm = start(campaign_path.rename(tmp_path / "Renamed.campaign"))
     assert alert(gm) == ""

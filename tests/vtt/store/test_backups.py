@@ -50,6 +50,7 @@ def test_a_backup_or_copy_made_amid_changes_is_the_campaign_row_for_row(
 
         kept.back_up(play_on)
         shelved(campaign)[-1].restore(tmp_path / "restored.campaign")
+        campaign.files.sweep()  # a backup has only the files that something needs
         assert everything(tmp_path / "restored.campaign") == everything(campaign.path)
         kept.save_copy(tmp_path / "copy.campaign", play_on)
         assert everything(tmp_path / "copy.campaign") == everything(campaign.path)

@@ -239,9 +239,11 @@ def test_importing_a_picture_again_mends_it(campaign_path, damage):
 def test_the_next_backup_mends_a_damaged_picture_of_the_backups(played, tmp_path, how):
     shelf = BackupFolder.of(played.path)
     played.keep().back_up()
-    (picture,) = shelf.backups()[0].pictures
+    (picture,) = shelf.backups()[0].files
     invalidate(picture, how)
-    assert shelf.backups()[0].restore(tmp_path / "lacking.campaign") == ["Letter"]
+    assert [use.name for use in shelf.backups()[0].restore(tmp_path / "lacking.campaign")] == [
+        "Letter"
+    ]
     played.keep().back_up()
     for backup in shelf.backups():
         path = backup.free_path()

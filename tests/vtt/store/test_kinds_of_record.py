@@ -97,7 +97,7 @@ def test_the_loss_of_its_file_is_told_by_the_check_and_by_a_restore(campaign, tm
     (problem,) = problems_of(campaign)
     assert "Cave" in problem
     backup = BackupFolder.of(campaign.path).take(campaign.path)
-    assert backup.restore(tmp_path / "Restored.campaign") == ["Cave"]
+    assert [use.name for use in backup.restore(tmp_path / "Restored.campaign")] == ["Cave"]
 
 
 @pytest.mark.parametrize("kind", schema.RECORDS)

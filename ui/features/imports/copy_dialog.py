@@ -1,18 +1,22 @@
 """Picks what to copy from another campaign."""
 
+from collections.abc import Iterator
 from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QTreeWidget, QTreeWidgetItem, QWidget
 
-from rules.errors import Refusal
 from rules.numbers import listed
+from ui.kit.progress import Job
+from ui.kit.pump import Pump
 from ui.kit.widgets import Label, button, column, growing, row
 from ui.state.live_campaign import LiveCampaign
-from vtt.operations.copy_records import Portable, copy_records
+from vtt.operations.copy_records import Portable, bringing_files, copy_records
 from vtt.queries.characters import library
 from vtt.records.notes import Note, Pin, RollTable
 from vtt.records.scenes import Scene
+from vtt.records.sounds import Sound
+from vtt.records.soundtrack import Playlist
 from vtt.session.opening import open_campaign
 
 
@@ -27,12 +31,16 @@ class CopyDialog(QDialog):
                 "Scenes": [*source.find(Scene)],
                 "Notes": [each for each in source.find(Note) if each.id not in pinned],
                 "Tables": [*source.find(RollTable)],
+                "Sounds": [*source.find(Sound)],
+                "Playlists": [*source.find(Playlist)],
             }
             name = source.settings.name
             game = source.game.system
         super().__init__(parent)
         self._live = live
         self._path = path
+        self._pump = Pump(self)
+        self.finished.connect(self._pump.close)
         self.setWindowTitle("Copy from a campaign")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.tree = QTreeWidget()
@@ -66,15 +74,27 @@ class CopyDialog(QDialog):
         chosen = [
             each for item, each in self._records if item.checkState(0) == Qt.CheckState.Checked
         ]
+        if not chosen:
+            self.problem.setText("Nothing is ticked.")
+        elif not self._pump.busy:
+            self._pump.run(self._copying(chosen), lambda why: self.problem.setText(str(why)))
+
+    def _copying(self, chosen: list[Portable]) -> Iterator[None]:
+        """Bring the files a piece at a time, and then copy the records in one step."""
+        campaign = self._live.campaign
+        job = Job(f"Copying from {self._path.stem}")
+        self._live.started.emit(job)
         try:
-            if not chosen:
-                raise Refusal("Nothing is ticked.")
             with open_campaign(self._path) as source:
-                names = [each.name for each in copy_records(self._live.campaign, source, chosen)]
-        except Refusal as refusal:
-            self.problem.setText(str(refusal))
-        else:
-            if len(names) > 4:
-                names = [*names[:4], f"{len(names) - 4} more"]
-            self._live.said.emit(f"Copied {listed(names)}.")
-            self.close()
+                for share in bringing_files(campaign, source, chosen):
+                    job.share = share
+                    yield
+                    if job.over:
+                        return
+                names = [each.name for each in copy_records(campaign, source, chosen)]
+        finally:
+            job.over = True
+        if len(names) > 4:
+            names = [*names[:4], f"{len(names) - 4} more"]
+        self._live.said.emit(f"Copied {listed(names)}.")
+        self.close()
