@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -30,6 +29,7 @@ from vtt.importers.sources import Source
 from vtt.importers.stat_blocks.note_files import blocks_and_notes
 from vtt.importers.stat_blocks.reading import find_in_json, roster_of
 from vtt.importers.universal import draft_from_universal
+from vtt.media.files import opener_of
 from vtt.media.picture_kinds import kind_of
 from vtt.media.pictures import (
     Watch,
@@ -91,7 +91,7 @@ def _content_of_media(
     """Read a sound or a video. Only a decoder can tell which of the two a file is."""
     if prober is None:
         raise Refusal("it is a sound or a video, which cannot be used here")
-    tracks = prober.tracks_of(partial(media.path.open, "rb"), watch)
+    tracks = prober.tracks_of(opener_of(media.path), watch)
     if tracks.video and media.may_be_video:
         return draft_from_picture(media.path.stem, read_video(media.path, tracks, prober, watch))
     return read_sound(media, tracks, source.folder, prober, watch)

@@ -2,12 +2,11 @@
 
 import re
 from dataclasses import dataclass
-from functools import partial
 
 from rules.errors import Refusal
 from vtt.drawables.sounds import VoiceKind
 from vtt.importers.media_files import MediaFile
-from vtt.media.files import IncomingFile
+from vtt.media.files import IncomingFile, opener_of
 from vtt.media.pictures import Watch
 from vtt.media.probing import Prober, Tracks
 from vtt.text.running_time import running_time
@@ -48,7 +47,7 @@ def read_sound(
     if media.states_length and tracks.seconds > MOST_HOURS * 3600:
         raise Refusal(f"it lasts over {MOST_HOURS} hours, the most that one sound may")
     path = media.path
-    opener = partial(path.open, "rb")
+    opener = opener_of(path)
     seconds = prober.seconds_of_sound(opener, lambda share: watch(share * _DECODING_SHARE))
     if not seconds:
         raise Refusal("it is empty or damaged: no sound comes of it")

@@ -42,7 +42,7 @@ class IncomingFile:
             size = path.stat().st_size
         except OSError as error:
             raise Unreadable(reason_of(error)) from None
-        return cls.opened_by(partial(path.open, "rb"), size, watch)
+        return cls.opened_by(opener_of(path), size, watch)
 
     @classmethod
     def opened_by(cls, opener: Opener, size: int, watch: Watch = unwatched) -> "IncomingFile":
@@ -57,6 +57,10 @@ class IncomingFile:
             if not watch(min(1, done / (size or 1))):
                 raise Cancelled
         return cls(digest.hexdigest(), done, opener)
+
+
+def opener_of(path: Path) -> Opener:
+    return lambda: path.open("rb")
 
 
 def check_file_size(size: int) -> None:

@@ -9,7 +9,7 @@ from contextlib import closing
 from pathlib import Path
 
 from rules.errors import Cancelled, Refusal
-from vtt.media.files import Watch
+from vtt.media.pictures import Watch
 from vtt.store import schema
 from vtt.store.database import Damaged, Database, Write, address, code_of
 from vtt.store.flushing import hand_to_drive

@@ -32,7 +32,7 @@ def file_uses(database: Database) -> Iterator[FileUse]:
         for field, kind in file_fields(record).items():
             if (table.name, field) in present:
                 rows = database.rows(sa.select(table.c[field], table.c.name))
-                yield from (FileUse(key, kind, name) for key, name in rows if key)
+                yield from (FileUse(row[0], kind, row.name) for row in rows if row[0])
 
 
 def used_files(database: Database) -> set[str]:

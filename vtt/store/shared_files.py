@@ -6,11 +6,10 @@ import time
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 
 from rules.errors import Cancelled
-from vtt.media.files import IncomingFile, Unreadable
+from vtt.media.files import IncomingFile, Unreadable, opener_of
 from vtt.media.pictures import Watch
 from vtt.store.flushing import flush_file, flush_folder
 
@@ -36,7 +35,7 @@ class SharedFiles:
         path = self.folder / key
         with suppress(OSError):
             if key.isalnum():
-                return [IncomingFile(key, path.stat().st_size, partial(path.open, "rb"))]
+                return [IncomingFile(key, path.stat().st_size, opener_of(path))]
         return []
 
     def is_trusted(self, key: str) -> bool:

@@ -23,14 +23,14 @@ _OF_KEY = chunks.c.picture == sa.bindparam("key")
 _CHUNK_AT = sa.select(chunks.c.data).where(_OF_KEY, chunks.c.place == sa.bindparam("at"))
 _COUNT = sa.select(sa.func.count()).select_from(chunks).where(_OF_KEY)
 _LAST_CHUNK = (
-    sa.select(chunks.c.place, sa.func.length(chunks.c.data))
+    sa.select(chunks.c.place, sa.func.length(chunks.c.data).label("length"))
     .where(_OF_KEY)
     .order_by(chunks.c.place.desc())
     .limit(1)
 )
 _SIZES = sa.text(
-    "SELECT picture, count(*), (SELECT length(data) FROM picture_chunks"
-    " WHERE picture = file.picture ORDER BY place DESC LIMIT 1)"
+    "SELECT picture, count(*) AS places, (SELECT length(data) FROM picture_chunks"
+    " WHERE picture = file.picture ORDER BY place DESC LIMIT 1) AS last"
     " FROM picture_chunks AS file GROUP BY picture"
 )
 _PUT = sa.insert(chunks).prefix_with("OR REPLACE")
@@ -108,11 +108,12 @@ class StoredFiles:
         last = self._database.rows(_LAST_CHUNK, key=key)
         if not last:
             return 0
-        return int((self._database.rows(_COUNT, key=key)[0][0] - 1) * CHUNK + last[0][1])
+        return int((self._database.rows(_COUNT, key=key)[0][0] - 1) * CHUNK + last[0].length)
 
     def sizes(self) -> dict[str, int]:
         """Return the same for every key at once."""
-        return {key: (n - 1) * CHUNK + last for key, n, last in self._database.rows(_SIZES)}
+        rows = self._database.rows(_SIZES)
+        return {row.picture: (row.places - 1) * CHUNK + row.last for row in rows}
 
     def chunks(self, key: str) -> Iterator[bytes]:
         """Yield a file's chunks, read one at a time so that no read holds up a write."""
