@@ -17,13 +17,23 @@ from ui.kit.files import ask_for_campaign, ask_for_files, ask_for_folder
 from ui.kit.widgets import passing_menu
 from ui.state.focus import Focus
 from ui.state.live_campaign import LiveCampaign
+from vtt.importers.moving_maps import VIDEO_ENDINGS
 from vtt.importers.sounds import SOUND_ENDINGS
 from vtt.importers.sources import NOTE_ENDINGS, PICTURE_ENDINGS, sources_in
 from vtt.media.pictures import Picture
 from vtt.operations.imports import ImportResult
 
 _MAP_ENDINGS = (".dd2vtt", ".uvtt", ".df2vtt", ".ds", ".db", ".json", ".pdf")
-_ENDINGS = (*PICTURE_ENDINGS, *_MAP_ENDINGS, ".csv", ".tsv", ".xlsx", *NOTE_ENDINGS, *SOUND_ENDINGS)
+_ENDINGS = (
+    *PICTURE_ENDINGS,
+    *VIDEO_ENDINGS,
+    *_MAP_ENDINGS,
+    ".csv",
+    ".tsv",
+    ".xlsx",
+    *NOTE_ENDINGS,
+    *SOUND_ENDINGS,
+)
 _FILE_FILTER = f"Maps, sounds, rosters and notes (*{' *'.join(_ENDINGS)});;All files (*)"
 _MOST_REMARKS = 3  # in a message; more get a report
 _MOST_LETTERS = 400  # of those remarks
