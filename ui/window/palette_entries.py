@@ -14,6 +14,8 @@ from vtt.queries.repertoire import deeds_on_paper, has_powers, repertoire
 from vtt.records.characters import Character, Token
 from vtt.records.notes import Handout, Note, RollTable
 from vtt.records.scenes import Scene
+from vtt.records.sounds import Sound
+from vtt.records.soundtrack import Playlist
 
 
 def command_entries(commands: Commands) -> Iterator[PaletteEntry]:
@@ -38,7 +40,7 @@ def deed_entries(campaign: Campaign, focus: Focus) -> Iterator[PaletteEntry]:
 
 
 def campaign_entries(campaign: Campaign, focus: Focus) -> Iterator[PaletteEntry]:
-    """Yield the scenes, the characters (those on this scene first), notes, tables and handouts."""
+    """Yield the scenes, the characters (those on this scene first), and all else with a name."""
     for scene in campaign.find(Scene):
         yield PaletteEntry(scene.name, "scene", partial(focus.open, scene), scene.folder)
     scene_of = {token.character_id: token.scene_id for token in campaign.find(Token)}
@@ -53,3 +55,7 @@ def campaign_entries(campaign: Campaign, focus: Focus) -> Iterator[PaletteEntry]
         yield PaletteEntry(table.name, kind, partial(focus.open, table))
     for handout in campaign.find(Handout):
         yield PaletteEntry(handout.name, "picture", partial(focus.open, handout))
+    for playlist in campaign.find(Playlist):
+        yield PaletteEntry(playlist.name, "playlist", partial(focus.open, playlist))
+    for sound in campaign.find(Sound):
+        yield PaletteEntry(sound.name, "sound", partial(focus.open, sound), sound.folder)

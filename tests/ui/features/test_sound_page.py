@@ -2,12 +2,13 @@
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QPoint
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from tests.ui.cut_texts import cut_texts
 from tests.ui.ear import SPEAKERS, strength, tone, wav
-from tests.ui.hands import RIGHT
+from tests.ui.hands import CTRL, RIGHT
 from ui.audio import messages
 from ui.features.sound.page import SoundPage
 from vtt.media.files import IncomingFile
@@ -118,8 +119,16 @@ def test_a_gm_fills_the_page_and_plays_from_it(gm, ear, tmp_path):
     gm.choose("Rename…")
     gm.type("Thud", "Return")
     assert gm.window.commands["pad_4"].text() == "Pad 4: Thud"
-    page.library.search.clear()
-    gm.click(gm.row(shelf, row_of(shelf, "Thud")))
+    gm.click((2, 2))
+    gm.hover((5, 2))
+    gm.press("T")
+    assert gm.card.hasFocus()  # which takes a digit for a die, and X11 gives Ctrl+4 a digit's text
+    handle = gm.window.windowHandle()
+    QTest.sendKeyEvent(QTest.KeyAction.Click, handle, Qt.Key.Key_4, "4", CTRL)
+    assert len(ear.one_shots) == 2
+    gm.press("Esc")
+
+    gm.command("Thud")
     gm.undoable(lambda: gm.press("Delete"))
     assert (campaign.find(Pad), len(campaign.find(Sound))) == ((), 2)
     assert cut_texts(gm.window) == set()

@@ -13,6 +13,13 @@ _ANSWER_STARTS = tuple("0123456789=hm")  # how a die, a total, "hit" and "miss" 
 _STEPS = {Qt.Key.Key_Left: -1, Qt.Key.Key_Right: 1}
 
 
+def _typed(event: QKeyEvent) -> str:
+    """Return what a key types. Ctrl+1 has the text "1", but is a command; AltGr is Ctrl+Alt."""
+    held = event.modifiers()
+    keys = Qt.KeyboardModifier
+    return "" if held & keys.ControlModifier and not held & keys.AltModifier else event.text()
+
+
 class CardKeys(QObject):
     """Turns the keys that are pressed on a card, or in its empty dice prompt, into signals."""
 
@@ -55,7 +62,7 @@ class CardKeys(QObject):
 
     def _outranks_commands(self, event: QKeyEvent) -> bool:
         """Return whether a key is the card's own, although the window may have a command on it."""
-        starts_typing = event.text().lower() in (*_SIGNS, *_ANSWER_STARTS)
+        starts_typing = _typed(event).lower() in (*_SIGNS, *_ANSWER_STARTS)
         return starts_typing or is_ctrl_enter(event) or is_shape_key(self._aiming, event)
 
     def _press(self, event: QKeyEvent) -> bool:
@@ -75,9 +82,9 @@ class CardKeys(QObject):
         elif step:
             self.stepped.emit(step)
             self._is_stepping = True
-        elif event.text() in _SIGNS:
+        elif _typed(event) in _SIGNS:
             self.signed.emit(event.text())
-        elif event.text().lower() in _ANSWER_STARTS:
+        elif _typed(event).lower() in _ANSWER_STARTS:
             self.answered.emit(event.text())
         else:
             return False

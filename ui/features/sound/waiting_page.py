@@ -14,6 +14,9 @@ from ui.kit.widgets import column
 from ui.workspace.context import FeatureContext
 from ui.workspace.docks import Corner
 from vtt.operations.imports import ImportResult
+from vtt.records.base import Record
+from vtt.records.sounds import Sound
+from vtt.records.soundtrack import Playlist
 
 if TYPE_CHECKING:
     from ui.features.sound.page import SoundPage
@@ -31,8 +34,9 @@ class WaitingPage(QWidget):
         self._is_filled = False
         self._box = column()
         self.setLayout(self._box)
-        self._pane = context.docks.add_page(Corner.BOTTOM_RIGHT, "Sound", self)
+        self._pane = context.docks.add_page(Corner.BOTTOM_RIGHT, "Sound", self, self)
         context.events.imported.connect(self._take_imports)
+        context.focus.record_wanted.connect(self._show_record)
 
     @cached_property
     def page(self) -> SoundPage:
@@ -41,6 +45,7 @@ class WaitingPage(QWidget):
         page = SoundPage(self._context, self._sound, self)
         self._box.addWidget(page)
         page.show()
+        self.setFocusProxy(page.library.search)
         self._is_filled = True
         return page
 
@@ -53,6 +58,13 @@ class WaitingPage(QWidget):
 
     def showEvent(self, event: QShowEvent) -> None:
         self.page.refresh()
+
+    def _show_record(self, record: Record) -> None:
+        """Select a sound that was found by name. It is not played, as the table would hear it."""
+        if isinstance(record, Sound | Playlist):
+            self._pane.reveal(self)
+            self.page.library.show_sounds([record.id])
+            self.page.library.shelf.setFocus()
 
     def _take_imports(self, results: list[ImportResult]) -> None:
         """Come forward with sounds that have come in, unless a scene came with them."""
