@@ -3,6 +3,7 @@
 The real sound process plays into a PulseAudio server of the benchmark's own, which is recorded.
 """
 
+import ctypes
 import io
 import multiprocessing
 import shutil
@@ -105,7 +106,7 @@ def test_eight_voices_under_a_busy_window(recording, campaign, qtbot, capsys):
             until = time.monotonic() + 0.5
             while time.monotonic() < until:
                 pass
-            sum(range(30_000_000))  # one call, which never lets another thread in
+            ctypes.PyDLL(None).usleep(500_000)  # like a long call of Qt, it lets no thread in
             qtbot.wait(50)
 
     first, _ = delay(lambda: player.play(voices), wait=8000)
