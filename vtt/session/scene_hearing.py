@@ -30,20 +30,31 @@ class SceneHearing:
     def __init__(self, campaign: Campaign, hearing: Hearing) -> None:
         self._campaign = campaign
         self._hearing = hearing
-        self._open_fights: set[int] = set()  # those in which the players have seen an enemy
+        # The fights in which the players have seen an enemy, each with the step that showed it.
+        self._open_fights: dict[int, int | None] = {}
         self._lenders: dict[SceneUse, int] = {}  # the last scene they were at that had such music
 
-    def hear(self, scene_id: int | None) -> SceneSounds:
-        """Return what the players hear, now that they are at a scene or at none."""
+    def forget(self) -> None:
+        """Start afresh, for listeners who may not be those who were there before."""
+        self._open_fights.clear()
+        self._lenders.clear()
+
+    def take_back(self, step_id: int | None) -> None:
+        """Forget the enemies that were shown by a step which has been undone."""
+        opened = self._open_fights.items()
+        self._open_fights = {fight: step for fight, step in opened if step != step_id}
+
+    def hear(self, scene_id: int | None, step_id: int | None = None) -> SceneSounds:
+        """Return what the players hear on a scene or on none, after a step if there was one."""
         scene = self._campaign.maybe(Scene, scene_id)
         if scene is None:
-            self._lenders.clear()
+            self.forget()
             return SceneSounds()
         fight_music = self._music(scene, "fight") or campaign_music(self._campaign, "fight")
         return SceneSounds(
             scene.id,
             self._music(scene, "music"),
-            fight_music if fight_music and self._is_fight_known(scene) else None,
+            fight_music if fight_music and self._is_fight_known(scene, step_id) else None,
             tuple(scene_sounds(self._campaign, scene.id, "ambience")),
             self._hearing.voices(scene.id),
         )
@@ -60,7 +71,7 @@ class SceneHearing:
             self._lenders[use] = scene.id
         return scene_music(campaign, self._lenders[use], use)
 
-    def _is_fight_known(self, scene: Scene) -> bool:
+    def _is_fight_known(self, scene: Scene, step_id: int | None) -> bool:
         """Return whether a fight is on in which the players have seen an enemy.
 
         It stays so when that enemy slips out of sight, or the music would come and go.
@@ -70,5 +81,5 @@ class SceneHearing:
             return False
         known = known_fighters(self._campaign, scene, fight)
         if any(each.side == "enemy" for each in known):
-            self._open_fights.add(fight.id)
+            self._open_fights.setdefault(fight.id, step_id)
         return bool(known) and fight.id in self._open_fights

@@ -180,6 +180,8 @@ class Soundtrack:
         if shown == self._shown:
             return False
         self._shown = shown
+        if self.has_screen != presenter.has_screen:
+            self._scene_hearing.forget()  # the GM may have been listening alone
         self.has_screen = presenter.has_screen
         if self.has_screen:
             self._by_hand = None
@@ -196,7 +198,9 @@ class Soundtrack:
             self._request = None
         if self._campaign.maybe(Sound, self.trial) is None:
             self.trial = None
-        self._refresh()
+        if notice.undone:
+            self._scene_hearing.take_back(notice.step_id)
+        self._refresh(notice.step_id)
 
     def voice_ends(self, voice_id: str) -> None:
         """Go on from a voice that is about to end."""
@@ -219,12 +223,12 @@ class Soundtrack:
         elif music and music.reason == "request" and voice.id == self._id_of(music):
             self._request = None
 
-    def _refresh(self) -> None:
+    def _refresh(self, step_id: int | None = None) -> None:
         if self.is_held:
             return
         before = self._heard
         scene_id = self._campaign.audience.scene_id if self.has_screen else self._by_hand
-        heard = self._heard = self._scene_hearing.hear(scene_id)
+        heard = self._heard = self._scene_hearing.hear(scene_id, step_id)
         old_music = before.music.sound_id if before.music else None
         if heard.music and heard.music.sound_id != old_music:
             self._request = None

@@ -81,6 +81,15 @@ def test_with_no_players_window_the_gm_starts_a_scene_by_hand(campaign, scene, t
     foe = put(campaign, scene, "Rat", at(1, 1), "monster")  # under fog that nobody is shown
     fights.join_fight(campaign, scene.id, {foe.character_id: 3}, Cup())
     assert table.heard == {"drums"}
+    put(campaign, scene, "Idris", at(9, 9))
+    hero = campaign.tokens(scene.id)[-1]
+    fights.join_fight(campaign, scene.id, {hero.character_id: 5}, Cup())
+    table.show(scene)  # what the GM heard alone is not known to the players
+    assert table.heard == {"lute"}
+
+    table.do("set_screen", "table", "closed")
+    table.soundtrack.play_scene(scene.id)
+    assert table.heard == {"drums"}
     table.soundtrack.play_scene(None)
     assert table.heard == set()
 
@@ -92,6 +101,11 @@ def test_fight_music_waits_for_the_ambush_and_follows_undo(campaign, scene, tabl
     table.show(scene)
     before = table.soundtrack.voices()
     foe = start_fight(campaign, scene, hidden=True)
+    assert table.soundtrack.voices() == before
+
+    tokens.set_hidden(campaign, [foe.id], False)
+    assert table.heard == {"drums"}
+    campaign.undo()
     assert table.soundtrack.voices() == before
 
     table.do("set_frozen", True)
