@@ -16,8 +16,17 @@ OURS = "ui", "vtt", "rules", "resources"
 # What Qt or Python needs and a desktop may lack. The rest must match the desktop, so is its own.
 BROUGHT = "*python*", "libsqlite3*", "libffi*", "libcrypto*", "libbz2*", "liblzma*"
 BROUGHT += tuple(f"libxcb-{x}.*" for x in "cursor icccm image keysyms render-util util".split())
-UNUSED = "Qt6Network", "Qt6Qml", "Qt6Quick", "Qt6EglF", "direct_url", "Qt6Pdf", "VirtualKeyboard", "translations"
+UNUSED = "Qt6EglF", "direct_url", "Qt6Pdf", "VirtualKeyboard", "translations"
 UNUSED += "qeglfs", "qvnc", "qtuiotouch", "qpdf", "virtualkeyboard", "egldeviceintegrations"
+# QtMultimedia links to Qt's network library, but never goes online. FFmpeg is its one backend here.
+UNUSED += "networkinformation", "plugins/tls", "plugins\\tls", "darwinmediaplugin", "windowsmediaplugin"
+# Of Qt's add-on modules, the bundle has only QtMultimedia.
+ADD_ONS = [
+    f"PySide6.{file.name.split('.')[0]}"
+    for file in metadata.files("PySide6_Addons")
+    if file.match("PySide6/Qt*") and file.suffix in (".so", ".pyd")
+]
+ADD_ONS.remove("PySide6.QtMultimedia")
 
 icon = str(draw_icon(Path(workpath)))
 parts = Analysis(
@@ -38,7 +47,8 @@ parts = Analysis(
     ]
     + copy_metadata("lantern-table"),
     excludes="tkinter PIL setuptools pytest mypy pygments rich readline curses ssl _ssl".split()
-    + [f"PySide6.Qt{name}" for name in ("Network", "Qml", "Quick", "UiTools")],
+    + [f"PySide6.Qt{name}" for name in ("Qml", "Quick", "UiTools")]
+    + ADD_ONS,
 )
 parts.exclude_system_libraries(BROUGHT)
 binaries, datas = (
