@@ -12,6 +12,7 @@ from random import Random
 import pytest
 
 from rules.errors import Refusal
+from tests.vtt.format_samples import FOLDER
 from vtt.campaign.integrity import problems_of
 from vtt.media.files import CHUNK, IncomingFile
 from vtt.operations.copy_records import bringing_files, copy_records
@@ -21,7 +22,7 @@ from vtt.records.sounds import Sound
 from vtt.session.opening import open_campaign
 from vtt.store import file_reader, spare_files
 from vtt.store.backups import BackupFolder
-from vtt.store.file_uses import FileUse, describe_missing
+from vtt.store.file_uses import FileUse, describe_missing, needed_files
 from vtt.store.schema import chunks
 
 SONG = Random(0).randbytes(5 * CHUNK + 123)
@@ -232,3 +233,13 @@ def test_each_kind_of_lost_file_is_called_by_its_name():
         "The video of Cave is damaged. The sounds Rain and X are damaged."
         " Import the same files again to mend them."
     )
+
+
+def test_the_backup_of_a_first_format_campaign_is_restored_with_its_files(tmp_path):
+    path = shutil.copy(FOLDER / "1" / "ava.campaign", tmp_path / "old.campaign")
+    with open_campaign(path) as upgraded:
+        keys = needed_files(upgraded.database)
+    before_upgrade = BackupFolder.of(path).backups()[0]
+    assert before_upgrade.restore(tmp_path / "restored.campaign") == []
+    with open_campaign(tmp_path / "restored.campaign") as restored:
+        assert keys and all(map(restored.files.is_whole, keys))
