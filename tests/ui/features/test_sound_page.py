@@ -55,7 +55,7 @@ def test_scenes_cross_fade_as_they_are_shown_and_are_silent_until_then(gm, ear):
     assert ear.orders == []
     assert gm.window.findChild(SoundPage) is None
 
-    gm.open_players()
+    players = gm.open_players()
     ear.listen(2.2)
     focus.show_scene(cave.id)
     put_on_scene(campaign, cave.id, "ambience", [rain])
@@ -72,7 +72,10 @@ def test_scenes_cross_fade_as_they_are_shown_and_are_silent_until_then(gm, ear):
     assert (np.diff(coming[:7]) > 0).all()
     assert np.hypot(going, coming) == pytest.approx(staying, rel=0.03)  # no dip, and no break
 
+    players.activateWindow()
+    gm.qtbot.waitUntil(lambda: QApplication.activeWindow() is players)
     gm.press("Ctrl+0")
+    gm.come_back()
     assert abs(ear.listen(0.3)[-4800:]).max() == 0
     gm.push("Muted")
     assert strength(ear.listen(0.3)[-4800:], 700) > 0.3

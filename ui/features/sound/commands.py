@@ -1,14 +1,14 @@
-"""The Sound menu: its commands, and the signs above the map that say why all is silent."""
+"""The Sound menu: its commands, and the signs on the map that say why all is silent."""
 
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QObject, Qt
+from PySide6.QtCore import QObject, QRect, Qt
 
 from ui.features.sound.table_sound import TableSound
 from ui.kit import menus, theme
 from ui.kit.commands import Command
-from ui.kit.widgets import no_mnemonic
+from ui.kit.widgets import framed, no_mnemonic, row
 from ui.workspace.context import FeatureContext
 from vtt.queries.soundtrack import pad_at
 from vtt.records.sounds import Sound
@@ -60,8 +60,9 @@ class SoundCommands(QObject):
         self.muted_sign = commands.button("mute", "Muted", "option")
         self.muted_sign.setIcon(theme.icon("volume-off", theme.ACCENT).pixmap(16))
         self.paused_sign = commands.button("pause_music", "Music paused", "option")
-        # On the right, their coming and going would move Blackout from under the GM's hand.
-        context.map_area.add_header_left(self.paused_sign, self.muted_sign)
+        self._signs = framed(row(self.muted_sign, self.paused_sign))
+        # Over the map: in the header, their coming and going would move its buttons and the map.
+        context.overlays.add(self._signs, self._bottom_left)
         sound.changed.connect(self._follow_sound)
         context.live.changed.connect(self._follow_campaign)
         self._name_pads()
@@ -172,3 +173,9 @@ class SoundCommands(QObject):
     def _show_signs(self) -> None:
         self.muted_sign.setVisible(self._sound.muted)
         self.paused_sign.setVisible(self._sound.soundtrack.paused and not self._sound.muted)
+        self._signs.setVisible(self._sound.muted or self._sound.soundtrack.paused)
+
+    def _bottom_left(self, box: QRect, room: QRect) -> QRect:
+        box.setSize(self._signs.sizeHint())
+        box.moveBottomLeft(room.bottomLeft())
+        return box
