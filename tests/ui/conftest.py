@@ -11,6 +11,7 @@ from tests.ui.hands import Gm
 from ui.cli.main import main
 from ui.features.initiative import chance
 from ui.kit.theme import apply_theme
+from ui.render.weather.clock import WeatherClock
 from ui.startup.pyside_workaround import shield_overrides
 from ui.window.shell import Shell
 from vtt.operations import lights
@@ -33,6 +34,12 @@ def ear(monkeypatch):
     monkeypatch.setattr("ui.audio.player.SoundProcess", ear.start)
     yield ear
     ear.close()
+
+
+@pytest.fixture(autouse=True)
+def held_weather(monkeypatch):
+    """Weather and flicker move only when a test steps their clock."""
+    monkeypatch.setattr(WeatherClock, "is_held", True)
 
 
 @pytest.fixture

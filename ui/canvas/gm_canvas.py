@@ -1,6 +1,6 @@
 """The GM's map: the current scene, kept in step with the campaign."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import replace
 
@@ -21,6 +21,7 @@ from ui.render.mark_art import mark_box, paint_mark, paint_wash
 from ui.state.focus import Focus
 from ui.state.live_campaign import LiveCampaign
 from vtt.drawables.gm import GmCutoutView, GmTokenView
+from vtt.drawables.moods import MoodView
 from vtt.drawables.values import Mark
 from vtt.geometry.grid import Grid, Point
 from vtt.geometry.pose import Pose
@@ -51,6 +52,7 @@ class GmCanvas(ToolView):
         self._dragged: Mapping[int, Point] = {}
         self._posed: Mapping[int, Pose] = {}
         self.previewing = False
+        self._mood_of: Callable[[Scene], MoodView] | None = None
         self._drawn_banner = ""
         self._painted_fog: tuple[FogTile, ...] = ()
         self.guides = Guides(live, focus, self)
@@ -100,6 +102,11 @@ class GmCanvas(ToolView):
         self.redraw()
         if was_trying and grid is None:
             self.grid_trial_ended.emit()
+
+    def preview_mood(self, mood_of: Callable[[Scene], MoodView] | None) -> None:
+        """Draw the weather and tint that a function gives. None goes back to the plain map."""
+        self._mood_of = mood_of
+        self._show_backdrop()
 
     def light_up_grid(self, lit: bool) -> None:
         """Draw the grid brightly and without fog, so that it can be checked, or stop doing so."""
@@ -159,7 +166,10 @@ class GmCanvas(ToolView):
         lines = gm_lines(self._live.campaign, scene.id, self.tool.shows_walls)
         is_grid_lit = grid is not None
         cutouts = self._cutouts(scene)
-        self.show_content(MapContent(ground, cover, lines, darkest, is_grid_lit, cutouts))
+        mood = self._mood_of(scene) if self._mood_of else MoodView()
+        self.show_content(
+            MapContent(ground, cover, lines, darkest, is_grid_lit, cutouts, mood=mood)
+        )
         self._show_overlays(scene)
 
     def _cutouts(self, scene: Scene) -> tuple[GmCutoutView, ...]:

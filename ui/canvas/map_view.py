@@ -15,9 +15,9 @@ from ui.render.backdrop import Backdrop
 from ui.render.backdrop_cache import BackdropCache
 from ui.render.layers import GM_LAYERS, MapContent
 from ui.render.map_pictures import MapArt
-from ui.render.moving_backdrop import MovingBackdrop
 from ui.render.overhead import Overhead
 from ui.render.token_items import Sizing, TokenItems
+from ui.render.weather.backdrop import WeatherBackdrop
 from vtt.drawables.gm import GmTokenView
 from vtt.geometry.grid import Point
 
@@ -44,7 +44,7 @@ class MapView(QGraphicsView):
         self.setTransformationAnchor(QGraphicsView.ViewportAnchor.NoAnchor)
         self.pieces = TokenItems[GmTokenView](self._scene, name_size=12)
         self.backdrop = Backdrop(art, GM_LAYERS)
-        self._cache = MovingBackdrop(self.backdrop, self, self._repaint_part, for_players=False)
+        self._cache = WeatherBackdrop(self.backdrop, self, self._repaint_part, for_players=False)
         self._overhead = Overhead(self._scene, art, self._blit)
         self.zoom = 1.0
         self._centre = QPointF()

@@ -1,7 +1,10 @@
-"""Which of a moving map's frames are shown, and when this computer is given fewer."""
+"""Which frames of a moving map or of weather are shown, and when this computer is given fewer."""
 
 import math
 from typing import NamedTuple
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QGuiApplication
 
 
 class Gear(NamedTuple):
@@ -15,6 +18,17 @@ GEARS = (Gear(30, 1), Gear(15, 1), Gear(15, 0.5), Gear(8, 0.25))
 _SPELL = 1.5  # seconds
 _ENOUGH = 0.75  # of the frames that were due in a spell
 _BAD_SPELLS = 3  # in a row; fewer may be the doing of other work
+_SHARE_IN_A_DRAG = 0.2  # of the window's thread, at the most
+_LONGEST_REST = 0.25  # seconds
+
+
+def is_dragging() -> bool:
+    return QGuiApplication.mouseButtons() != Qt.MouseButton.NoButton
+
+
+def rest_after(cost: float) -> float:
+    """Return for how many seconds no frame may follow one that took so long. A drag comes first."""
+    return min(cost * (1 / _SHARE_IN_A_DRAG - 1), _LONGEST_REST) if is_dragging() else 0
 
 
 class Pace:

@@ -5,22 +5,15 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
-from PySide6.QtGui import QGuiApplication
 
 from rules.errors import Refusal
 from ui.kit.worker import Worker
 from ui.media.decoder import Decoder
 from ui.media.frames import Frame, RawFrame
-from ui.media.pace import Pace
+from ui.media.pace import Pace, is_dragging, rest_after
 
 _MOST_UNSEEN = 8  # frames in a row that no window has drawn
-_SHARE_IN_A_DRAG = 0.2  # of the window's thread, at the most
-_LONGEST_REST = 0.25  # seconds
 _NO_IMAGE = "This computer cannot show its video’s colours. Export that in 8 bits, and swap it in."
-
-
-def is_dragging() -> bool:
-    return QGuiApplication.mouseButtons() != Qt.MouseButton.NoButton
 
 
 class Playback(QObject):
@@ -129,8 +122,7 @@ class Playback(QObject):
     def _rest(self) -> None:
         """Go on to the next frame: during a drag, only after a rest that suits this one's cost."""
         if is_dragging():
-            rest = (time.monotonic() - self._shown_at) * (1 / _SHARE_IN_A_DRAG - 1)
-            self._resting.start(round(1000 * min(rest, _LONGEST_REST)))
+            self._resting.start(round(1000 * rest_after(time.monotonic() - self._shown_at)))
         else:
             self._convert_next()
 

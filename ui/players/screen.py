@@ -33,10 +33,10 @@ from ui.render.effect_art import Surface
 from ui.render.layers import PLAYERS_LAYERS, MapContent, rect_of
 from ui.render.map_pictures import MapArt
 from ui.render.mark_art import mark_box, paint_mark, paint_wash
-from ui.render.moving_backdrop import MovingBackdrop
 from ui.render.overhead import Overhead
 from ui.render.themes import THEMES
 from ui.render.token_items import Sizing, TokenItems
+from ui.render.weather.backdrop import WeatherBackdrop
 from vtt.drawables.cues import Beat
 from vtt.drawables.players import Glide, PlayersMark, PlayersView
 from vtt.drawables.values import SIDES, FogMask, MapBase, PresentationSettings, TokenView
@@ -70,7 +70,8 @@ class PlayersScreen(QObject):
         self._move.valueChanged.connect(self._follow_move)
         self._move.finished.connect(self._end_move)
         self._move.finished.connect(self.redraw)  # sharp again
-        self._cache = MovingBackdrop(self.backdrop, self, self._invalidate, for_players=True)
+        self._cache = WeatherBackdrop(self.backdrop, self, self._invalidate, for_players=True)
+        self.weather_clock = self._cache.clock
         self._scene = QGraphicsScene(self)
         self._scene.setItemIndexMethod(QGraphicsScene.ItemIndexMethod.NoIndex)
         self.pieces = TokenItems[TokenView](self._scene, 14, self._invalidate_token)
@@ -282,7 +283,10 @@ class PlayersScreen(QObject):
     def _show_map(self) -> None:
         view = self.view
         lines = self.effects.without_swinging_doors(view.lines)
-        content = MapContent(view.ground, view.cover, lines, cutouts=view.cutouts, props=view.props)
+        mood = view.mood.still if self.settings.reduced_motion else view.mood
+        content = MapContent(
+            view.ground, view.cover, lines, cutouts=view.cutouts, props=view.props, mood=mood
+        )
         self._invalidate(*self._cache.show(content), *self._overhead.show_content(content))
 
     def _place_effects(self) -> None:

@@ -58,7 +58,7 @@ def paint_fog(
     pad = softening.margin + softening.blur
     columns = range(int(seen.left() / size) - 1, math.ceil(seen.right() / size) + 1)
     rows = range(int(seen.top() / size) - 1, math.ceil(seen.bottom() / size) + 1)
-    level, glow = _mosaic(ground, cover, softening, _padded(columns, pad), _padded(rows, pad))
+    level, glow = mosaic(ground, cover, softening, _padded(columns, pad), _padded(rows, pad))
     if not level.any():
         painter.fillRect(painter.clipBoundingRect(), QColor.fromRgba(_alphas(darkest)[0]))
         return
@@ -69,7 +69,7 @@ def paint_fog(
         glow = np.ascontiguousarray(glow[pad:-pad, pad:-pad])
         with QPainter(image) as under:
             under.setCompositionMode(QPainter.CompositionMode.CompositionMode_DestinationOver)
-            under.drawImage(0, 0, _image(glow))
+            under.drawImage(0, 0, glow_image(glow))
     place = QRectF(columns[0] * size, rows[0] * size, len(columns) * size, len(rows) * size)
     painter.drawImage(to_screen.mapRect(place), image)
 
@@ -90,7 +90,7 @@ def _padded(span: range, by: int) -> range:
     return range(span.start - by, span.stop + by)
 
 
-def _image(pixels: Glow) -> QImage:
+def glow_image(pixels: Glow) -> QImage:
     """Return an image that shares the array's memory, so the array must outlive it."""
     rows, columns = pixels.shape
     return QImage(
@@ -116,7 +116,7 @@ def _alphas(darkest: float) -> list[int]:
     return [int(alpha) << 24 | color for alpha in np.round(255 * darkest * shares)]
 
 
-def _mosaic(
+def mosaic(
     ground: MapBase, cover: FogMask, softening: Softening, columns: range, rows: range
 ) -> tuple[Levels, Glow | None]:
     """Return the levels and glow of those points, from the patches.

@@ -14,8 +14,10 @@ from ui.render.drawing_art import paint_sketches, sketch_box
 from ui.render.fog_art import Softening, paint_fog
 from ui.render.map_pictures import MapArt
 from ui.render.picture_art import colour_reach, paint_picture
+from ui.render.tint_art import evenly_tinted, paint_tint, tint_softening
 from ui.render.wall_art import door_spill, line_spill, paint_gm_walls, paint_players_walls
 from ui.render.zone_art import label_boxes, labelled, paint_label, paint_zones_as_one, zone_box
+from vtt.drawables.moods import MoodView
 from vtt.drawables.values import CutoutView, FogMask, Lines, MapBase, PropView
 from vtt.geometry.rasters import Box
 
@@ -33,6 +35,7 @@ class MapContent:
     bright_grid: bool = False  # while it is being fitted
     cutouts: tuple[CutoutView, ...] = ()  # from the bottom up
     props: tuple[PropView, ...] = ()
+    mood: MoodView = field(default_factory=MoodView)
 
     @cached_property
     def underfoot(self) -> list[CutoutView]:
@@ -213,6 +216,28 @@ class ZoneLabelsLayer(Layer):
                 yield box.adjusted(-outline, -outline, outline, outline).toAlignedRect()
 
 
+class TintLayer(Layer):
+    """The scene's tint. It lies under the fog, which stays black."""
+
+    def is_blank(self, content: MapContent) -> bool:
+        return content.mood.tint is None
+
+    def paint(self, painter: QPainter, content: MapContent, on: Projection, seen: QRectF) -> None:
+        if content.mood.tint:
+            paint_tint(painter, on.ground, content.mood.tint, seen, on.to_screen)
+
+    def changes(self, old: MapContent, new: MapContent, on: Projection) -> Iterable[QRect]:
+        was, now = old.mood.tint, new.mood.tint
+        if was == now:
+            return ()
+        if not (was and now and was.lifted and now.lifted):
+            return [EVERYWHERE]
+        if (was.color, was.opacity, was.lifted.step) != (now.color, now.opacity, now.lifted.step):
+            return [EVERYWHERE]
+        spill = tint_softening(on.ground, now.lifted, on.scale).spill * on.scale
+        return on.around(now.lifted.changes_from(was.lifted), spill)
+
+
 class FogLayer(Layer):
     """Darkness over what is covered, and the colour of lights."""
 
@@ -251,13 +276,16 @@ class OverheadLayer(FogLayer):
         paint_cutouts(painter, over, on.art.cutouts, on.to_screen, seen)
         if over and content.cover:
             painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_SourceAtop)
+            TintLayer().paint(painter, content, on, seen)
             super().paint(painter, content, on, seen)
             painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_SourceOver)
-        roofs = (each for each in content.overhead if each.tier == "roof")
-        paint_cutouts(painter, roofs, on.art.cutouts, on.to_screen, seen)
+        if roofs := [each for each in content.overhead if each.tier == "roof"]:
+            with evenly_tinted(painter, content.mood.tint) as roofer:
+                paint_cutouts(roofer, roofs, on.art.cutouts, on.to_screen, seen)
 
     def changes(self, old: MapContent, new: MapContent, on: Projection) -> Iterable[QRect]:
         yield from _changed_cutouts(old.overhead, new.overhead, on)
+        yield from TintLayer().changes(old, new, on)
         if old.cover is not new.cover or old.darkest != new.darkest:
             over = list(
                 on.around((each.pose.box for each in new.overhead if each.tier == "over"), 2)
@@ -322,6 +350,7 @@ GM_LAYERS = LayerStack(
         PictureLayer(brightens=True),
         CutoutsLayer(),
         GridLayer(),
+        TintLayer(),
         FogLayer(),
         ZonesLayer(),
         DrawingsLayer(),
@@ -338,6 +367,7 @@ PLAYERS_LAYERS = LayerStack(
         DrawingsLayer(),
         PlayersWallsLayer(on_picture=False),  # drawn walls are the map itself, and fade with it
         PropsLayer(),
+        TintLayer(),
         FogLayer(),
         ZonesLayer(),  # the players are given only the parts that they see
         PlayersWallsLayer(on_picture=True),  # doors on a picture must always show

@@ -22,6 +22,7 @@ FEATURES = [
     "ui.features.initiative",
     "ui.features.projector",
     "ui.features.moving_maps",
+    "ui.features.weather",
     "ui.features.log",
     "ui.features.greeting",
     "ui.features.paper",

@@ -6,6 +6,7 @@ from typing import Literal
 
 from rules.schema.system import ThemeName
 from vtt.drawables.dice import ThrowView
+from vtt.drawables.moods import MoodView
 from vtt.drawables.values import AreaFill, CharacterView, MarkKind, SceneView, TokenView
 from vtt.geometry.grid import Point
 
@@ -153,6 +154,7 @@ class PlayersView(SceneView):
 
     theme: ThemeName = "plain"  # a key of `ui.render.themes.THEMES`
     stage: StageView | None = None
+    mood: MoodView = field(default_factory=MoodView)
     turns: TurnOrderView | None = None
     party: tuple[Hero, ...] = ()
     shared: SharedView | None = None

@@ -14,6 +14,21 @@ def show_clock(seconds: int) -> str:
     return f"Day {days + 1}, {rest // 3600:02}:{rest // 60 % 60:02}:{rest % 60:02}"
 
 
+def show_time_of_day(seconds: int) -> str:
+    """Return the hour and minute of a time on the campaign clock, such as "08:30"."""
+    return f"{seconds // 3600 % 24:02}:{seconds // 60 % 60:02}"
+
+
+def read_time_of_day(text: str) -> int:
+    """Return the seconds past midnight in a text such as "19:30", "1930" or "7.30 pm"."""
+    pattern = r"([0-9]{1,2})(?:[:.h ]?([0-5][0-9]))?\s*(?:([ap])\.?(?:m\.?)?)?"
+    found = re.fullmatch(pattern, text.strip().lower())
+    if not found or int(found[1]) > (12 if found[3] else 24):
+        raise Refusal("Give a time of day, as in 19:30 or 7:30 pm.")
+    hour = int(found[1]) % 12 + 12 * (found[3] == "p") if found[3] else int(found[1]) % 24
+    return 3600 * hour + 60 * int(found[2] or 0)
+
+
 def show_span(seconds: int) -> str:
     """Return a length of time in its two largest units, such as "1 h 30 min"."""
     parts = []

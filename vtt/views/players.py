@@ -46,6 +46,7 @@ from vtt.views.gm import GmViewBuilder
 from vtt.views.hearing import Hearing
 from vtt.views.known_order import KnownOrder
 from vtt.views.looks import Looks
+from vtt.views.moods import MoodViewBuilder
 from vtt.views.rolls import last_roll
 from vtt.views.shared_sheet import shared_view
 from vtt.views.stage import stage_view
@@ -71,6 +72,7 @@ class PlayersViewBuilder:
         self.hearing = Hearing(self._campaign)
         self._clipper = SketchClipper()
         self._cutout_clipper = CutoutClipper()
+        self._moods = MoodViewBuilder(self._campaign, for_players=True)
 
     def view(self, scene_id: int | None) -> PlayersView:
         """Return a scene as the players see it, with the turn order, party and latest roll."""
@@ -100,6 +102,7 @@ class PlayersViewBuilder:
             props=remembered_props(campaign, scene, cover, self._gm_builder.portrait),
             theme=theme_of(campaign),
             stage=stage_view(campaign, scene),
+            mood=self._moods.view(scene, cover),
             turns=turns,
             party=self.looks.party(scene, acting),
             shared=shared,

@@ -18,9 +18,9 @@ from vtt.drawables.players import (
     StageView,
 )
 from vtt.drawables.serialising import decode_view, encode_view
-from vtt.drawables.values import AreaFill, Mark, PropView
+from vtt.drawables.values import AreaFill, Mark, PropView, VideoView
 from vtt.geometry.areas import AreaTemplate
-from vtt.operations import actions, drawings, fights, lights, sheets, tokens
+from vtt.operations import actions, drawings, fights, lights, moods, sheets, tokens
 from vtt.operations.fog import paint_fog
 from vtt.operations.zones import keep_shape
 from vtt.records.characters import Aura, Lamp
@@ -33,9 +33,14 @@ from vtt.views.players import PlayersViewBuilder
 
 # Whatever is added here, the players can read.
 PLAYERS_FIELDS = {
-    "PlayersView": "ground cover pieces lines cutouts props theme stage turns party shared roll"
-    " ask exhibit interval marks",
-    "MapBase": "width height grid picture curtain",
+    "PlayersView": "ground cover pieces lines cutouts props theme stage mood turns party shared"
+    " roll ask exhibit interval marks",
+    "MapBase": "width height grid picture curtain video",
+    "VideoView": "key turns",
+    "MoodView": "weather tint flames",
+    "WeatherView": "open_air rain snow mist embers lightning wind",
+    "TintView": "color opacity lifted",
+    "Flame": "at reach sway",
     "Grid": "cell x y kind drawn span unit color diagonal",
     "FogMask": "patches step",
     "FogPatch": "level glow",
@@ -117,12 +122,14 @@ def full_view(campaign, scene):
     draw(campaign, scene, "line", at(2, 2), at(3, 3), public=False)
     keep_shape(campaign, scene.id, AreaTemplate("circle", at(2, 2), at(3, 2)))
     lay(campaign, scene, (1, 3, 3, 4))
+    moods.change_mood(campaign, scene.id, rain=1, tint="clock")
     view = view_of(campaign, scene)
     (ruler,) = players_marks([Mark("ruler", at(1, 1), at(2, 2), True)], view.cover)
     marks = (replace(ruler, fill=AreaFill((at(1, 1), at(2, 1), at(2, 2)), (at(1, 1),))),)
     shared = SharedView("Crew", (SharedNumber("Heat", "2"),))
     return replace(
         view,
+        ground=replace(view.ground, video=VideoView("key")),
         roll=replace(view.roll, fates=(FateView("Ghoul", "Fails"),)),
         props=(PropView(at(3, 3), 1, view.pieces[0].look, 90),),
         stage=StageView("Inn", (), None),
@@ -143,7 +150,9 @@ def test_no_type_of_the_gm_s_is_in_their_view(full_view):
 
 def test_a_view_comes_back_from_bytes_with_its_fog(full_view):
     back = decode_view(encode_view(full_view))
-    assert replace(back, cover=None) == replace(full_view, cover=None)
+    assert replace(back, cover=None, mood=None) == replace(full_view, cover=None, mood=None)
+    assert back.mood.flames == full_view.mood.flames
+    assert back.mood.weather.open_air.changes_from(full_view.mood.weather.open_air) == []
     assert any(patch.glow is not None for patch in back.cover.patches.values())
     assert back.cover.changes_from(full_view.cover) == []
     assert back.cover.open_box == full_view.cover.open_box

@@ -55,7 +55,7 @@ class LightsTool(MapTool):
         self.form = LampForm(self.options)
         self.form.display(LAMPS["Torch"])
         times = (commands.button(each, each.capitalize(), "option") for each in get_args(Ambient))
-        self.options.setLayout(row(*times, *self.form.parts, spacing=5))
+        self.options.setLayout(row(*times, *self.form.parts, self.form.flicker, spacing=5))
         self.form.changed.connect(lambda: live.do(self._apply_form))
         for entry in (self.form.bright, self.form.dim, self.form.cone):
             entry.returnPressed.connect(focus.map_wanted)

@@ -154,7 +154,11 @@ class SightCommands(QObject):
             Label("Sight range", "muted"), reach, Label("Dark vision", "muted"), dark, None
         )
         parts = column(
-            ranges, Label("Carried light", "section"), presets, row(*form.parts, spacing=3)
+            ranges,
+            Label("Carried light", "section"),
+            presets,
+            row(*form.parts, spacing=3),
+            form.flicker,
         )
         whom = ", ".join(campaign.sheet(each).name for each in whose)
         Popup(self._canvas, f"{whom}: sight and light, in cells", parts, "Set", accept).open(reach)

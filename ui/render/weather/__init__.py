@@ -1,0 +1,1 @@
+"""Draws weather and flickering light over a backdrop, and only on ground that is seen."""

@@ -1,0 +1,93 @@
+"""Flickering light, drawn as a shade that comes and goes on the ground that a flame lights."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from PySide6.QtCore import QRect, QRectF, Qt
+from PySide6.QtGui import QImage, QPainter, QPixmap, QTransform
+
+from ui.render.weather.sheet import CLEAR, image_of
+from vtt.drawables.moods import Flame
+
+_DEEPEST = 0.26  # the shade's opacity
+_WAVES = (0.43, 0.3), (1.13, 0.28), (1.87, 0.24), (2.71, 0.18)  # times a second, and their shares
+_MOST_SHADED = 3  # pictures' worth; the flames beyond that, the farthest from the middle, are still
+
+
+@dataclass(frozen=True)
+class _Shade:
+    flame: Flame
+    place: QRect
+    image: QImage
+
+
+def dimness(flame: Flame, now: float) -> float:
+    """Return how far a flame has sunk, from 0 to 1. Its phase comes from its own place alone."""
+    phase = 0.0137 * flame.at[0] + 0.0291 * flame.at[1]
+    pace = 0.9 + 0.2 * (phase * 5.3 % 1)
+    waves = (share * math.sin(rate * (math.tau * pace * now + 9 * phase)) for rate, share in _WAVES)
+    return (0.5 + 0.5 * sum(waves)) ** 1.4
+
+
+class Flicker:
+    """The shade of each flame on one picture."""
+
+    def __init__(self) -> None:
+        self._shades: list[_Shade] = []
+
+    @property
+    def places(self) -> list[QRect]:
+        return [each.place for each in self._shades]
+
+    def arrange(
+        self, flames: Sequence[Flame], to_screen: QTransform, unseen: QPixmap, changed: QRect
+    ) -> None:
+        """Make the shades, less what is `unseen`. Those away from what has `changed` are kept."""
+        kept = [each for each in self._shades if not each.place.intersects(changed)]
+        whole = unseen.rect()
+        middle = to_screen.inverted()[0].map(whole.center()).toTuple()
+        room = _MOST_SHADED * whole.width() * whole.height()
+        self._shades = []
+        for flame in sorted(flames, key=lambda each: math.dist(each.at, middle)):
+            place = flame_place(flame, to_screen) & whole
+            room -= place.width() * place.height()
+            if room >= 0 and not place.isEmpty():
+                shade = next((each for each in kept if each.flame == flame), None)
+                self._shades.append(shade or _draw_shade(flame, place, to_screen, unseen))
+
+    def paint(self, painter: QPainter, now: float) -> None:
+        for shade in self._shades:
+            painter.setOpacity(_DEEPEST * dimness(shade.flame, now))
+            painter.drawImage(shade.place.topLeft(), shade.image)
+        painter.setOpacity(1)
+
+
+def flame_place(flame: Flame, to_screen: QTransform) -> QRect:
+    """Return the part of the screen that flickers with a flame."""
+    square = _square(flame, to_screen)
+    step = square.width() / len(flame.sway)
+    columns, rows = (np.flatnonzero(flame.sway.any(axis=axis)).tolist() for axis in (0, 1))
+    lit = QRectF(columns[0], rows[0], columns[-1] + 1 - columns[0], rows[-1] + 1 - rows[0])
+    to_square = QTransform(step, 0, 0, step, square.x(), square.y())
+    return to_square.mapRect(lit.adjusted(-0.5, -0.5, 0.5, 0.5)).toAlignedRect()
+
+
+def _square(flame: Flame, to_screen: QTransform) -> QRectF:
+    x, y = flame.at
+    return to_screen.mapRect(QRectF(x - flame.reach, y - flame.reach, *[2 * flame.reach] * 2))
+
+
+def _draw_shade(flame: Flame, place: QRect, to_screen: QTransform, unseen: QPixmap) -> _Shade:
+    sway = flame.sway.astype(np.uint32)
+    image = QImage(place.size(), CLEAR)
+    image.fill(Qt.GlobalColor.transparent)
+    with QPainter(image) as painter:
+        painter.translate(-place.topLeft())
+        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+        # It is a dark red, since a flame reddens as it sinks.
+        painter.drawImage(_square(flame, to_screen), image_of(sway << 24 | sway // 9 << 16))
+        painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_DestinationOut)
+        painter.drawPixmap(place, unseen, place)
+    return _Shade(flame, place, image)
