@@ -32,7 +32,7 @@ from vtt.session.opening import open_campaign
 
 RATE = 30
 FRAMES = 60
-MOUSE_PERIOD = 0.016
+MOUSE_PAUSE = 0.012  # seconds from one move being painted to the next, which makes about 60 Hz
 
 
 def run_for(seconds):
@@ -170,13 +170,13 @@ def test_a_frame(table, video, capsys):
 
 
 def drag(gm):
-    """The milliseconds from when each move of a 60 Hz mouse was due, until it was painted."""
+    """The milliseconds from when each move of the mouse was due, until it was painted."""
     handle, begin = gm._where(gm.point(gm.token("Hero 4").at))
     QTest.mousePress(handle, LEFT, PLAIN, begin)
     waits = []
     for offset in CIRCLE:
-        due = time.perf_counter() + MOUSE_PERIOD
-        run_for(MOUSE_PERIOD)
+        due = time.perf_counter() + MOUSE_PAUSE
+        run_for(MOUSE_PAUSE)
         move(handle, begin + offset, LEFT)
         for _ in range(3):
             QApplication.processEvents()
@@ -195,7 +195,7 @@ def test_a_drag(table, capsys):
         hold_still(table, False)
         playback_of(table).advanced.connect(lambda: shown.append(1))
         moving += drag(table)
-    rate = len(shown) / (sum(moving) / 1000 + len(moving) * MOUSE_PERIOD)
+    rate = len(shown) / (sum(moving) / 1000 + len(moving) * MOUSE_PAUSE)
     still, moving = np.percentile(still, (50, 95)), np.percentile(moving, (50, 95))
     with capsys.disabled():
         print(f"\na drag frame, median and p95: {still.round(1)} ms over a still,")

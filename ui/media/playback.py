@@ -13,6 +13,7 @@ from ui.media.frames import Frame, RawFrame
 from ui.media.pace import Pace, is_dragging, rest_after
 
 _MOST_UNSEEN = 8  # frames in a row that no window has drawn
+_LONGEST_HOLD = 40  # milliseconds that a frame waits for a gap in a drag
 _NO_IMAGE = "This computer cannot show its video’s colours. Export that in 8 bits, and swap it in."
 
 
@@ -27,27 +28,33 @@ class Playback(QObject):
     failed = Signal(str)
     slowed = Signal()
 
-    def __init__(self, open_decoder: Callable[[], Decoder], parent: QObject) -> None:
+    def __init__(
+        self, open_decoder: Callable[[], Decoder], converter: Worker, parent: QObject
+    ) -> None:
         super().__init__(parent)
         self.frame: Frame | None = None
         self.is_playing = False
         self.pace = Pace()
         self._open_decoder = open_decoder
         self._decoder: Decoder | None = None
-        self._converter = Worker(self)
+        self._converter = converter
         self._waiting: RawFrame | None = None
+        self._is_converting = False
+        self._ready: tuple[float, Frame] | None = None  # converted, and how long it is to stay
         self._is_over = False
         self._unseen = 0
         self._halvings = 0  # the most that the last frame was drawn with
         self._shown_at = 0.0
         self._starting = self._timer(self._start)
+        self._holding = self._timer(self._show)
         self._painting = self._timer(self._rest)
         self._resting = self._timer(self._convert_next)
 
     @property
     def busy(self) -> bool:
         """Whether a frame is on its way to the screen."""
-        return self._converter.busy or self._painting.isActive() or self._resting.isActive()
+        timers = self._holding, self._painting, self._resting
+        return self._is_converting or any(each.isActive() for each in timers)
 
     def keep_playing(self, halvings: int = 0) -> None:
         """Note that a window is drawing it, halved so often. That starts it, if need be."""
@@ -56,13 +63,18 @@ class Playback(QObject):
         if not (self.is_playing or self._is_over):
             self._starting.start()  # not amid the painting
 
+    def use_gap(self) -> None:
+        """Show a frame that is held back, now that a step of the drag has just been painted."""
+        if self._holding.isActive():
+            self._holding.start(0)
+
     def close(self) -> None:
         self._is_over = True
         self.is_playing = False
-        self.frame = self._waiting = None
-        for timer in (self._starting, self._painting, self._resting):
+        self.frame = self._waiting = self._ready = None
+        for timer in (self._starting, self._holding, self._painting, self._resting):
             timer.stop()
-        self._converter.close()
+        self._is_converting = False
         if self._decoder:
             self._decoder.close()
             self._decoder = None
@@ -100,14 +112,27 @@ class Playback(QObject):
         raw = self._waiting
         if raw and not self.busy:
             self._waiting = None
+            self._is_converting = True
             self._converter.run(
                 partial(_converted, raw, self._halvings),
-                partial(self._show, raw.seconds),
+                partial(self._hold, raw.seconds),
                 lambda refusal: self._fail(str(refusal)),
             )
 
-    def _show(self, seconds: float, frame: Frame) -> None:
-        self.frame = frame
+    def _hold(self, seconds: float, frame: Frame) -> None:
+        self._is_converting = False
+        if self._is_over:
+            return
+        self._ready = seconds, frame
+        if is_dragging():
+            self._holding.start(_LONGEST_HOLD)
+        else:
+            self._show()
+
+    def _show(self) -> None:
+        assert self._ready is not None
+        seconds, self.frame = self._ready
+        self._ready = None
         self._unseen += 1
         self._halvings = 0
         self._shown_at = time.monotonic()

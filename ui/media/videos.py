@@ -7,6 +7,7 @@ from io import RawIOBase
 from PySide6.QtCore import QObject, Signal
 
 from rules.errors import Refusal
+from ui.kit.worker import Worker
 from ui.media.animation_decoder import AnimationDecoder
 from ui.media.decoder import DAMAGED_VIDEO, Decoder
 from ui.media.device import MediaDevice
@@ -41,6 +42,7 @@ class Videos(QObject):
         # Until this is set, as in an export, every map is its still.
         self.open_decoder: Callable[[str], Decoder] | None = None
         self.playbacks: dict[str, Playback] = {}
+        self._converter = Worker(self)  # one for all: Qt sets up a graphics context for each thread
         self._watched: dict[object, tuple[str, Callable[[], None]]] = {}  # by viewer
 
     def watch(self, viewer: object, key: str, advanced: Callable[[], None]) -> Playback | None:
@@ -52,7 +54,9 @@ class Videos(QObject):
             return None
         self._watched[viewer] = key, advanced
         if key not in self.playbacks:
-            playback = self.playbacks[key] = Playback(partial(self.open_decoder, key), self)
+            playback = self.playbacks[key] = Playback(
+                partial(self.open_decoder, key), self._converter, self
+            )
             playback.advanced.connect(partial(self._tell_viewers, key))
             playback.failed.connect(partial(self.failed.emit, key))
             playback.slowed.connect(partial(self.slowed.emit, key))
@@ -65,12 +69,18 @@ class Videos(QObject):
             playback.close()
             playback.deleteLater()
 
+    def use_gap(self) -> None:
+        """Say that the GM's map has been painted, so that the mouse's next move is furthest off."""
+        for playback in self.playbacks.values():
+            playback.use_gap()
+
     def close(self) -> None:
         self.open_decoder = None
         for playback in self.playbacks.values():
             playback.close()
         self.playbacks.clear()
         self._watched.clear()
+        self._converter.close()
 
     def _tell_viewers(self, key: str) -> None:
         for watched, advanced in list(self._watched.values()):

@@ -62,6 +62,8 @@ class MovingBackdrop(BackdropCache):
         return of_foreground if self._frame else of_still
 
     def paint(self, painter: QPainter, size: QSize, to_screen: QTransform) -> None:
+        if not self._for_players:
+            self._backdrop.art.videos.use_gap()
         ground = self._backdrop.ground
         if self._playback is None or ground is None or ground.video is None:
             super().paint(painter, size, to_screen)
