@@ -1,6 +1,7 @@
 """The default sounds of dice, blows and doors, made from struck resonances and filtered noise."""
 
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 
 import numpy as np
 from numpy.random import Generator
@@ -162,6 +163,7 @@ _RECIPES: dict[CueSound, tuple[Callable[[_Take, int], None], float, float]] = {
 _MOST_DICE = 5  # more sound no different
 
 
+@lru_cache(maxsize=64)
 def cue_samples(sound: CueSound, seed: int, count: int = 1) -> NDArray[np.float32]:
     """Return one channel of a default sound. Each seed gives another take; `count` is of dice."""
     make, seconds, peak = _RECIPES[sound]

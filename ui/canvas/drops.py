@@ -1,4 +1,4 @@
-"""What can be dropped on the GM's map: characters, items, notes and files."""
+"""What can be dropped on the GM's map: characters, items, notes, sounds and files."""
 
 from pathlib import Path
 
@@ -18,6 +18,7 @@ class Drops(QObject):
     # Each with its position in the viewport.
     character_dropped = Signal(int, QPointF)
     note_dropped = Signal(int, QPointF)
+    sounds_dropped = Signal(list, QPointF)  # the ids of sounds or playlists
     files_dropped = Signal(list, QPointF)
     art_dropped = Signal(list, QPointF)  # from the art library
 
@@ -38,7 +39,7 @@ class Drops(QObject):
         # A gift is let in anywhere, or no move would follow, to find a token under it.
         given = is_gift(data) and (piece or event.type() == QEvent.Type.DragEnter)
         event.setDropAction(Qt.DropAction.CopyAction)
-        ours = any(map(data.hasFormat, (mime.CHARACTER, mime.NOTE, mime.ART)))
+        ours = any(map(data.hasFormat, (mime.CHARACTER, mime.NOTE, mime.ART, mime.SOUNDS)))
         event.setAccepted(bool(given or ours or files_in(data)))
         if event.type() != QEvent.Type.Drop or not event.isAccepted():
             return True
@@ -53,6 +54,8 @@ class Drops(QObject):
             self.character_dropped.emit(character_id, position)
         elif note_id := mime.unpacked(data, mime.NOTE):
             self.note_dropped.emit(note_id, position)
+        elif sound_ids := mime.unpacked(data, mime.SOUNDS):
+            self.sounds_dropped.emit(sound_ids, position)
         elif paths := mime.unpacked(data, mime.ART):
             self.art_dropped.emit(list(map(Path, paths)), position)
         else:

@@ -30,6 +30,7 @@ class Requests(QObject):
     open_campaign = Signal(Path)  # in place of this one
     pin_new_note = Signal(object)  # at this point of the scene in view
     add_trap = Signal(object)  # likewise
+    place_sound = Signal(int, int, object)  # a scene's id, a sound's, and a point of that scene
     # Stat blocks, and the position in the map's viewport to put them at, or None.
     paste_text = Signal(str, object)
     import_files = Signal(list)  # paths of files and folders
@@ -42,6 +43,8 @@ class WindowEvents(QObject):
     closing = Signal()  # pending edits have been saved, and the campaign is still open
     presented = Signal(object)  # the `Presenter`, whenever what the players are shown may differ
     imported = Signal(list)  # the `ImportResult` of each file, once all that were queued are in
+    # The players' screen calls for a `CueSound`, with so many dice, at this time on its clock.
+    cued = Signal(str, int, float)
     # Each of these carries the window that came before this one.
     replacing = Signal(QWidget)  # that window is about to close
     rebuilt = Signal(QWidget)  # it had this same campaign under other rules, and has closed

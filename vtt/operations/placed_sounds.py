@@ -1,5 +1,7 @@
 """Placing sounds on a map, and choosing the sounds of dice, blows and doors."""
 
+from typing import get_args
+
 from msgspec.structs import replace
 
 from rules.errors import Refusal
@@ -85,6 +87,12 @@ def choose_cue_sound(campaign: Campaign, cue: CueSound, sound_id: int | None) ->
     with campaign.step("Change a default sound") as edit:
         restore_cue_sound(campaign, cue)
         edit.add(CueChoice(edit.new_id(), cue, sound_id))
+
+
+def silence_cue_sounds(campaign: Campaign) -> None:
+    with campaign.step("Turn the default sounds off"):
+        for cue in get_args(CueSound):
+            choose_cue_sound(campaign, cue, None)
 
 
 def restore_cue_sound(campaign: Campaign, cue: CueSound) -> None:

@@ -21,6 +21,7 @@ from ui.players.window import PlayersWindow
 from ui.state.focus import Focus
 from ui.state.live_campaign import LiveCampaign
 from ui.state.preferences import Preferences
+from vtt.drawables.cues import CueSound
 from vtt.drawables.players import Glide
 from vtt.drawables.values import CameraMode, PresentationSettings
 from vtt.records.scenes import Scene
@@ -36,6 +37,7 @@ class Projector(QObject):
 
     changed = Signal()
     steered = Signal()  # a setting has changed, and not only where it looks
+    cued = Signal(str, int, float)  # a `CueSound`, how many dice, and the effects' time
 
     def __init__(
         self,
@@ -209,6 +211,7 @@ class Projector(QObject):
         # A click may leave the keyboard with that window, and a blackout must work all the same.
         window.addActions(self.keys)
         window.picture.camera_moved.connect(self._follow_camera)
+        window.picture.effects.sounded.connect(self._cue)
         return window
 
     def _follow_displays(self) -> None:
@@ -234,7 +237,14 @@ class Projector(QObject):
         if picture := self.picture:
             if followed.stops_effects:
                 picture.effects.stop()
+            if followed.dice:
+                self._cue("dice", followed.dice)
             picture.play(followed.beats)
+
+    def _cue(self, sound: CueSound, dice: int = 0) -> None:
+        """Call for a sound, unless a test pattern hides the picture."""
+        if (picture := self.picture) and not self.displays.pattern:
+            self.cued.emit(sound, dice, picture.effects.clock.now)
 
     def _burst(self, scene_id: int | None, character_ids: Sequence[int]) -> None:
         if picture := self.picture:

@@ -44,6 +44,7 @@ def install(context: FeatureContext) -> None:
             commands.refresh()
 
     projector.changed.connect(lambda: context.events.presented.emit(projector.presenter))
+    projector.cued.connect(context.events.cued)
     projector.steered.connect(commands.refresh)
     context.requests.show_picture.connect(partial(handouts.add_picture, use="exhibit"))
     context.requests.show_note.connect(handouts.show_note)

@@ -101,6 +101,7 @@ class CampaignPart(QWidget):
                 self.slots["fight"],
                 Label("The interval", "muted"),
                 self.slots["interval"],
+                desk.commands.button("cue_sounds", "Dice, blows and doors…"),
                 None,
                 spacing=4,
             )

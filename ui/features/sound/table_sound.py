@@ -41,6 +41,8 @@ class TableSound(QObject):
         self.soundtrack = Soundtrack(live.campaign, live.players_views.hearing, CHANCE)
         self.muted = False
         self.trouble = ""  # why nothing can be heard
+        self._is_wanted = False  # the GM has had something played, besides the default sounds
+        self._untold = ""
         live.changed.connect(self._follow_campaign)
 
     @property
@@ -90,6 +92,7 @@ class TableSound(QObject):
             return
         file = campaign.get(Sound, pad.sound_id).file
         voice = Voice(f"pad {number}", file, "effect", gain_of(pad.volume), loops=False)
+        self._note_wanted()
         self.player.stop_once(voice.id)
         self.player.play_once(voice)
         self.pad_played.emit(number)
@@ -107,6 +110,8 @@ class TableSound(QObject):
 
     def _play(self) -> None:
         voices = self.soundtrack.voices()
+        if voices:
+            self._note_wanted()
         if voices or self._player:
             self.player.play(voices)
         self.changed.emit()
@@ -122,8 +127,16 @@ class TableSound(QObject):
         self._live.refused.emit(f"{names[0] if names else 'A sound'} cannot be played. {reason}")
         self.do(Soundtrack.voice_fails, voice)
 
+    def _note_wanted(self) -> None:
+        if self._untold and not self._is_wanted:
+            self._live.said.emit(self._untold)
+        self._is_wanted = True
+
     def _tell(self, news: str) -> None:
-        self._live.said.emit(news)
+        """Pass on the player's news, or keep it until the GM plays something and would miss it."""
+        if self._is_wanted:
+            self._live.said.emit(news)
+        self._untold = news
         if self.player.used_device is None:
             self.trouble = news
             self.changed.emit()

@@ -178,10 +178,10 @@ class Toolbox(QWidget):
             menus.SCENE_TOOLS, self.sounds, "sounds", label, "Ctrl+Shift+L", "access-point", words
         )
 
-    def place_sound(self, sound_id: int, at: Point) -> None:
-        """Put a sound on the scene in view, and select it."""
-        scene = self._focus.scene
-        if scene and (placed := self._live.do(place_sound, scene.id, sound_id, at)):
+    def place_sound(self, scene_id: int, sound_id: int, at: Point) -> None:
+        """Put a sound on a scene, and select it if that is in view."""
+        placed = self._live.do(place_sound, scene_id, sound_id, at)
+        if placed and scene_id == self._focus.scene_id:
             self._focus.select([])
             self._use(self.sounds)
             self.sounds.select(placed.id)
