@@ -16,6 +16,7 @@ from rules.sheets.values import applies
 from tests.art import GREEN, lay
 from tests.helpers import at, reveal, wall_up
 from tests.ui.hands import Gm, pixels
+from tests.ui.hearing import Listener, sound_around
 from ui.features.exports.print_sheets import print_sheets
 from ui.render.png import export_png
 from vtt.drawables.serialising import encode_view
@@ -51,6 +52,7 @@ def prepare(path, game):
     """Makes the public half: two heroes, and a horde of three in their room.
 
     They remember a rug and a chest in the attic, and a lean-to stands in a corner of the room.
+    Sounds come from the room, the attic, the cellar, and a vault at the far end of that.
     """
     with create_campaign(path, game) as campaign:
         everyone = characters.add_ready_made(campaign, campaign.game.system.ready_made)
@@ -73,6 +75,11 @@ def prepare(path, game):
             tokens.place_character(campaign, scene.id, hero.id, at(2, row))
         hordes.scatter(campaign, scene.id, monster.id, at(4, 3), "3", False, Random(0))
         settings.set_real_dice(campaign, "everyone")
+        wall_up(campaign, scene, (10, 1), (10, 3))
+        wall_up(campaign, scene, (10, 3), (10, 4), kind="door")
+        wall_up(campaign, scene, (10, 4), (10, 6))
+        sound_around(campaign, scene, (1, 1), (8, 2), (10, 3), (4, 7))
+        sound_around(campaign, elsewhere, (1, 1))
     return shutil.copy(path, path.with_name("with secrets.campaign"))
 
 
@@ -117,6 +124,7 @@ class Twin:
         self.players = self.window.projector.displays.window
         self.players.resize(640, 360)
         self.players.picture.effects.clock.hold()
+        self.listener = Listener(self.window)
 
     def token(self, character_id):
         return self.campaign.token_of(character_id, self.scene.id)
@@ -207,6 +215,7 @@ class Twin:
         live = self.players.picture.view
         return {
             "prompts": self.asked,
+            "voices": self.listener.voices,
             "log": whole_log(self.campaign, secrets=False).splitlines(),
             "overlays": (live.turns, live.party, live.roll),
             "tokens": [(piece.at, piece.look) for piece in live.pieces],

@@ -9,6 +9,7 @@ from ui.canvas.map_view import MapView
 from ui.kit import mime
 from ui.state.gifts import give_dropped, is_gift
 from ui.state.live_campaign import LiveCampaign
+from vtt.importers.sounds import SOUND_ENDINGS
 from vtt.records.characters import Token
 
 
@@ -19,6 +20,7 @@ class Drops(QObject):
     character_dropped = Signal(int, QPointF)
     note_dropped = Signal(int, QPointF)
     sounds_dropped = Signal(list, QPointF)  # the ids of sounds or playlists
+    sound_file_dropped = Signal(Path, QPointF)  # one by itself
     files_dropped = Signal(list, QPointF)
     art_dropped = Signal(list, QPointF)  # from the art library
 
@@ -58,8 +60,10 @@ class Drops(QObject):
             self.sounds_dropped.emit(sound_ids, position)
         elif paths := mime.unpacked(data, mime.ART):
             self.art_dropped.emit(list(map(Path, paths)), position)
+        elif len(files := files_in(data)) == 1 and files[0].suffix.lower() in SOUND_ENDINGS:
+            self.sound_file_dropped.emit(files[0], position)
         else:
-            self.files_dropped.emit(files_in(data), position)
+            self.files_dropped.emit(files, position)
         return True
 
 

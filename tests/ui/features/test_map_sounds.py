@@ -20,6 +20,7 @@ from vtt.operations.sound_imports import add_sound
 from vtt.queries.situations import call_on_map
 from vtt.records.log import ActionCall, LogEntry, TrayRoll
 from vtt.records.placed_sounds import PlacedSound
+from vtt.records.soundtrack import SceneSound
 from vtt.views.cue_sounds import Pacing
 
 LOW, HIGH = 100, 6000
@@ -37,7 +38,7 @@ def test_a_sound_is_dropped_moved_sized_switched_and_deleted(house, tmp_path):
     assert "no sounds yet" in gm.message
     gm.press("V")
     (tmp_path / "Wheel.wav").write_bytes(CHORD)
-    gm.drop_files(tmp_path / "Wheel.wav", spot=gm.point(at(6, 2)))
+    gm.drop_files(tmp_path / "Wheel.wav", spot=gm.point(at(6, 2)), becomes="A sound at this spot")
     assert gm.canvas.tool is tool
     assert tool.selected.at == pytest.approx(at(6, 2), abs=3)
     assert tool.caption(tool.selected) == "29%, muffled"
@@ -56,6 +57,8 @@ def test_a_sound_is_dropped_moved_sized_switched_and_deleted(house, tmp_path):
     gm.press("Escape", "V")
     gm.undoable(lambda: gm.drop(mime.packed(mime.SOUNDS, [first.sound_id]), gm.point(at(7, 4))))
     assert (gm.canvas.tool, tool.selected.sound_id) == (tool, first.sound_id)
+    gm.drop_files(tmp_path / "Wheel.wav", becomes="This scene’s music")
+    assert [each.use for each in gm.campaign.find(SceneSound)] == ["music"]
 
 
 def test_a_door_takes_the_treble_and_a_wall_more_and_another_scene_is_silent(house, ear):

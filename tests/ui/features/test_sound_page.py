@@ -90,7 +90,7 @@ def test_a_gm_fills_the_page_and_plays_from_it(gm, ear, tmp_path):
 
     (tmp_path / "Tavern theme.wav").write_bytes(wav(tone(300, 40, rate=8000), 8000))
     (tmp_path / "Rain.wav").write_bytes(stereo_tone(1500))
-    gm.drop_files(tmp_path / "Tavern theme.wav")
+    gm.drop_files(tmp_path / "Tavern theme.wav", becomes="Only add it to the Sound page")
     gm.undoable(lambda: press_in_row(gm, shelf, "Tavern theme", 1))
     gm.drop_files(tmp_path / "Rain.wav", onto=page.scene.loops[0])
     assert [each.use for each in campaign.find(SceneSound)] == ["music", "ambience"]

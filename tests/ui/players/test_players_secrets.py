@@ -10,6 +10,7 @@ from rules.actions.cup import Cup
 from tests.art import BLUE, GREEN, lay, over_cells
 from tests.helpers import at, dice, put, reveal, wall_up
 from tests.ui.hands import LEFT, PLAIN, alike, pixels
+from tests.ui.hearing import Listener, sound_around
 from vtt.drawables.serialising import encode_view
 from vtt.exporters.log import whole_log
 from vtt.geometry.areas import AreaTemplate
@@ -183,6 +184,11 @@ def secret_changes(gm, rng):
     ]
 
 
+def hide_a_hero(campaign, scene, place):
+    with campaign.step("Creep"):
+        tokens.set_hidden(campaign, [put(campaign, scene, "Scout", place).id], True)
+
+
 @pytest.mark.parametrize("seed", range(6))
 def test_whatever_secret_changes_the_picture_stays_the_same(house, seed):
     gm, rng, scene = house, Random(seed), house.window.focus.scene
@@ -190,15 +196,23 @@ def test_whatever_secret_changes_the_picture_stays_the_same(house, seed):
     tokens.add_token(gm.campaign, scene.id, at(1, 1), "Chest", Thing("treasure-chest"), None)
     lights.set_ambient(gm.campaign, scene.id, ("day", "dusk")[seed % 2])
     fights.join_fight(gm.campaign, scene.id, {gm.id("Mara"): 40, rat.character_id: 9}, dice())
-    players = gm.open_players()
+    sound_around(gm.campaign, scene, (3, 3), (5, 2), (0, 2))
+    inner_door = wall_up(gm.campaign, scene, (5, 1), (5, 5), kind="door")
+    players, listener = gm.open_players(), Listener(gm.window)
     gm.command(("view: fit all", "view: follow", "view: frame the")[seed // 2])
     before, changes = pixels(players), secret_changes(gm, rng)
+    changes.append(lambda: walls.swing_door(gm.campaign, inner_door.id))
+    changes.append(lambda: hide_a_hero(gm.campaign, scene, at(5, rng.randint(1, 4))))
+    voices = listener.voices
     assert before.any()
+    assert len(voices) == 3
     sent = encode_view(gm.window.projector.presenter.view_for("table"))
     for change in rng.sample(changes * 2, 2 * len(changes)):
         change()
         assert alike(pixels(players), before), change
         assert encode_view(gm.window.projector.presenter.view_for("table")) == sent, change
+        assert (listener.voices, listener.cues) == (voices, []), change
+        assert not players.picture.effects.playing, change
 
 
 @pytest.mark.parametrize("ambient", ["day", "dusk"])

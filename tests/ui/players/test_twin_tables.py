@@ -47,7 +47,7 @@ from vtt.queries.timers import fallen_due
 from vtt.records.characters import Character
 from vtt.records.cutouts import Cutout
 from vtt.records.log import ActionCall, TrayRoll
-from vtt.records.scenes import Drawing, Scene
+from vtt.records.scenes import Drawing, Scene, Wall
 from vtt.records.tripwires import Halt, Harm
 from vtt.records.zones import Zone
 
@@ -258,6 +258,15 @@ def redraw_the_door(twin, rng, cup):
     twin.window.projector.toggle_freeze()
 
 
+def swing_the_vault_s_door(twin, rng, cup):
+    walls.swing_door(twin.campaign, twin.campaign.find(Wall, kind="door", x1=1000)[0].id)
+
+
+def hide_a_door(twin, rng, cup):
+    """It is between the room and the sound in the attic."""
+    wall_up(twin.campaign, twin.scene, (3, 6), (4, 6), kind="secret_door")
+
+
 def draw_in_the_cellar(twin, rng, cup):
     """The drawings are public, but under the fog."""
     for kind, points in (("text", (at(9, 2),)), ("box", (at(8, 2), at(10, 4)))):
@@ -323,7 +332,7 @@ def rearrange_what_is_unseen(twin, rng):
 SECRETS = [
     *[put_on_a_secret_condition] * 3,
     *(hide_a_creature, roll_in_secret, let_the_unseen_attack, try_next_week_s_fight),
-    *(peek_behind_a_freeze, redraw_the_door),
+    *(peek_behind_a_freeze, redraw_the_door, swing_the_vault_s_door),
 ]
 
 
@@ -376,18 +385,20 @@ def test_secrets_change_nothing_that_the_players_get_until_one_is_openly_used(
         dice = rng.random()
         before = [(twin.last_step, len(twin.asked), len(twin.outcomes)) for twin in twins]
         frame = plain.players.picture.settings.frame
+        cues = [len(twin.listener.cues) for twin in twins]
         for twin in tables:
             twin.play(lambda cup, twin=twin: what(twin, Random(dice), cup), dice)
         # Even a secret that is openly used is never named.
         words = " ".join([*secret.asked, whole_log(secret.campaign, secrets=False)])
         assert not [name for name in SECRET_WORDS if name in words], what
+        assert plain in tables or len(secret.listener.cues) == cues[1], what
         stands = plain.truth(plain) == secret.truth(plain)
         stands &= plain not in tables or secret.went_as(plain)
-        for twin, (step, asked, outcomes) in zip(twins, before, strict=True):
+        for twin, (step, asked, outcomes), heard in zip(twins, before, cues, strict=True):
             if not stands:
                 twin.undo_back_to(step)
                 twin.window.projector.change(frame=frame)  # it has followed what all could see
-                del twin.asked[asked:], twin.outcomes[outcomes:]
+                del twin.asked[asked:], twin.outcomes[outcomes:], twin.listener.cues[heard:]
             twin.unseen = [each for each in twin.unseen if twin.campaign.maybe(Character, each)]
         return stands
 
@@ -396,6 +407,7 @@ def test_secrets_change_nothing_that_the_players_get_until_one_is_openly_used(
         for part, told in secret.told(tmp_path).items():
             assert told == expected[part], what
         assert secret.effects() == plain.effects(), what
+        assert secret.listener.cues == plain.listener.cues, what
         assert alike(secret.screen(), plain.screen()), what
 
     give_true_names_and_marked_text(secret)
@@ -406,6 +418,7 @@ def test_secrets_change_nothing_that_the_players_get_until_one_is_openly_used(
         play([secret], what)
     play([secret], lay_secret_areas)
     play([secret], lay_traps)
+    play([secret], hide_a_door)
     assert play([secret], people_another_floor)
     rearrange_what_is_unseen(secret, Random(f"{game} {seed}"))
     assert secret.unseen
@@ -423,3 +436,5 @@ def test_secrets_change_nothing_that_the_players_get_until_one_is_openly_used(
         compare((kept, what))
     assert compared >= len(repertory) / 2
     assert len(plain.told(tmp_path)["log"]) > compared
+    assert len(plain.listener.voices) > 1
+    assert "dice" in dict(plain.listener.cues)

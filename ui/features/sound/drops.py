@@ -40,15 +40,11 @@ class Arrivals:
 
     def bring_in(self, paths: list[Path], take: Take | None = None) -> None:
         if paths and take:
-            self.expect(paths, take)
+            has_folder = any(path.is_dir() for path in paths)
+            names = {path.resolve().name for path in paths}
+            self._awaited.append(_Awaited(None if has_folder else names, take))
         if paths:
             self._requests.import_files.emit(paths)
-
-    def expect(self, paths: list[Path], take: Take) -> None:
-        """Note what is to become of files that are being imported."""
-        has_folder = any(path.is_dir() for path in paths)
-        names = {path.resolve().name for path in paths}
-        self._awaited.append(_Awaited(None if has_folder else names, take))
 
     def hand_over(self, results: list[ImportResult]) -> None:
         """Give each slot its sounds. Imports that overlapped end together."""

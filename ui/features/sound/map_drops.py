@@ -6,12 +6,15 @@ from pathlib import Path
 from PySide6.QtCore import QObject, QPointF
 
 from ui.features.sound.drops import Arrivals
+from ui.kit.widgets import passing_menu
 from ui.workspace.context import FeatureContext
 from vtt.geometry.grid import Point
-from vtt.importers.sounds import SOUND_ENDINGS
-from vtt.operations.soundtrack import put_to_use
+from vtt.operations.soundtrack import put_on_scene, put_to_use
 from vtt.records.scenes import Scene
 from vtt.records.sounds import Sound
+from vtt.records.soundtrack import SceneUse
+
+_USES: dict[SceneUse, str] = {"music": "This scene’s music", "ambience": "This scene’s ambience"}
 
 
 class MapDrops(QObject):
@@ -22,19 +25,31 @@ class MapDrops(QObject):
         self._context = context
         self._arrivals = arrivals
         context.canvas.drops.sounds_dropped.connect(self._take_sounds)
-        context.canvas.drops.files_dropped.connect(self._await_file)
+        context.canvas.drops.sound_file_dropped.connect(self._ask)
 
     def _take_sounds(self, sound_ids: list[int], position: QPointF) -> None:
         if scene := self._context.focus.scene:
             self._put(scene.id, self._context.canvas.spot(position), sound_ids)
 
-    def _await_file(self, paths: list[Path], position: QPointF) -> None:
-        """Place a lone sound file once it is in. Several, or one beside the map, only come in."""
+    def _ask(self, path: Path, position: QPointF) -> None:
+        """Ask what a file is for. The map is where music is dropped too, being so large."""
+        canvas = self._context.canvas
+        bring_in = partial(self._arrivals.bring_in, [path])
         scene = self._context.focus.scene
-        at = self._context.canvas.spot(position)
-        is_one_sound = len(paths) == 1 and paths[0].suffix.lower() in SOUND_ENDINGS
-        if is_one_sound and scene and scene.holds(at):
-            self._arrivals.expect(paths, partial(self._put, scene.id, at))
+        if scene is None:
+            bring_in()
+            return
+        menu = passing_menu(canvas)
+        at = canvas.spot(position)
+        if scene.holds(at) and not scene.stage:
+            place = partial(self._put, scene.id, at)
+            menu.addAction("A sound at this spot", partial(bring_in, place))
+        for use, label in _USES.items():
+            put = partial(self._context.live.do, put_on_scene, scene.id, use)
+            menu.addAction(label, partial(bring_in, put))
+        menu.addAction("Only add it to the Sound page", partial(bring_in, None))
+        menu.popup(canvas.viewport().mapToGlobal(position.toPoint()))
+        menu.setActiveAction(menu.actions()[0])
 
     def _put(self, scene_id: int, at: Point, sound_ids: list[int]) -> None:
         live = self._context.live
