@@ -105,7 +105,9 @@ def test_the_kind_is_guessed_from_names_and_length(name, folders, seconds, kind)
 
 def test_sounds_dropped_on_the_window_come_in_without_their_albums_cover(gm, tmp_path):
     scenes = gm.campaign.find(Scene)
-    gm.undoable(lambda: gm.drop_files(SAMPLES / "cover.m4a"))
+    gm.undoable(
+        lambda: gm.drop_files(SAMPLES / "cover.m4a", becomes="Only add it to the Sound page")
+    )
     assert [each.name for each in gm.campaign.find(Sound)] == ["cover"]
     write_wav(tmp_path / "Album" / "March.wav", 16)
     (tmp_path / "Album" / "Folder.jpg").write_bytes(b"\xff\xd8\xff")
