@@ -54,6 +54,6 @@ def _silence_ffmpeg() -> None:
         for file in Path(QLibraryInfo.path(place)).glob("*avutil*"):
             if _FFMPEG_CORE.fullmatch(file.name):
                 # Not `ctypes.CDLL`, which would insist on symbols that Qt's build leaves out.
-                set_level = QLibrary(str(file)).resolve("av_log_set_level")
+                set_level = QLibrary(str(file)).resolve("av_log_set_level")  # type: ignore[arg-type]
                 if set_level:
                     ctypes.CFUNCTYPE(None, ctypes.c_int)(set_level)(_QUIET)
