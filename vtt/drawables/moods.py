@@ -20,6 +20,7 @@ class WeatherView:
     embers: float = 0
     lightning: float = 0
     wind: Point = (0, 0)  # at most 1 long
+    daylight: float = 1  # less at night, when clouds darken little and mist is not white
 
 
 @dataclass(frozen=True)

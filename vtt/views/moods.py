@@ -23,6 +23,7 @@ from vtt.views.sky import Shade, shade_of
 
 # Of the sky's colour, on a scene that its own light has darkened already.
 _SKY_SHARES: dict[Ambient, float] = {"day": 1, "dusk": 0.7, "dark": 0.6}
+_DAYLIGHT: dict[Ambient, float] = {"day": 1, "dusk": 0.6, "dark": 0.4}
 _LAMPS_SHOW_FROM = 0.2  # the opacity of the sky's colour, on a scene that is lit as by day
 
 
@@ -75,8 +76,9 @@ class MoodViewBuilder:
             turn = math.radians(mood.wind_direction)
             wind = mood.wind * math.cos(turn), mood.wind * math.sin(turn)
             strengths = mood.rain, mood.snow, mood.mist, mood.embers, mood.lightning
+            daylight = _DAYLIGHT[scene.ambient] * max(0, 1 - 1.4 * shade.opacity)
             if any(strengths):
-                weather = WeatherView(FogMask(open_air, cover.step), *strengths, wind)
+                weather = WeatherView(FogMask(open_air, cover.step), *strengths, wind, daylight)
         if has_sky:
             lifted = {tile: each.lifted for tile, each in tiles.items() if each.lifted}
             opacity = shade.opacity * _SKY_SHARES[scene.ambient]

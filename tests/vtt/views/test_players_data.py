@@ -38,7 +38,7 @@ PLAYERS_FIELDS = {
     "MapBase": "width height grid picture curtain video",
     "VideoView": "key turns",
     "MoodView": "weather tint flames",
-    "WeatherView": "open_air rain snow mist embers lightning wind",
+    "WeatherView": "open_air rain snow mist embers lightning wind daylight",
     "TintView": "color opacity lifted",
     "Flame": "at reach sway",
     "Grid": "cell x y kind drawn span unit color diagonal",

@@ -16,7 +16,7 @@ from vtt.drawables.values import MapBase
 _Mode = QPainter.CompositionMode
 # Mist is so soft that a frame need move only every eighth row of it. This is their order.
 _FIELDS = 0, 4, 2, 6, 1, 5, 3, 7
-_FLASH = QColor(58, 68, 96)  # added to ground that is twice as bright as it was
+_FLASH = QColor(168, 192, 255, 96)  # over ground that is much brighter than it was
 # In dim light, weather is still plain to see.
 _SHOWN = (255 * (np.arange(255, -1, -1) / 255) ** 0.6).astype(np.uint8)
 
@@ -86,8 +86,9 @@ class Air:
         if self._flash is None:
             self._flash = self._plain.image.convertToFormat(CLEAR)
             with QPainter(self._flash) as painter:
-                painter.setCompositionMode(_Mode.CompositionMode_Plus)
+                painter.setCompositionMode(_Mode.CompositionMode_Screen)
                 painter.drawImage(0, 0, self._plain.image)
+                painter.setCompositionMode(_Mode.CompositionMode_SourceOver)
                 painter.fillRect(self._flash.rect(), _FLASH)
                 painter.setCompositionMode(_Mode.CompositionMode_DestinationOut)
                 painter.drawImage(0, 0, self._stencil.image)

@@ -14,6 +14,7 @@ from vtt.drawables.values import MapBase
 _SIDE = 256  # of the clouds' texture
 _HEIGHT = 135  # of the small image
 _MIST = 222, 229, 236
+_MOONLIT = QColor(104, 124, 166)
 # Two banks slide over one another, and so change shape: each one's width in the map's cells, its
 # share of the wind, and its own drift in cells a second.
 _BANKS = (34, 0.7, (0.07, 0.03)), (19, 1.2, (-0.06, -0.05))
@@ -37,8 +38,6 @@ def draw_haze(
     )
     cell = ground.width / _STAGE_CELLS if ground.curtain else ground.grid.cell
     with QPainter(image) as painter:
-        for wash in _washes(weather):
-            painter.fillRect(image.rect(), wash)
         painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
         painter.setOpacity(0.72 * weather.mist**0.75)
         for number, (cells, share, drift) in enumerate(_BANKS if weather.mist else ()):
@@ -50,6 +49,13 @@ def draw_haze(
             clouds = QBrush(_clouds(number))
             clouds.setTransform(QTransform(width / _SIDE, 0, 0, width / _SIDE, x, y) * to_image)
             painter.fillRect(image.rect(), clouds)
+        painter.setOpacity(0.7 * (1 - weather.daylight))
+        painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_SourceAtop)
+        painter.fillRect(image.rect(), _MOONLIT)
+        painter.setOpacity(0.15 + 0.85 * weather.daylight)
+        painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_DestinationOver)
+        for wash in _washes(weather):
+            painter.fillRect(image.rect(), wash)
     return image
 
 

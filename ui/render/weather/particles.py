@@ -107,8 +107,8 @@ class Particles:
         for number, (most, radius, nearness, opacity) in enumerate(_FLAKES):
             lots = self._some(20 + number, most, self._weather.snow)
             place = self._adrift(lots, now, (x, y), speed=480 * nearness, sway=22 * nearness)
-            stretch = 1 + 0.9 * force**2
-            thin = radius * self._scale / stretch**0.4
+            stretch = 1 + 2.4 * force**2
+            thin = radius * self._scale / stretch**0.45
             sprite = sprites.flake(thin, stretch, math.atan2(y, x))
             yield Flock(sprite, *place, opacity * (0.65 + 0.35 * lots[5]))
 
