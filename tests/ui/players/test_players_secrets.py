@@ -11,6 +11,7 @@ from tests.art import BLUE, GREEN, lay, over_cells
 from tests.helpers import at, dice, put, reveal, wall_up
 from tests.ui.hands import LEFT, PLAIN, alike, pixels
 from tests.ui.hearing import Listener, sound_around
+from tests.ui.moving_maps import Reel, filled
 from vtt.drawables.serialising import encode_view
 from vtt.exporters.log import whole_log
 from vtt.geometry.areas import AreaTemplate
@@ -22,6 +23,7 @@ from vtt.operations import (
     drawings,
     fights,
     lights,
+    moods,
     moves,
     scenes,
     sheets,
@@ -198,9 +200,30 @@ def test_whatever_secret_changes_the_picture_stays_the_same(house, seed):
     fights.join_fight(gm.campaign, scene.id, {gm.id("Mara"): 40, rat.character_id: 9}, dice())
     sound_around(gm.campaign, scene, (3, 3), (5, 2), (0, 2))
     inner_door = wall_up(gm.campaign, scene, (5, 1), (5, 5), kind="door")
+    reel, has_video, has_weather = Reel(gm), seed in (1, 2, 5), seed in (0, 1, 5)
+    if has_video:
+        reel.put_on(scene.id)
+    if has_weather:
+        moods.change_mood(gm.campaign, scene.id, rain=0.8, snow=0.5, mist=0.3, embers=0.5)
+        lights.add_light(gm.campaign, scene.id, at(3, 3), Lamp(1, 2, "#ffa64d"))
     players, listener = gm.open_players(), Listener(gm.window)
     gm.command(("view: fit all", "view: follow", "view: frame the")[seed // 2])
+    players.picture.weather_clock.step(1.5)
+    assert bool(players.picture.view.mood.weather) == has_weather
+    frame = filled((200, 0, 0))
+
+    def play_something_out_of_sight():
+        frame[:, 120:] = rng.randrange(256)
+        reel.give(frame)
+
+    if has_video:
+        gm.settle()
+        still = pixels(players)
+        reel.give(frame)
+        assert not alike(pixels(players), still)
     before, changes = pixels(players), secret_changes(gm, rng)
+    if has_video:
+        changes += [play_something_out_of_sight, gm.window.commands["play_moving_maps"].trigger]
     changes.append(lambda: walls.swing_door(gm.campaign, inner_door.id))
     changes.append(lambda: hide_a_hero(gm.campaign, scene, at(5, rng.randint(1, 4))))
     voices = listener.voices
