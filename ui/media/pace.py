@@ -18,6 +18,7 @@ GEARS = (Gear(30, 1), Gear(15, 1), Gear(15, 0.5), Gear(8, 0.25))
 _SPELL = 1.5  # seconds
 _ENOUGH = 0.75  # of the frames that were due in a spell
 _BAD_SPELLS = 3  # in a row; fewer may be the doing of other work
+_GOOD_SPELLS = 40  # in a row, before the first try of a higher gear
 _SHARE_IN_A_DRAG = 0.2  # of the window's thread, at the most
 _LONGEST_REST = 0.25  # seconds
 
@@ -32,7 +33,10 @@ def rest_after(cost: float) -> float:
 
 
 class Pace:
-    """Picks frames at even steps, and changes down a gear when too few of those get shown."""
+    """Picks frames at even steps, and changes down a gear when too few of those get shown.
+
+    After a good while it tries the gear above again, since the cause may have been other work.
+    """
 
     def __init__(self) -> None:
         self.gear = GEARS[0]
@@ -40,6 +44,9 @@ class Pace:
         self._spell_began: float | None = None
         self._shown_seconds = 0.0
         self._bad_spells = 0
+        self._good_spells = 0
+        self._spells_to_prove = _GOOD_SPELLS
+        self._has_changed_up = False
 
     def pick(self, seconds: float) -> float:
         """Return how long to show a frame that lasts so long in its file, or 0 to skip it."""
@@ -68,7 +75,17 @@ class Pace:
         self._spell_began = None
 
     def _judge(self, share: float) -> None:
-        self._bad_spells = self._bad_spells + 1 if share < _ENOUGH else 0
+        is_bad = share < _ENOUGH
+        self._bad_spells = self._bad_spells + 1 if is_bad else 0
+        self._good_spells = 0 if is_bad else self._good_spells + 1
+        place = GEARS.index(self.gear)
         if self._bad_spells == _BAD_SPELLS and self.gear != GEARS[-1]:
-            self.gear = GEARS[GEARS.index(self.gear) + 1]
+            self.gear = GEARS[place + 1]
             self._bad_spells = 0
+            if self._has_changed_up:
+                self._spells_to_prove *= 4  # each try that fails is a stutter
+            self._has_changed_up = False
+        elif self._good_spells >= self._spells_to_prove and place:
+            self.gear = GEARS[place - 1]
+            self._good_spells = 0
+            self._has_changed_up = True

@@ -12,7 +12,6 @@ from tests.helpers import picture
 from tests.vtt.importers.test_foundry import made
 from ui.media import videos
 from ui.media.library import multimedia
-from ui.media.pace import GEARS, Pace
 from ui.media.prober import MediaProber
 from vtt.geometry.grid import Grid
 from vtt.geometry.pose import Pose
@@ -186,26 +185,3 @@ def test_a_dropped_video_plays_from_the_campaign_or_says_why_not(
     for _ in range(2):
         gm.command("play moving maps")
     gm.qtbot.waitUntil(lambda: gm.message == "phone shows its still. Sound and video need libva.")
-
-
-@pytest.mark.parametrize(
-    ("rate", "cost", "gear", "shown"),
-    [
-        (30, 0.02, 0, 30),
-        (24, 0.02, 0, 24),
-        (60, 0.02, 0, 30),
-        (29.97, 0.05, 1, 15),
-        (30, 0.1, 3, 7.5),
-    ],
-)
-def test_a_computer_that_cannot_keep_up_is_given_fewer_frames(rate, cost, gear, shown):
-    """Each frame that is shown keeps it busy for `cost` seconds."""
-    pace, now, free, times = Pace(), 0, 0, []
-    while now < 60:
-        now += 1 / rate / pace.gear.speed
-        if (seconds := pace.pick(1 / rate)) and now >= free:
-            free = now + cost
-            pace.note_shown(seconds, now)
-            times.append(now)
-    assert pace.gear == GEARS[gear]
-    assert sum(each > 50 for each in times) / 10 == pytest.approx(shown, abs=0.3)

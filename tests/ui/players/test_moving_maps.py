@@ -1,5 +1,8 @@
 """A moving map in both windows: what moves, what never shows, and when a decoder runs."""
 
+from itertools import count
+from types import SimpleNamespace
+
 import numpy as np
 from PySide6.QtCore import QPointF, QSize
 from PySide6.QtGui import QTransform
@@ -9,6 +12,7 @@ from tests.art import GREEN, lay
 from tests.helpers import at, reveal
 from tests.ui.hands import LEFT, PLAIN, alike, pixels
 from tests.ui.moving_maps import STILL, Reel, filled
+from ui.media import playback
 from ui.players.camera_move import CameraMove
 from ui.players.lens import Lens
 from vtt.drawables.values import REMEMBERED_LEVEL, Shot
@@ -172,6 +176,20 @@ def test_a_frame_keeps_to_its_own_scene_and_turns_with_it(gm):
     quarters = [(x, y) for y in (850, 2250) for x in (550, 1550)]
     assert [seen_by_players(players, each) for each in quarters] == [RED, YELLOW, RED, RED]
     assert reel.states == ["closed", "playing"]
+
+
+def test_a_heavy_video_is_slowed_and_the_gm_is_told_once(gm, monkeypatch):
+    reel, said = Reel(gm), []
+    reel.put_on(gm.window.focus.scene.id)
+    gm.open_players()
+    gm.window.live.said.connect(said.append)
+    ticks = count(0, 10_000)  # so each frame is far too late
+    monkeypatch.setattr(playback, "time", SimpleNamespace(monotonic=lambda: next(ticks)))
+    for _ in range(7):
+        reel.give(filled(RED))
+    assert reel.opened[-1].speed == 0.5
+    (message,) = said
+    assert "is too heavy for this computer" in message
 
 
 def test_a_video_that_fails_gives_way_to_its_still_and_says_why_once(gm):
