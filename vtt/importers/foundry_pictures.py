@@ -10,6 +10,7 @@ from urllib.parse import unquote
 
 from rules.errors import Refusal
 from vtt.importers.reading import ENDINGS, comparable
+from vtt.text.names import storable
 
 MAX_FILES = 200_000  # that are looked through in a module
 _TWIN_ENDINGS = (*ENDINGS, ".avif", ".gif", ".tif", ".tiff")
@@ -118,7 +119,8 @@ def files_under(folder: Path) -> list[Path]:
 
 def name_in(source: str) -> str:
     """Return the file's name in a path or an address, for a message."""
-    return unquote(source.partition("?")[0]).replace("\\", "/").rpartition("/")[2][:80]
+    path = unquote(source.partition("?")[0]).replace("\\", "/")
+    return storable(path.rpartition("/")[2][:80])
 
 
 def _spellings(source: str) -> list[list[str]]:

@@ -93,7 +93,7 @@ def test_every_kind_of_record_on_a_scene_is_tried_above():
     kinds = {kind for kind in RECORDS if issubclass(kind, OnScene)}
     kinds -= {Cutout, CutoutMemory, PropMemory}  # see tests/vtt/cutouts
     kinds -= {Mood, Indoors}  # see tests/vtt/moods
-    kinds -= {PlacedSound, SceneSound}  # see tests/vtt/sounds
+    kinds -= {PlacedSound, SceneSound}  # see tests/vtt/sound
     assert kinds == {Wall, Token, Light, Drawing, Pin, FogTile, Zone, Halt}  # see tests/vtt/places
 
 

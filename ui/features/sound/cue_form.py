@@ -26,7 +26,6 @@ _LABELS: dict[CueSound, str] = {
 _DEFAULT = "Default"
 _OFF = "Off"
 _FROM_FILE = "From a file…"
-_TRIAL_DICE = 2
 
 
 class CueForm(QDialog):
@@ -44,7 +43,7 @@ class CueForm(QDialog):
             box.setSizeAdjustPolicy(box.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
             box.setMinimumContentsLength(24)
             box.activated.connect(lambda _, cue=cue: self._choose(cue))
-            trial = partial(player.play, cue, _TRIAL_DICE)
+            trial = partial(player.try_out, cue)
             rows.append((label, row(box, icon_button("play", f"Try it: {label.lower()}", trial))))
         about = Label("They play for what the players see on their screen.", "muted")
         all_off = button("Turn all off", partial(self._live.do, silence_cue_sounds))

@@ -11,6 +11,7 @@ from vtt.records.sounds import Sound
 from vtt.views.cue_sounds import Pacing
 
 _TAKES = 5  # of each default sound, which are played in turn
+_TRIAL_DICE = 2
 
 
 class CuePlayer:
@@ -25,9 +26,13 @@ class CuePlayer:
     def hear(self, cue: CueSound, dice: int, now: float) -> None:
         """Play a sound that is due on the effects' clock, unless it has only just been played."""
         if not self._sound.muted and (volume := self._pacing.volume_for(cue, now)):
-            self.play(cue, dice, volume)
+            self._play(cue, dice, volume)
 
-    def play(self, cue: CueSound, dice: int, volume: float = 1) -> None:
+    def try_out(self, cue: CueSound) -> None:
+        self._sound.note_wanted()
+        self._play(cue, _TRIAL_DICE, 1)
+
+    def _play(self, cue: CueSound, dice: int, volume: float) -> None:
         choices = self._campaign.find(CueChoice, cue=cue)
         if not choices:
             from ui.audio.cue_samples import cue_samples  # not loaded until something sounds

@@ -45,11 +45,14 @@ class MapDrops(QObject):
             place = partial(self._put, scene.id, at)
             menu.addAction("A sound at this spot", partial(bring_in, place))
         for use, label in _USES.items():
-            put = partial(self._context.live.do, put_on_scene, scene.id, use)
+            put = partial(self._put_on_scene, scene.id, use)
             menu.addAction(label, partial(bring_in, put))
         menu.addAction("Only add it to the Sound page", partial(bring_in, None))
         menu.popup(canvas.viewport().mapToGlobal(position.toPoint()))
         menu.setActiveAction(menu.actions()[0])
+
+    def _put_on_scene(self, scene_id: int, use: SceneUse, sound_ids: list[int]) -> None:
+        self._context.live.do(put_on_scene, scene_id, use, sound_ids)
 
     def _put(self, scene_id: int, at: Point, sound_ids: list[int]) -> None:
         live = self._context.live

@@ -92,7 +92,7 @@ class TableSound(QObject):
             return
         file = campaign.get(Sound, pad.sound_id).file
         voice = Voice(f"pad {number}", file, "effect", gain_of(pad.volume), loops=False)
-        self._note_wanted()
+        self.note_wanted()
         self.player.stop_once(voice.id)
         self.player.play_once(voice)
         self.pad_played.emit(number)
@@ -111,7 +111,7 @@ class TableSound(QObject):
     def _play(self) -> None:
         voices = self.soundtrack.voices()
         if voices:
-            self._note_wanted()
+            self.note_wanted()
         if voices or self._player:
             self.player.play(voices)
         self.changed.emit()
@@ -127,7 +127,8 @@ class TableSound(QObject):
         self._live.refused.emit(f"{names[0] if names else 'A sound'} cannot be played. {reason}")
         self.do(Soundtrack.voice_fails, voice)
 
-    def _note_wanted(self) -> None:
+    def note_wanted(self) -> None:
+        """Note that the GM has had something played, and say now why it cannot be heard."""
         if self._untold and not self._is_wanted:
             self._live.said.emit(self._untold)
         self._is_wanted = True

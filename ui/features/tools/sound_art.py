@@ -54,8 +54,11 @@ def paint_badge(
     box.moveCenter(middle)
     painter.drawPixmap(box.toRect(), badge(icon, color, round(BADGE_RADIUS * ratio)))
     if placed.on and heard and heard.share:
+        ring = box.adjusted(-2, -2, 2, 2)
+        painter.setPen(QPen(QColor(theme.INK), 6))
+        painter.drawArc(ring, 0, 360 * 16)
         painter.setPen(QPen(QColor(theme.GOOD), 3, c=Qt.PenCapStyle.RoundCap))
-        painter.drawArc(box.adjusted(-2, -2, 2, 2), 90 * 16, -round(heard.share * 360 * 16))
+        painter.drawArc(ring, 90 * 16, -round(heard.share * 360 * 16))
 
 
 def paint_caption(painter: QPainter, middle: QPointF, name: str, words: str) -> None:
@@ -64,7 +67,7 @@ def paint_caption(painter: QPainter, middle: QPointF, name: str, words: str) -> 
     metrics = QFontMetrics(font)
     text = f"{metrics.elidedText(name, Qt.TextElideMode.ElideRight, _WIDEST_NAME)} · {words}"
     box = QRectF(0, 0, metrics.horizontalAdvance(text) + 12, metrics.height() + 2)
-    box.moveCenter(middle + QPointF(0, BADGE_RADIUS + 6 + box.height() / 2))
+    box.moveCenter(middle + QPointF(0, BADGE_RADIUS + 8 + box.height() / 2))
     plate = QColor(theme.INK)
     plate.setAlpha(220)
     painter.setPen(Qt.PenStyle.NoPen)

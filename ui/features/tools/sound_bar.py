@@ -42,9 +42,9 @@ class SoundBar(QWidget):
         self.on = tick("On", on=True)
         for each in (self.sound, self.slider, self.muffled, self.on):
             each.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # a click leaves the keys with the map
-        ranges = Label("Range", "muted"), self.range
-        volumes = Label("Volume", "muted"), self.slider
-        self.setLayout(row(self.sound, *ranges, *volumes, self.muffled, self.on))
+        ranges = row(Label("Range", "muted"), self.range)
+        volumes = row(Label("Volume", "muted"), self.slider)
+        self.setLayout(row(self.sound, ranges, volumes, self.muffled, self.on, spacing=12))
 
     @property
     def sound_id(self) -> int | None:
