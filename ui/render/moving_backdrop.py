@@ -6,7 +6,8 @@ from PySide6.QtCore import QObject, QPoint, QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QPainter, QTransform
 
 from ui.media.frames import Frame, halvings_for
-from ui.media.playback import Playback, is_dragging
+from ui.media.pace import is_dragging
+from ui.media.playback import Playback
 from ui.render.backdrop import Backdrop
 from ui.render.backdrop_cache import BackdropCache
 from ui.render.layers import EVERYWHERE, MapContent, rect_of
