@@ -109,6 +109,7 @@ def test_new_import_and_info(vtt, tmp_path):
     info = vtt("info --json", path)
     assert info["scenes"][0] == {
         "light": "day",
+        "animated": False,
         "name": "a",
         "grid": "square",
         "columns": 10,

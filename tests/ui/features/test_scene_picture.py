@@ -68,7 +68,7 @@ def test_a_turn_can_be_cancelled(gm):
 
 def test_a_swap_keeps_the_fog(gm, tmp_path, monkeypatch):
     (night := tmp_path / "night.png").write_bytes(half_secret((0, 0, 200), scale=2))
-    monkeypatch.setattr(picture_commands, "ask_for_picture", lambda *_: night)
+    monkeypatch.setattr(picture_commands, "ask_for_file", lambda *_: night)
     players = gm.open_players()
     gm.undoable(lambda: gm.command("swap the picture"))
     gm.settle()
