@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import partial
 from random import Random
 
+import numpy as np
 import pypdfium2
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
@@ -17,6 +18,7 @@ from tests.art import GREEN, lay
 from tests.helpers import at, reveal, wall_up
 from tests.ui.hands import Gm, pixels
 from tests.ui.hearing import Listener, sound_around
+from tests.ui.moving_maps import Reel
 from ui.features.exports.print_sheets import print_sheets
 from ui.render.png import export_png
 from vtt.drawables.serialising import encode_view
@@ -28,23 +30,26 @@ from vtt.operations import (
     fights,
     hordes,
     lights,
+    moods,
     moves,
     scenes,
     settings,
     tokens,
     turns,
 )
-from vtt.records.characters import Character, Thing
+from vtt.records.characters import Character, Lamp, Thing
 from vtt.records.log import LogEntry
 from vtt.records.scenes import Wall
 from vtt.secrecy.public_names import public_name
 from vtt.secrecy.visibility import known_heroes
 from vtt.session.opening import create_campaign, open_campaign
+from vtt.sight.fog import Polygon
 
 ROOM = [(x, y) for x in range(1, 7) for y in range(1, 6)]
 CELLAR = [(x, y) for x in range(8, 11) for y in range(1, 6)]  # behind a shut door
 ATTIC = [(x, y) for x in range(1, 6) for y in (6, 7)]  # with no door
 LEAN_TO = 6.6, 5.6, 7, 6  # too small for anyone to stand under
+TORCH = Lamp(2, 4, "#ffa64d")
 TRUE_NAME = "Doppelganger"
 
 
@@ -115,6 +120,7 @@ class Twin:
         self.public = [token.character_id for token in creatures]
         self.heroes = [each for each in self.public if self.campaign.sheet(each).who.open]
         self.foes = [each for each in self.public if each not in self.heroes]
+        self.reel = None
         self.unseen = []
         self.asked = []
         self.outcomes = []
@@ -125,6 +131,15 @@ class Twin:
         self.players.resize(640, 360)
         self.players.picture.effects.clock.hold()
         self.listener = Listener(self.window)
+
+    def set_the_mood(self):
+        """A rainy night on a moving map. A part of the room is indoors, and a torch burns in it."""
+        campaign, scene = self.campaign, self.scene
+        moods.change_mood(campaign, scene.id, rain=1, mist=0.5, embers=1, tint="night")
+        moods.mark_indoors(campaign, scene.id, Polygon.box((100, 100), (300, 600)), True)
+        lights.add_light(campaign, scene.id, at(5, 2), TORCH)
+        self.reel = Reel(self.gm)
+        self.reel.put_on(self.scene.id)
 
     def token(self, character_id):
         return self.campaign.token_of(character_id, self.scene.id)
@@ -245,5 +260,8 @@ class Twin:
 
     def screen(self):
         """Drawn afresh: where it was drawn in parts, a name may lie a pixel higher or lower."""
+        if self.reel:
+            self.reel.give(np.random.default_rng(0).integers(0, 255, (400, 600, 3)))
+        self.players.picture.weather_clock.step(0.37)
         self.players.picture.redraw()
         return pixels(self.players)

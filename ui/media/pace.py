@@ -21,6 +21,7 @@ _BAD_SPELLS = 3  # in a row; fewer may be the doing of other work
 _GOOD_SPELLS = 40  # in a row, before the first try of a higher gear
 _SHARE_IN_A_DRAG = 0.2  # of the window's thread, at the most
 _LONGEST_REST = 0.25  # seconds
+LONGEST_HOLD = 40  # milliseconds that a frame waits for a gap in a drag
 
 
 def is_dragging() -> bool:

@@ -10,10 +10,9 @@ from rules.errors import Refusal
 from ui.kit.worker import Worker
 from ui.media.decoder import Decoder
 from ui.media.frames import Frame, RawFrame
-from ui.media.pace import Pace, is_dragging, rest_after
+from ui.media.pace import LONGEST_HOLD, Pace, is_dragging, rest_after
 
 _MOST_UNSEEN = 8  # frames in a row that no window has drawn
-_LONGEST_HOLD = 40  # milliseconds that a frame waits for a gap in a drag
 _NO_IMAGE = "This computer cannot show its video’s colours. Export that in 8 bits, and swap it in."
 
 
@@ -125,7 +124,7 @@ class Playback(QObject):
             return
         self._ready = seconds, frame
         if is_dragging():
-            self._holding.start(_LONGEST_HOLD)
+            self._holding.start(LONGEST_HOLD)
         else:
             self._show()
 

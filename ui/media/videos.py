@@ -36,6 +36,7 @@ class Videos(QObject):
 
     failed = Signal(str, str)  # a video's key, and why it does not play
     slowed = Signal(str)
+    gap_came = Signal()  # for weather, whose frames wait for one too
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
@@ -71,6 +72,7 @@ class Videos(QObject):
 
     def use_gap(self) -> None:
         """Say that the GM's map has been painted, so that the mouse's next move is furthest off."""
+        self.gap_came.emit()
         for playback in self.playbacks.values():
             playback.use_gap()
 

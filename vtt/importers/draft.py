@@ -14,6 +14,7 @@ from vtt.importers.data_errors import explain_data_error
 from vtt.importers.sounds import SoundDraft
 from vtt.media.cutouts import Art
 from vtt.media.pictures import Picture
+from vtt.records.moods import Mood
 from vtt.records.scenes import MAX_WALLS, Ambient, Drawing, Storey, WallKind
 
 T = TypeVar("T")
@@ -122,6 +123,7 @@ class Draft:
     recordings: dict[Path, SoundDraft] = field(default_factory=dict)  # the tracks that will play
     storey: Storey | None = None
     ambient: Ambient = "day"
+    mood: Mood | None = None
     sight: bool | None = None  # on if it has walls, unless given
     grid_is_a_find: bool = False  # it was found in the pixels, and is for the GM to confirm
     used: list[Path] = field(default_factory=list)  # the files that went into it

@@ -18,6 +18,7 @@ from vtt.importers.foundry_light import FoundryLighting, draft_light, remark_on_
 from vtt.importers.foundry_pictures import PictureFinder
 from vtt.importers.foundry_sounds import FloorSounds
 from vtt.importers.foundry_stairs import FoundEnd, ends_of
+from vtt.importers.foundry_weather import add_weather
 from vtt.media.pictures import Watch
 from vtt.media.probing import Prober
 from vtt.records.scenes import Storey
@@ -60,6 +61,8 @@ def drafts_of_scene(document: Any, around: Surroundings, watch: Watch) -> Iterat
             place = next(place for place, each in enumerate(stacked) if each is floor)
             draft.storey = Storey(name, place - cellars)
         _add_walls_and_lights(draft, scene, lighting, floor, layout)
+        if is_first:  # the floors above and below it are likely under a roof
+            add_weather(draft, document.get("weather"))
         notes = [each for each in scene.notes or [] if floor.holds(each)]
         _add_notes(draft, notes, scene, layout, around)
         tiles = [each for each in scene.tiles or [] if floor.holds(each)]

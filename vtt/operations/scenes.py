@@ -47,6 +47,8 @@ def add_scene(campaign: Campaign, draft: Draft, folder: str = "", pinned: bool =
         edit.add(*(replace(each, id=edit.new_id(), scene_id=scene.id) for each in draft.drawings))
         scene = set_video(campaign, scene.id, draft.picture)
         edit.add(*_cutouts_of(campaign, edit, scene.id, draft))
+        if draft.mood:
+            edit.add(replace(draft.mood, id=edit.new_id(), scene_id=scene.id))
         for each in draft.notes:
             note = add_note(campaign, name_from(each.name, "Note"), each.text)
             pin_note(campaign, note.id, scene.id, each.at)

@@ -12,7 +12,7 @@ from rules.loading.system_files import shipped_ids
 from tests.art import BLUE, lay, over_cells
 from tests.helpers import at, reveal, wall_up
 from tests.ui.hands import alike
-from tests.ui.twin_tables import ATTIC, CELLAR, ROOM, TRUE_NAME, Twin, prepare
+from tests.ui.twin_tables import ATTIC, CELLAR, ROOM, TORCH, TRUE_NAME, Twin, prepare
 from ui.window.shell import Shell
 from vtt.board.exchanges import ExchangeRow
 from vtt.exporters.log import whole_log
@@ -27,7 +27,9 @@ from vtt.operations import (
     exchanges,
     fights,
     hordes,
+    lights,
     log,
+    moods,
     moves,
     scenes,
     sheets,
@@ -44,7 +46,7 @@ from vtt.queries.exchanges import plan_exchange
 from vtt.queries.hordes import plan_advance
 from vtt.queries.situations import call_on_map, calls_on_each
 from vtt.queries.timers import fallen_due
-from vtt.records.characters import Character
+from vtt.records.characters import Character, Eyes
 from vtt.records.cutouts import Cutout
 from vtt.records.log import ActionCall, TrayRoll
 from vtt.records.scenes import Drawing, Scene, Wall
@@ -329,6 +331,15 @@ def rearrange_what_is_unseen(twin, rng):
         lay(campaign, scene, (6.7, 5.7, 6.9, 5.9), BLUE)
 
 
+def roof_and_light_what_is_unseen(twin):
+    campaign, scene = twin.campaign, twin.scene
+    for place in (at(*CELLAR[0]), at(*ATTIC[0])):
+        moods.mark_indoors(campaign, scene.id, campaign.sight(scene.id).rooms.at(place), True)
+        lights.add_light(campaign, scene.id, place, TORCH)
+    lights.set_senses(campaign, twin.unseen[:1], Eyes(), TORCH)
+
+
+WITH_WEATHER = "ava", "outbreak"  # in the others, the map is a still under a clear sky
 SECRETS = [
     *[put_on_a_secret_condition] * 3,
     *(hide_a_creature, roll_in_secret, let_the_unseen_attack, try_next_week_s_fight),
@@ -412,6 +423,8 @@ def test_secrets_change_nothing_that_the_players_get_until_one_is_openly_used(
 
     give_true_names_and_marked_text(secret)
     for twin in twins:
+        if game in WITH_WEATHER:
+            twin.set_the_mood()
         twin.start_fight()
         twin.effects()  # or a blackout of one table would stop only its own banner
     for what in (hide_a_creature, hide_a_creature, infect_a_hero, draw_in_the_cellar):
@@ -422,6 +435,9 @@ def test_secrets_change_nothing_that_the_players_get_until_one_is_openly_used(
     assert play([secret], people_another_floor)
     rearrange_what_is_unseen(secret, Random(f"{game} {seed}"))
     assert secret.unseen
+    if game in WITH_WEATHER:
+        roof_and_light_what_is_unseen(secret)
+        assert plain.players.picture.view.mood.flames
     view = plain.players.picture.view
     assert (len(view.cutouts), len(view.props)) == (2, 1)
     compared = 0

@@ -32,6 +32,7 @@ class WeatherBackdrop(MovingBackdrop):
         self._repaint = spoil
         self.clock = WeatherClock(owner)
         self.clock.ticked.connect(self._tick)
+        backdrop.art.videos.gap_came.connect(self.clock.use_gap)
         self._weather: WeatherView | None = None
         self._flames: tuple[Flame, ...] = ()
         self._air: Air | None = None
@@ -144,7 +145,7 @@ class WeatherBackdrop(MovingBackdrop):
             air.end_flash()
         if not to_lay.isEmpty():
             air.lay(to_lay, partial(self._paint_plain, size, to_screen))
-        if now != self._drawn_at:
+        if now != self._drawn_at and to_cut != whole:
             air.drift(self._weather_place, now)
         if now != self._drawn_at or not to_lay.isEmpty():
             air.put_particles(now)

@@ -4,7 +4,7 @@ import time
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
-from ui.media.pace import rest_after
+from ui.media.pace import LONGEST_HOLD, is_dragging, rest_after
 
 _FRAME = 1 / 30  # seconds
 _LONGEST_STEP = 0.5  # after a pause the weather goes on from where it was
@@ -28,12 +28,19 @@ class WeatherClock(QObject):
         self._painted = QTimer(self, singleShot=True)
         self._painted.timeout.connect(self._wait)
         self._due = QTimer(self, singleShot=True, timerType=Qt.TimerType.PreciseTimer)
-        self._due.timeout.connect(self._tick)
+        self._due.timeout.connect(self._hold)
+        self._holding = QTimer(self, singleShot=True)
+        self._holding.timeout.connect(self._tick)
 
     def ask_for_tick(self) -> None:
         if not (self._is_asked or self.is_held):
             self._is_asked = True
             self._painted.start(0)
+
+    def use_gap(self) -> None:
+        """Give a tick that is held back, now that a step of the drag has just been painted."""
+        if self._holding.isActive():
+            self._holding.start(0)
 
     def step(self, seconds: float) -> None:
         self.now += seconds
@@ -42,7 +49,11 @@ class WeatherClock(QObject):
     def _wait(self) -> None:
         """Wait for the next frame. However slow the computer, half of its time is left free."""
         cost = min(time.monotonic() - self._ticked_at, _LONGEST_STEP / 2)
-        self._due.start(round(1000 * max(_FRAME - cost, cost, rest_after(cost))))
+        in_a_drag = 2 * rest_after(cost)  # half of the share, since a video may be playing too
+        self._due.start(round(1000 * max(_FRAME - cost, cost, in_a_drag)))
+
+    def _hold(self) -> None:
+        self._holding.start(LONGEST_HOLD if is_dragging() else 0)
 
     def _tick(self) -> None:
         before = self._ticked_at
