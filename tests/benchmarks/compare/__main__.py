@@ -6,6 +6,7 @@ import pstats
 import sys
 import time
 from dataclasses import dataclass
+from pathlib import Path
 
 from tests.benchmarks.compare import cache, rows, tables
 
@@ -83,7 +84,7 @@ def main():
     else:
         is_met = (tables.growth if is_growth else tables.comparison)(chosen, options)
     print(f"That took {time.monotonic() - begun:.0f} s.")
-    if profile_path and is_met:
+    if profile_path and Path(profile_path).exists():
         print_profile(profile_path)
     return 0 if is_met else 1
 

@@ -53,7 +53,8 @@ def look_at_party(gm):
 def held():
     resident = megabytes("VmRSS")
     gc.collect()
-    owners = [QApplication.instance(), *QApplication.topLevelWidgets()]
-    qt_objects = len({each for owner in owners for each in (owner, *owner.findChildren(QObject))})
+    windows = [each for each in QApplication.topLevelWidgets() if each.parent() is None]
+    owners = QApplication.instance(), *windows
+    qt_objects = sum(1 + len(each.findChildren(QObject)) for each in owners)
     python_objects = len(gc.get_objects()) + gc.get_freeze_count()
     return {"resident": resident, "python": python_objects, "qt": qt_objects}

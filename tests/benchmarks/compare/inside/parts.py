@@ -136,7 +136,8 @@ class Today(Parts):
         from vtt.views.players import PlayersViewBuilder
 
         builder = GmViewBuilder(campaign)
-        return builder.cover(scene), PlayersViewBuilder(builder).view(scene.id)
+        fog = builder.lighting if self.canvas.tool.shows_light else builder.cover
+        return fog(scene), PlayersViewBuilder(builder).view(scene.id)
 
 
 def parts_of(order):

@@ -78,7 +78,7 @@ def rename_note(gm, number):
 
 def add_scene(gm, number):
     before = gm.parts.tabs.count()
-    gm.timed(gm.window.commands["blank_scene"].trigger, saves=True, is_shown=False)
+    gm.timed(gm.window.commands["blank_scene"].trigger, saves=True, changes=(), is_shown=False)
     assert gm.parts.tabs.count() == before + 1
 
 

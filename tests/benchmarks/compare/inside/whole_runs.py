@@ -62,6 +62,7 @@ def peak_of_ended_children():
 def start(order, answer):
     parts = parts_of(order)
     stopwatch = Stopwatch(parts, order.cpu)
+    stopwatch.hold_lulls()
     stopwatch.profiler = order.start_profile
     film = Film(parts)
     before_loop = time.process_time() if order.cpu else time.monotonic() - order.launched
