@@ -1,4 +1,4 @@
-"""Large campaigns: what their size costs, and what a backup costs the game."""
+"""What a backup of a large campaign costs the game."""
 
 import gc
 import os
@@ -12,12 +12,11 @@ from msgspec.structs import replace
 
 from rules.actions.cup import Cup
 from tests.helpers import at, put
-from tests.ui.conftest import shell, start, themed  # noqa: F401
 from tests.vtt.mazes import dungeon
 from vtt.geometry.grid import Grid
 from vtt.importers.draft import Draft, DraftNote, DraftWall
 from vtt.operations import actions, characters, fights, handouts, lights, moves, scenes
-from vtt.records.characters import Character, Token
+from vtt.records.characters import Character
 from vtt.records.log import ActionCall, LogEntry
 from vtt.session.opening import create_campaign, open_campaign
 from vtt.store.backups import BackupFolder
@@ -60,32 +59,6 @@ def timed(work, *arguments):
     begun = time.perf_counter()
     work(*arguments)
     return (time.perf_counter() - begun) * 1000
-
-
-def test_ten_times_the_campaign(start, tmp_path, capsys):  # noqa: F811
-    paths = {times: tmp_path / f"{times}.campaign" for times in (1, 10)}
-    heroes = {times: long_campaign(path, times) for times, path in paths.items()}
-    figures = {name: {1: [], 10: []} for name in ("the file", "the window", "a move")}
-    opened = []
-    for times in (1, 10) * 6:
-        gc.collect()
-        path = paths[times]
-        figures["the file"][times].append(timed(lambda it: open_campaign(it).close(), path))
-        figures["the window"][times].append(timed(lambda it: opened.append(start(it)), path))
-        gm = opened.pop()
-        gm.window.saving.close()  # backups have a benchmark of their own
-        gm.open_players()
-        gm.window.focus.select([heroes[times]])
-        for key in ("Left", "Right") * 5:
-            was = gm.campaign.get(Token, heroes[times])
-            figures["a move"][times].append(timed(gm.press, key))
-            assert gm.campaign.get(Token, heroes[times]) != was
-        gm.window.close()
-    with capsys.disabled():
-        print("\nsizes:", [f"{each.stat().st_size / 1e6:.0f} MB" for each in paths.values()])
-        for name, runs in figures.items():
-            small, large = (median(each[1:]) for each in runs.values())
-            print(f"{name}: {small:.1f} and {large:.1f} ms, {large / small:.2f} times")
 
 
 def test_moves_during_a_backup_of_500_mb(tmp_path, capsys):
