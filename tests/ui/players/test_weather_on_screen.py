@@ -6,11 +6,13 @@ from random import Random
 import numpy as np
 import pytest
 from PySide6.QtCore import QObject, QSize
+from PySide6.QtGui import QTransform
 
 from tests.helpers import at, dice, put, wall_up
 from tests.ui.hands import alike
 from tests.ui.moving_maps import Reel
 from tests.ui.players.test_players_secrets import secret_changes
+from ui.players.camera_move import CameraMove
 from ui.players.screen import PlayersScreen
 from ui.render.map_pictures import MapArt
 from ui.render.weather.clock import WeatherClock
@@ -125,6 +127,20 @@ def test_a_torch_flickers_on_what_is_seen_and_reduced_motion_leaves_only_the_tin
     table.spoiled.clear()
     table.step(2)
     assert table.spoiled == []
+
+
+def test_weather_keeps_off_the_fog_while_the_camera_moves(table):
+    view = replace(table.view(**EVERYTHING), pieces=())
+    table.show(view)
+    start = table.screen.to_screen
+    table.screen._look_through(start * QTransform(1.2, 0, 0, 1.2, 30, -20), view.ground, True)
+    move = table.screen.findChild(CameraMove)
+    for share in (0.3, 0.6, 1):
+        move.setCurrentTime(round(share * move.duration()))
+        first, second = table.step(0.6), table.step(0.6)
+        assert (first != second)[table.part(1, 1, 3, 4)].any()
+        assert (first == second)[table.part(4.1, 1, 7, 4)].all()
+    assert table.screen.to_screen != start
 
 
 def test_the_clock_runs_only_while_weather_is_being_drawn(table, qtbot, monkeypatch):
