@@ -109,7 +109,8 @@ class Output(QObject):
         """Open a device, and return whether that could be done."""
         self._sink = QAudioSink(self._outputs[device], stereo_floats(RATE))
         self._sink.setBufferSize(_MOST_QUEUED * BLOCK * FRAME_BYTES)
-        self._sink.setNativePeriodFrameCount(_DEVICE_FRAMES)
+        if hasattr(self._sink, "setNativePeriodFrameCount"):  # older systems get an older Qt
+            self._sink.setNativePeriodFrameCount(_DEVICE_FRAMES)
         self._line = self._sink.start()
         self._blocks = 0
         self._silent_blocks = 0
