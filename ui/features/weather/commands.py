@@ -63,7 +63,7 @@ class MoodCommands:
 
     def change(self, **changes: Any) -> None:
         if scene := self._focus.scene:
-            self._live.do(change_mood, scene.id, **changes)
+            self._live.do(partial(change_mood, **changes), scene.id)
 
     def pass_time_until(self, time_of_day: int) -> None:
         if scene := self._focus.scene:

@@ -28,7 +28,7 @@ def dimness(flame: Flame, now: float) -> float:
     phase = 0.0137 * flame.at[0] + 0.0291 * flame.at[1]
     pace = 0.9 + 0.2 * (phase * 5.3 % 1)
     waves = (share * math.sin(rate * (math.tau * pace * now + 9 * phase)) for rate, share in _WAVES)
-    return (0.5 + 0.5 * sum(waves)) ** 1.4
+    return math.pow(abs(0.5 + 0.5 * sum(waves)), 1.4)
 
 
 class Flicker:
@@ -81,13 +81,14 @@ def _square(flame: Flame, to_screen: QTransform) -> QRectF:
 
 def _draw_shade(flame: Flame, place: QRect, to_screen: QTransform, unseen: QPixmap) -> _Shade:
     sway = flame.sway.astype(np.uint32)
+    # It is a dark red, since a flame reddens as it sinks.
+    shade = np.asarray(sway << 24 | sway // 9 << 16, np.uint32)
     image = QImage(place.size(), CLEAR)
     image.fill(Qt.GlobalColor.transparent)
     with QPainter(image) as painter:
         painter.translate(-place.topLeft())
         painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
-        # It is a dark red, since a flame reddens as it sinks.
-        painter.drawImage(_square(flame, to_screen), image_of(sway << 24 | sway // 9 << 16))
+        painter.drawImage(_square(flame, to_screen), image_of(shade))
         painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_DestinationOut)
         painter.drawPixmap(place, unseen, place)
     return _Shade(flame, place, image)

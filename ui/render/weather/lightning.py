@@ -1,5 +1,6 @@
 """When lightning strikes, and how bright it is."""
 
+import math
 from random import Random
 
 import numpy as np
@@ -43,4 +44,4 @@ class Lightning:
         self._power = 0
 
     def _gap(self, strength: float, lot: float) -> float:
-        return _LEAST_GAP + (0.2 + lot) * (4 + 30 * (1 - strength) ** 1.5)
+        return _LEAST_GAP + (0.2 + lot) * (4 + 30 * math.pow(1 - strength, 1.5))

@@ -32,7 +32,7 @@ def _sprite(reach: float, shade: Callable[[Floats, Floats], tuple[Floats, Color]
     opacity, channels = shade(across.astype(float), down.astype(float))
     red, green, blue = (np.broadcast_to(each, across.shape).astype(np.uint32) for each in channels)
     kept = opacity >= _FAINTEST
-    color = red << 16 | green << 8 | blue
+    color = np.asarray(red << 16 | green << 8 | blue, np.uint32)
     return Sprite(across[kept], down[kept], (256 * opacity[kept]).astype(np.uint32), color[kept])
 
 
