@@ -95,6 +95,12 @@ class Release(Parts):
 class Today(Parts):
     PREVIEW = "PlayersPreview"
 
+    def __init__(self):
+        from ui.render.weather.clock import WeatherClock
+
+        super().__init__()
+        WeatherClock.is_held = True  # torches would flicker for ever; they are drawn, but still
+
     @property
     def campaign(self):
         return self.window.live.campaign

@@ -13,7 +13,7 @@ from shiboken6 import isValid
 from ui.kit.worker import Worker
 
 LULL = range(500, 2501)  # a timer of so many milliseconds waits for the GM to do nothing
-PATIENCE = 300  # seconds
+PATIENCE = 180  # seconds
 EMPTY_TURN = 0.0002  # seconds of the processor, under which a turn of the loop did nothing
 NAP = 0.0005
 QUIET_TURNS = 4  # a scene tells its views on the next turn, and they paint on the one after
@@ -93,7 +93,9 @@ class Stopwatch(QObject):
             if quiet <= QUIET_TURNS:
                 continue
             passed = time.perf_counter() - begun
-            assert passed < PATIENCE, f"it never comes to rest: {[*threads, *timers]}"
+            assert passed < PATIENCE, (
+                f"it never comes to rest: {[e.parent() for e in (*threads, *timers)]}"
+            )
             if any(isValid(each) and each.busy for each in threads) or _is_a_thread_at_work():
                 time.sleep(NAP)
                 quiet = QUIET_TURNS - 1
