@@ -75,7 +75,7 @@ class Toolbox(QWidget):
         self._sky = styled(icon_button("eye-off-outline", "Sight and light", sight), "tool")
         self._sky.setIconSize(QSize(20, 20))
         fit = commands.tool_button("zoom_fit", "tool", 20)
-        self.setLayout(column(*self._buttons, self._sky, None, fit, spacing=2, margins=(6, 4)))
+        self.setLayout(column(*self._buttons, self._sky, None, fit, spacing=0, margins=(6, 4)))
         self.options = framed(row(*self._option_bars, margins=(8, 6)), "floating")
         self._fog.changed.connect(canvas.viewport().update)
         live.scenes_changed.connect(self._show_sky)
