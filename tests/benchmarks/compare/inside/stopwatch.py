@@ -15,6 +15,7 @@ from ui.kit.worker import Worker
 LULL = range(500, 2501)  # a timer of so many milliseconds waits for the GM to do nothing
 PATIENCE = 180  # seconds
 EMPTY_TURN = 0.0002  # seconds of the processor, under which a turn of the loop did nothing
+WAITING = "_worker", "wait", "select", "_recv", "_send_orders"  # where idle threads stand
 NAP = 0.0005
 QUIET_TURNS = 4  # a scene tells its views on the next turn, and they paint on the one after
 
@@ -95,8 +96,9 @@ class Stopwatch(QObject):
             passed = time.perf_counter() - begun
             assert passed < PATIENCE, (
                 f"it never comes to rest: {[e.parent() for e in (*threads, *timers)]}"
+                f" {_threads_at_work()}"
             )
-            if any(isValid(each) and each.busy for each in threads) or _is_a_thread_at_work():
+            if any(isValid(each) and each.busy for each in threads) or _threads_at_work():
                 time.sleep(NAP)
                 quiet = QUIET_TURNS - 1
             elif any(isValid(each) and each.isActive() for each in timers) or passed < linger:
@@ -164,9 +166,8 @@ def _is_running(animation):
     return is_on and animation.totalDuration() >= 0
 
 
-def _is_a_thread_at_work():
-    """Return whether any other thread, a `Worker`'s or not, is doing more than wait for a job."""
+def _threads_at_work():
+    """Return where each other thread is, a `Worker`'s or not, unless it is waiting for a job."""
     frames = sys._current_frames()
     del frames[threading.get_ident()]
-    waiting = "_worker", "wait", "select"
-    return any(frame.f_code.co_name not in waiting for frame in frames.values())
+    return [each.f_code.co_name for each in frames.values() if each.f_code.co_name not in WAITING]
