@@ -11,7 +11,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QEventLoop, Qt, QTimer, QUrl
+from PySide6.QtCore import QEventLoop, QPoint, QRect, Qt, QTimer, QUrl
 from PySide6.QtGui import QImage, QPainter
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QWidget
@@ -132,6 +132,7 @@ class BareVideo(QWidget):
         super().__init__()
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.image = QImage()
+        self.place = QRect(QPoint(), SCREEN)
         self.sink = multimedia().QVideoSink(self)
         self.sink.videoFrameChanged.connect(self.take)
         self.player = multimedia().QMediaPlayer(self)
@@ -147,24 +148,32 @@ class BareVideo(QWidget):
     def paintEvent(self, event):
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
-            painter.drawImage(self.rect(), self.image)
+            painter.drawImage(self.place, self.image)
 
 
 def test_a_frame(table, video, capsys):
-    bare, alone, whole = BareVideo(video), [], []
+    """Alone, it is shown both pixel for pixel, and scaled as the players' camera scales it."""
+    bare, unscaled, alone, whole = BareVideo(video), [], [], []
+    full = bare.place
     bare.show()
     for _ in range(3):
         hold_still(table, True)
         bare.player.play()
         run_for(0.5)
-        alone.append(cost_of_frames(bare.sink.videoFrameChanged))
+        for costs, place in (
+            (unscaled, full),
+            (alone, table.players.picture.to_screen.mapRect(full)),
+        ):
+            bare.place = place
+            costs.append(cost_of_frames(bare.sink.videoFrameChanged))
         bare.player.stop()
         hold_still(table, False)
         whole.append(cost_of_frames(playback_of(table).advanced))
     bare.close()
     (alone, _), (whole, rate) = np.median(alone, axis=0), np.median(whole, axis=0)
     with capsys.disabled():
-        print(f"\nthe video alone: {alone:.1f} ms a frame; on the table: {whole:.1f} ms,")
+        print(f"\nthe video alone and unscaled: {np.median(unscaled, axis=0)[0]:.1f} ms a frame")
+        print(f"alone, at the map's size: {alone:.1f} ms; on the table: {whole:.1f} ms,")
         print(f"{whole / alone:.2f} times as much, at {rate:.0f} frames a second")
     assert whole <= 1.5 * alone
 

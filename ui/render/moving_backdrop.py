@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import QObject, QPoint, QRect, QRectF, QSize, Qt
-from PySide6.QtGui import QPainter, QTransform
+from PySide6.QtGui import QImage, QPainter, QPixmap, QTransform
 
 from ui.media.frames import Frame, halvings_for
 from ui.media.pace import is_dragging
@@ -18,8 +18,8 @@ from ui.render.video_art import Foreground, StillLayer, paint_frame, pixel_size
 class MovingBackdrop(BackdropCache):
     """Is the still's cache until a frame comes, and whenever it does not play.
 
-    A frame is drawn only in `paint`, along with the foreground that holds its fog. It is dropped in
-    `show`, along with the content that it belongs to.
+    A frame is drawn only in `_paint_both`, along with the foreground that holds its fog. It is
+    dropped in `show`, along with the content that it belongs to.
     """
 
     def __init__(
@@ -39,6 +39,8 @@ class MovingBackdrop(BackdropCache):
         self._key: str | None = None
         self._playback: Playback | None = None
         self._frame: Frame | None = None
+        self._joined: QPixmap | None = None  # frame and foreground in one, during a drag
+        self._joined_from: tuple[int, int] | None = None
         self._moving = QRect()  # the part of the screen, as last painted
         videos = backdrop.art.videos
         viewer = self._viewer = object()  # stands for it, without keeping it alive
@@ -77,13 +79,36 @@ class MovingBackdrop(BackdropCache):
         if self._frame is None:
             super().paint(painter, size, to_screen)
             return
-        ratio = self._foreground.ratio = self._backdrop.ratio
+        self._foreground.ratio = self._backdrop.ratio
         foreground = self._foreground_cache.fresh(size, to_screen)
+        image = self._frame.halved(halvings)
+        if not is_dragging():
+            self._joined = None
+            self._paint_both(painter, image, foreground, to_screen)
+            return
+        # A drag repaints more often than frames come, and a copy is cheaper than scaling again.
+        if self._joined is None or self._joined.size() != size:
+            self._joined = QPixmap(size)
+            self._joined_from = None
+        if self._joined_from != (sources := (image.cacheKey(), foreground.cacheKey())):
+            self._joined_from = sources
+            self._joined.setDevicePixelRatio(self._backdrop.ratio)
+            with QPainter(self._joined) as joining:
+                self._paint_both(joining, image, foreground, to_screen)
+        painter.drawPixmap(0, 0, self._joined)
+
+    def _paint_both(
+        self, painter: QPainter, image: QImage, foreground: QPixmap, to_screen: QTransform
+    ) -> None:
+        """Draw a frame, and then the foreground with its fog."""
+        ground = self._backdrop.ground
+        assert ground is not None
+        assert ground.video is not None
         place = whole_pixels(to_screen.mapRect(QRectF(0, 0, ground.width, ground.height)))
         painter.save()
-        painter.scale(1 / ratio, 1 / ratio)
+        painter.scale(1 / self._backdrop.ratio, 1 / self._backdrop.ratio)
         painter.setClipRect(self._moving, Qt.ClipOperation.IntersectClip)
-        paint_frame(painter, self._frame.halved(halvings), place, ground.video.turns)
+        paint_frame(painter, image, place, ground.video.turns)
         painter.restore()
         painter.drawPixmap(0, 0, foreground)
 

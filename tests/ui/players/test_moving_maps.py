@@ -63,6 +63,8 @@ def test_one_decoder_runs_for_as_long_as_any_window_shows_the_map(gm):
     QTest.mousePress(handle, LEFT, PLAIN, point)
     reel.give(filled(RED))
     assert (seen_by_players(players, spot), seen_by_gm(gm, spot)) == (RED, YELLOW)
+    reel.give(filled(YELLOW))
+    assert seen_by_players(players, spot) == YELLOW
     QTest.mouseRelease(handle, LEFT, PLAIN, point)
 
     gm.window.commands["reduced_motion"].trigger()
@@ -123,6 +125,11 @@ def test_nothing_that_a_frame_has_out_of_sight_reaches_the_players(house):
     assert red == 0 < blue < STILL[2]
     projector.displays.set_lens(Lens(turns=1, corners=((0.06, 0.03), (0.95, 0), (1, 1), (0, 0.9))))
     check(600, 400)
+    handle, point = gm._where((12, 12))
+    QTest.mousePress(handle, LEFT, PLAIN, point)  # in a drag, frames are drawn another way
+    projector.change(frame=Shot(620, 510, 1100))
+    check(600, 400)
+    QTest.mouseRelease(handle, LEFT, PLAIN, point)
 
     move = picture.findChild(CameraMove)
     move.begin(picture.to_screen, QTransform.fromScale(1.3, 1.3), picture.size)
