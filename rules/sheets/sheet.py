@@ -218,12 +218,12 @@ class Sheet(Bearer["Sheet"]):
         known = self.game.system.conditions.items()
         return next((each for key, each in known if each.prop and self.value(key)), None)
 
-    @property
+    @lazy
     def blocks(self) -> bool:
         """Whether it fills its cell."""
         return not self.out or (self.prop is not None and self.prop.blocks)
 
-    @property
+    @lazy
     def is_helpless(self) -> bool:
         """Whether it can do nothing with a turn: not even fill in what its sheet is waiting for."""
         known = self.game.system.conditions.items()
@@ -235,7 +235,7 @@ class Sheet(Bearer["Sheet"]):
         """Return whether a budget binds this character."""
         return self.who.hero and applies(self.game.system.budgets[budget].when, self)
 
-    @property
+    @lazy
     def stopped_by(self) -> str:
         """The label of a condition that keeps the character from acting, if there is one."""
         for key, condition in self.game.system.conditions.items():

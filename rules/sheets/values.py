@@ -110,6 +110,8 @@ class Values(Scope):
 
     def value(self, key: str) -> Value | None:
         """Return a key's value, or None if its formula is broken; `field_problems` says why."""
+        if (known := self._known.get(key)) is not None:
+            return known
         try:
             return self.find(key)
         except Refusal:

@@ -11,15 +11,15 @@ from vtt.records.scenes import Scene
 from vtt.records.zones import Zone
 from vtt.sight.walls import WallMap
 
+_BOARDS_KEPT = 5  # the GM's scene, the players', and the other floors of a fight
+
 
 class BoardCache:
-    """The board that was last asked for, and the presences that it was made from."""
+    """The boards of the last few scenes. One outlives a wound, which alters nobody's presence."""
 
     def __init__(self, presence_of: Callable[[int], Presence]) -> None:
         self._presence_of = presence_of
-        self._board: Board | None = None
-        self._presences: dict[int, Presence] = {}
-        self._revision: Hashable = None
+        self._kept: dict[int, tuple[Board, Hashable]] = {}  # by scene id, with its revision
 
     def board(
         self,
@@ -30,20 +30,22 @@ class BoardCache:
         revision: Hashable,
     ) -> Board:
         """Return the board of these. `revision` differs whenever any sheet may have changed."""
-        if revision != self._revision:
-            self._revision = revision
-            self._presences = {}
-            self._board = None
-        kept = self._board
-        is_same_map = kept and kept.scene is scene and kept.walls is walls and kept.zones is zones
-        if kept and is_same_map and kept.tokens is tokens:
-            return kept
-        presences = {token.character_id: self._presence(token.character_id) for token in tokens}
-        kind = StageBoard if scene.stage else Board
-        self._board = kind(scene, walls, tokens, presences, zones)
-        return self._board
-
-    def _presence(self, character_id: int) -> Presence:
-        if character_id not in self._presences:
-            self._presences[character_id] = self._presence_of(character_id)
-        return self._presences[character_id]
+        board, kept_revision = self._kept.get(scene.id, (None, None))
+        has_same_records = (
+            board is not None
+            and board.scene is scene
+            and board.walls is walls
+            and board.tokens is tokens
+            and board.zones is zones
+        )
+        if board and has_same_records and revision == kept_revision:
+            return board
+        presences = {token.character_id: self._presence_of(token.character_id) for token in tokens}
+        if not (board and has_same_records and board.presences == presences):
+            kind = StageBoard if scene.stage else Board
+            board = kind(scene, walls, tokens, presences, zones)
+        self._kept.pop(scene.id, None)
+        self._kept[scene.id] = board, revision
+        if len(self._kept) > _BOARDS_KEPT:
+            del self._kept[next(iter(self._kept))]
+        return board

@@ -8,17 +8,16 @@ from pathlib import Path
 from typing import Self
 
 from rules.errors import Refusal
-from rules.loading.games import make_game
 from rules.loading.system_files import shipped_ids, system_text
-from rules.schema.conditions import Condition
-from rules.sheets.sheet import SHARED_ID, Game, Identity, Sheet
-from vtt.board.board import Board, Presence
+from rules.sheets.sheet import SHARED_ID, Game, Sheet
+from vtt.board.board import Board
 from vtt.campaign.audience import Audience
 from vtt.campaign.boards import BoardCache
 from vtt.campaign.bookmarks import Bookmarks
-from vtt.campaign.game_versions import rules_of, settings_of
+from vtt.campaign.game_versions import settings_of
 from vtt.campaign.links import follow_renames
 from vtt.campaign.named_characters import forget_deleted
+from vtt.campaign.sheets import SheetCache
 from vtt.records.characters import Character, Fight, Token
 from vtt.records.scenes import MAX_WALLS, Scene, Wall
 from vtt.records.settings import Settings
@@ -43,17 +42,11 @@ class Campaign(Editor):
     def __init__(self, database: Database, reactions: Sequence[Reaction]) -> None:
         super().__init__(database)
         self._reactions = reactions
-        self._boards = BoardCache(self._presence)
+        self._sheets = SheetCache(self)
+        self._boards = BoardCache(self._sheets.presence)
         self._recovery: Recovery | None = None
         self.files = StoredFiles(database)
         self.bookmarks = Bookmarks(database)
-        self._game: Game | None = None
-        self._game_settings: object = None  # those that the game was made from
-        self._rules_trouble = ""
-        self._names_characters = False  # the game has a field that does
-        self._named: tuple[Character, ...] | None = None  # those whose names the game has
-        self._sheets: dict[int, tuple[Character, Sheet]] = {}
-        self._shared_sheet: Sheet | None = None
         # By scene, its tokens and the same by character.
         self._token_indexes: dict[int, tuple[tuple[Token, ...], dict[int | None, Token]]] = {}
         self._scene_sights: dict[int, SceneSight] = {}
@@ -102,30 +95,13 @@ class Campaign(Editor):
     @property
     def game(self) -> Game:
         """The game that it plays, with its house rules."""
-        return self._refresh_game()
+        return self._sheets.game()
 
     @property
     def rules_trouble(self) -> str:
         """Why the campaign is open with its rules off, or nothing if they are on."""
-        self._refresh_game()
-        return self._rules_trouble
-
-    def _refresh_game(self) -> Game:
-        """Return the game, made anew if the settings that it depends on have changed."""
-        settings = self.settings
-        game_settings = settings.system, settings.system_text, settings.house_rules
-        if self._game is None or self._game_settings != game_settings:
-            rules = rules_of(self)
-            self._game = make_game(rules.system, settings.house_rules)
-            self._rules_trouble = rules.trouble
-            self._game_settings = game_settings
-            self._names_characters = bool(rules.system.character_fields)
-            self._named = None
-        if self._names_characters and self._named is not (everyone := self.find(Character)):
-            self._game.character_names.clear()
-            self._game.character_names.update((str(each.id), each.name) for each in everyone)
-            self._named = everyone
-        return self._game
+        self._sheets.game()
+        return self._sheets.trouble
 
     @property
     def system_text(self) -> str:
@@ -140,26 +116,7 @@ class Campaign(Editor):
 
         It is the same one until the character or the game changes.
         """
-        if character_id == SHARED_ID:
-            return self._shared()
-        character = self.get(Character, character_id)
-        game = self.game
-        known, sheet = self._sheets.get(character_id, (None, None))
-        if (
-            sheet is None
-            or (known is not character and known != character)
-            or sheet.game is not game
-        ):
-            sheet = self.sheet_of(character)
-            self._sheets[character_id] = character, sheet
-        return sheet
-
-    def _shared(self) -> Sheet:
-        fresh = self.game.shared_sheet(self.settings.shared)
-        known = self._shared_sheet
-        if known is None or known.game is not fresh.game or known.stored != fresh.stored:
-            known = self._shared_sheet = fresh
-        return known
+        return self._sheets.current.get(character_id) or self._sheets.renew(character_id)
 
     def has_sheet(self, character_id: int) -> bool:
         """Return whether there is still a sheet of that id."""
@@ -167,18 +124,13 @@ class Campaign(Editor):
 
     def sheet_of(self, character: Character) -> Sheet:
         """Make the sheet of any version of a character, such as the one before a change."""
-        is_hero = character.role == "hero"
-        in_party = is_hero and character.side == "party"
-        thing = character.thing
-        prop = Condition(label="A thing", icon=thing.icon, blocks=thing.blocks) if thing else None
-        who = Identity(character.id, character.name, is_hero, in_party, prop)
-        return Sheet(self.game, who, character.inputs, character.conditions)
+        return self._sheets.sheet_of(character)
 
     def sight(self, scene_id: int) -> SceneSight:
         """Return the cache of what can be seen from where on a scene, with its present walls."""
         scene = self.get(Scene, scene_id)
         scene_sight = self._scene_sights.pop(scene_id, None)
-        if scene_sight is None or scene_sight.scene != scene:
+        if scene_sight is None or (scene_sight.scene is not scene and scene_sight.scene != scene):
             scene_sight = SceneSight(scene)
         self._scene_sights[scene_id] = scene_sight
         if len(self._scene_sights) > _SIGHTS_KEPT:
@@ -193,9 +145,6 @@ class Campaign(Editor):
         revision = self.revision(Character), self.revision(Settings)
         zones = self.find(Zone, scene_id=scene_id)
         return self._boards.board(sight.scene, sight.walls, self.tokens(scene_id), zones, revision)
-
-    def _presence(self, character_id: int) -> Presence:
-        return Presence.of(self.sheet(character_id), self.get(Character, character_id).side)
 
     def _complete(self, edit: Edit) -> None:
         """Refuse too many walls, keep links and named characters right, and run the reactions."""

@@ -99,6 +99,7 @@ class Editor:
         self.find = self._rows.find
         self.newest = self._rows.newest
         self.revision = self._rows.revision
+        self.watch_writes = self._rows.watchers.append
 
     def maybe(self, kind: type[R], record_id: int | None) -> R | None:
         """Return the record with that id, or None if there is none."""
@@ -106,6 +107,9 @@ class Editor:
 
     def get(self, kind: type[R], record_id: int) -> R:
         """Return the record with that id, or refuse if it is gone."""
+        record = self._rows.by_id.get(record_id)
+        if type(record) is kind:
+            return record
         record = self._rows.get(kind, record_id)
         if record is None:
             raise Refusal(f"That {kind.__name__.lower()} is no longer in the campaign.")

@@ -1,7 +1,8 @@
 """Records to rows and back, through a cache."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache
 from typing import Any, TypeVar, cast
 
 import msgspec
@@ -12,35 +13,36 @@ from vtt.store.database import Database
 from vtt.store.schema import RECORDS
 
 R = TypeVar("R", bound=Record)
+# Told at once of records of a kind that are written, and whether they are gone. With None for the
+# records, any of that kind may have changed, as after a step that failed.
+Watcher = Callable[[type[Record], Sequence[Record] | None, bool], None]
 
 
 class _LiveQuery:
     """The records that match a filter, kept up to date, since a scene can have many thousands."""
 
-    def __init__(self, equal: Mapping[str, Any], records: Iterable[Record]) -> None:
-        self._equal = equal
+    def __init__(self, records: Iterable[Record]) -> None:
         self._by_id = {record.id: record for record in records}
-        self._listed: tuple[Any, ...] | None = None
         self._in_order = True
+        self.listed: tuple[Any, ...] | None = None  # the same tuple until one of them changes
 
-    def listed(self) -> tuple[Any, ...]:
-        """Return them, the oldest first. It is the same tuple until one of them changes."""
-        if self._listed is None:
-            if not self._in_order:
-                self._by_id = dict(sorted(self._by_id.items()))
-                self._in_order = True
-            self._listed = tuple(self._by_id.values())
-        return self._listed
+    def list_anew(self) -> tuple[Any, ...]:
+        """Return them, the oldest first."""
+        if not self._in_order:
+            self._by_id = dict(sorted(self._by_id.items()))
+            self._in_order = True
+        self.listed = tuple(self._by_id.values())
+        return self.listed
 
-    def update(self, record: Record, present: bool) -> None:
-        """Take in a record that has just been written, or deleted if not `present`."""
-        if present and all(getattr(record, key) == value for key, value in self._equal.items()):
-            if record.id not in self._by_id and record.id < next(reversed(self._by_id), 0):
-                self._in_order = False
-            self._by_id[record.id] = record
-            self._listed = None
-        elif self._by_id.pop(record.id, None):
-            self._listed = None
+    def put(self, record: Record) -> None:
+        if record.id not in self._by_id and record.id < next(reversed(self._by_id), 0):
+            self._in_order = False
+        self._by_id[record.id] = record
+        self.listed = None
+
+    def remove(self, record: Record) -> None:
+        if self._by_id.pop(record.id, None):
+            self.listed = None
 
 
 class Rows:
@@ -48,8 +50,11 @@ class Rows:
 
     def __init__(self, database: Database) -> None:
         self._database = database
-        self._by_id: dict[int, Record] = {}
-        self._queries: dict[type[Record], dict[Any, _LiveQuery]] = defaultdict(dict)
+        self.by_id: dict[int, Record] = {}  # all that have been read or written
+        self.watchers: list[Watcher] = []
+        # By the kind, followed by each field of the filter with its value.
+        self._queries: dict[tuple[Any, ...], _LiveQuery] = {}
+        self._filters: dict[type[Record], set[tuple[str, ...]]] = defaultdict(set)  # their fields
         self._newest: dict[type[Record], dict[Any, tuple[Any, ...]]] = defaultdict(dict)
         self.written: set[type[Record]] = set()  # to forget if the transaction fails
         self._revisions: Counter[type[Record]] = Counter()
@@ -60,30 +65,35 @@ class Rows:
 
     def forget(self, kinds: Iterable[type[Record]] = RECORDS) -> None:
         """Drop what is cached of those kinds."""
-        kinds_gone = tuple(kinds)
-        if kinds_gone:
-            cached = self._by_id.values()
-            self._by_id = {each.id: each for each in cached if not isinstance(each, kinds_gone)}
-        self._revisions.update(kinds_gone)
-        for kind in kinds_gone:
-            self._queries.pop(kind, None)
+        gone = set(kinds)
+        if not gone:
+            return
+        self.by_id = {key: each for key, each in self.by_id.items() if type(each) not in gone}
+        self._queries = {key: each for key, each in self._queries.items() if key[0] not in gone}
+        self._revisions.update(gone)
+        for kind in gone:
             self._newest.pop(kind, None)
+            for watcher in self.watchers:
+                watcher(kind, None, False)
 
     def get(self, kind: type[R], record_id: int) -> R | None:
-        record = self._by_id.get(record_id)
-        if record is None:
-            table = RECORDS[kind]
-            return next(iter(self._read(kind, sa.select(table).filter_by(id=record_id))), None)
-        return record if isinstance(record, kind) else None
+        record = self.by_id.get(record_id)
+        if record is not None:
+            return record if isinstance(record, kind) else None
+        if (kind,) in self._queries:  # all of the kind have been read
+            return None
+        return next(iter(self._read(kind, _select(kind, ("id",)), id=record_id)), None)
 
     def find(self, kind: type[R], /, **equal: Any) -> tuple[R, ...]:
         """Return the records of a kind whose fields have those values, the oldest first."""
-        key = tuple(equal.items())
-        if key not in self._queries[kind]:
-            table = RECORDS[kind]
-            query = sa.select(table).filter_by(**equal).order_by(table.c.id)
-            self._queries[kind][key] = _LiveQuery(equal, self._read(kind, query))
-        return self._queries[kind][key].listed()
+        key = (kind, *equal.items())
+        query = self._queries.get(key)
+        if query is None:
+            fields = tuple(equal)
+            query = _LiveQuery(self._read(kind, _select(kind, fields), **equal))
+            self._queries[key] = query
+            self._filters[kind].add(fields)
+        return query.list_anew() if query.listed is None else query.listed
 
     def newest(
         self,
@@ -108,39 +118,61 @@ class Rows:
         return self._newest[kind][key]
 
     def put(self, records: Iterable[Record]) -> None:
-        for kind, group in self._note_writes(records, present=True):
-            rows = [msgspec.to_builtins(record, builtin_types=(bytes,)) for record in group]
+        for kind, group in _by_kind(records):
+            self._note_writes(kind, group, gone=False)
+            rows = msgspec.to_builtins(group, builtin_types=(bytes,))
             self._database.put(RECORDS[kind], rows)
-            self._by_id.update((record.id, record) for record in group)
 
     def delete(self, records: Iterable[Record]) -> None:
-        for kind, group in self._note_writes(records, present=False):
+        for kind, group in _by_kind(records):
+            self._note_writes(kind, group, gone=True)
             self._database.delete(RECORDS[kind], (record.id for record in group))
-            for record in group:
-                self._by_id.pop(record.id, None)
 
-    def _note_writes(
-        self, records: Iterable[Record], present: bool
-    ) -> Iterable[tuple[type[Record], list[Record]]]:
-        """Bring the cached queries up to date with records, and return those grouped by kind."""
-        groups = defaultdict(list)
+    def _note_writes(self, kind: type[Record], records: list[Record], gone: bool) -> None:
+        """Bring all that is cached up to date with records of one kind."""
+        self.written.add(kind)
+        self._revisions[kind] += 1
+        self._newest.pop(kind, None)
         for record in records:
-            groups[type(record)].append(record)
-            for query in self._queries[type(record)].values():
-                query.update(record, present)
-        for kind in groups:
-            self._newest.pop(kind, None)
-            self.written.add(kind)
-            self._revisions[kind] += 1
-        return groups.items()
+            before = self.by_id.pop(record.id, None)
+            for fields in self._filters[kind]:
+                old = self._query_with(before, fields) if before else None
+                new = None if gone else self._query_with(record, fields)
+                if old and old is not new:
+                    old.remove(record)
+                if new:
+                    new.put(record)
+            if not gone:
+                self.by_id[record.id] = record
+        for watcher in self.watchers:
+            watcher(kind, records, gone)
 
-    def _read(self, kind: type[R], query: sa.Executable) -> tuple[R, ...]:
+    def _query_with(self, record: Record, fields: tuple[str, ...]) -> _LiveQuery | None:
+        """Return the query on those fields that a record matches, if it has been asked."""
+        return self._queries.get((type(record), *[(key, getattr(record, key)) for key in fields]))
+
+    def _read(self, kind: type[R], query: sa.Executable, /, **values: Any) -> tuple[R, ...]:
         try:
             records = tuple(
                 msgspec.convert(row._mapping, kind, str_keys=True)
-                for row in self._database.rows(query)
+                for row in self._database.rows(query, **values)
             )
         except msgspec.ValidationError:
             raise self._database.damaged() from None
         # One object for each record, so that "unchanged" can be told by identity.
-        return tuple(cast(R, self._by_id.setdefault(record.id, record)) for record in records)
+        return tuple(cast(R, self.by_id.setdefault(record.id, record)) for record in records)
+
+
+def _by_kind(records: Iterable[Record]) -> Iterable[tuple[type[Record], list[Record]]]:
+    groups = defaultdict(list)
+    for record in records:
+        groups[type(record)].append(record)
+    return groups.items()
+
+
+@cache  # building a statement takes longer than running it
+def _select(kind: type[Record], fields: tuple[str, ...]) -> sa.Executable:
+    """Return the query for the records whose fields have the values that are given with it."""
+    table = RECORDS[kind]
+    tests = (table.c[key].is_not_distinct_from(sa.bindparam(key)) for key in fields)
+    return sa.select(table).where(*tests).order_by(table.c.id)
