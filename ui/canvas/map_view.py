@@ -50,7 +50,7 @@ class MapView(QGraphicsView):
         self._centre = QPointF()
         # Kept in view through resizes, until the camera is moved.
         self._framed: QRectF | None = None
-        # Tokens are stretched while the wheel turns, and drawn afresh when it stops.
+        # A touchpad zooms in many small steps, so tokens are stretched until it stops.
         self._zoom_timer = QTimer(self, interval=120, singleShot=True)
         self._zoom_timer.timeout.connect(self._size_pieces)
         self._grip: QPointF | None = None
@@ -157,8 +157,10 @@ class MapView(QGraphicsView):
             self.clicked_without_panning(event)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        self._zoom_timer.start()
-        self.zoom_by(1.2 ** (event.angleDelta().y() / 120), event.position())
+        notches = event.angleDelta().y() / 120
+        if not notches.is_integer():
+            self._zoom_timer.start()
+        self.zoom_by(1.2**notches, event.position())
 
     def viewportEvent(self, event: QEvent) -> bool:
         pinch = Qt.NativeGestureType.ZoomNativeGesture

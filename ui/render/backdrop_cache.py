@@ -8,7 +8,6 @@ from PySide6.QtGui import QImage, QPainter, QPixmap, QRegion, QTransform
 
 from ui.render.backdrop import Backdrop, device_painter
 from ui.render.layers import Layer, MapContent, Projection
-from ui.render.picture_art import read_tiles_around
 
 _MOST_PARTS = 12
 
@@ -108,10 +107,12 @@ class BackdropCache:
         self._to_screen = to_screen
         for cache in self._layers.values():
             cache.up_to_date = QRegion()
-        if backdrop.ground and not backdrop.stack.is_clear:
-            read_tiles_around(self._pixmap.rect(), backdrop.art, backdrop.ground, to_screen)
         for part in parts:
             backdrop.paint(self._pixmap, part, to_screen)
+        if backdrop.ground and parts != [self._pixmap.rect()]:  # a pan, which will go on
+            projection = Projection(backdrop.art, backdrop.ground, to_screen, backdrop.ratio)
+            for layer in backdrop.stack.layers:
+                layer.read_ahead(self._pixmap.rect(), projection)
 
     def _scroll(self, to_screen: QTransform) -> list[QRect]:
         """Move the pixels along if the camera panned by whole ones. Return what is left to draw."""

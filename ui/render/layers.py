@@ -13,7 +13,7 @@ from ui.render.cutout_art import paint_cutouts, paint_props, prop_box
 from ui.render.drawing_art import paint_sketches, sketch_box
 from ui.render.fog_art import Softening, paint_fog
 from ui.render.map_pictures import MapArt
-from ui.render.picture_art import colour_reach, paint_picture
+from ui.render.picture_art import colour_reach, paint_picture, read_tiles_around
 from ui.render.tint_art import evenly_tinted, paint_tint, tint_softening
 from ui.render.wall_art import door_spill, line_spill, paint_gm_walls, paint_players_walls
 from ui.render.zone_art import label_boxes, labelled, paint_label, paint_zones_as_one, zone_box
@@ -86,6 +86,9 @@ class Layer:
         """Return the parts of the screen where two contents with the same ground differ."""
         return ()
 
+    def read_ahead(self, screen: QRect, on: Projection) -> None:
+        """Have what a pan would soon need read in the background."""
+
 
 class PictureLayer(Layer):
     """The map's picture, or a plain floor. With `brightens`, a dark picture is made readable."""
@@ -95,6 +98,9 @@ class PictureLayer(Layer):
 
     def paint(self, painter: QPainter, content: MapContent, on: Projection, seen: QRectF) -> None:
         paint_picture(painter, on.art, on.ground, seen, on.to_screen, self._brightens)
+
+    def read_ahead(self, screen: QRect, on: Projection) -> None:
+        read_tiles_around(screen, on.art, on.ground, on.to_screen, self._brightens)
 
 
 class CutoutsLayer(Layer):

@@ -8,6 +8,7 @@ from PySide6.QtGui import QColor, QPainter, QRadialGradient, QTransform
 from ui.kit import theme
 from ui.render.map_pictures import MapArt
 from ui.render.themes import THEMES
+from ui.render.tile_cache import TileKey
 from vtt.drawables.values import MapBase
 from vtt.media.tiles import TILE, Pyramid
 
@@ -24,14 +25,14 @@ def paint_picture(
 ) -> None:
     """Draw the `seen` part from tiles, or the preview until they are made, or a plain floor."""
     key = ground.picture
-    tile_at = art.bright_tile if brightens else art.tile
     if key and (pyramid := art.pyramid(key)):
         level = _level(ground, pyramid, to_screen.m11())
         wide, high = _texel_size(ground, pyramid, level)
+        gain = art.gain(pyramid) if brightens else 1
         slack = 1 / to_screen.m11()
         needed = seen.adjusted(-slack, -slack, slack, slack)
         for across, down in _tiles_in(needed, ground, pyramid, level):
-            tile = tile_at(key, level, across, down)
+            tile = art.tile(key, TileKey(pyramid, gain, level, across, down))
             if tile is not None:
                 corner = across * TILE * wide, down * TILE * high
                 place = QRectF(*corner, tile.width() * wide, tile.height() * high)
@@ -59,13 +60,16 @@ def colour_reach(art: MapArt, ground: MapBase, scale: float) -> float:
     return reach + 0.75 / scale
 
 
-def read_tiles_around(screen: QRect, art: MapArt, ground: MapBase, to_screen: QTransform) -> None:
+def read_tiles_around(
+    screen: QRect, art: MapArt, ground: MapBase, to_screen: QTransform, brightens: bool
+) -> None:
     """Have the tiles around the screen read in the background, before a pan needs them."""
     if ground.picture and (pyramid := art.pyramid(ground.picture)):
         around = to_screen.inverted()[0].mapRect(QRectF(screen.adjusted(-300, -300, 300, 300)))
         level = _level(ground, pyramid, to_screen.m11())
         tiles = _tiles_in(around, ground, pyramid, level)
-        art.read_ahead([pyramid.tile(level, *tile) for tile in tiles])
+        gain = art.gain(pyramid) if brightens else 1
+        art.tiles.read_ahead(TileKey(pyramid, gain, level, *tile) for tile in tiles)
 
 
 def whole_pixels(rect: QRectF) -> QRect:

@@ -116,7 +116,8 @@ def _opened(file: bytes, **options: object) -> Any:
     """Return a file's pixels as they are stored."""
     if kind_of(file) in _UNLIMITED:
         options["unlimited"] = True
-    return vips().Image.new_from_buffer(file, "", **{"fail_on": "truncated", **options})
+    source = vips().Source.new_from_memory(file)  # `new_from_buffer` would copy the file
+    return vips().Image.new_from_source(source, "", **{"fail_on": "truncated", **options})
 
 
 def _upright(data: bytes, **options: int) -> Any:

@@ -1,10 +1,16 @@
-"""A picture cut into a pyramid of tiles, in the cache folder. Safe to run on any thread."""
+"""A picture cut into a pyramid of tiles, in the cache folder. Safe to run on any thread.
+
+Tiles are not compressed. JPEG's blocks would carry a trace of what is under the fog across its
+edge, and PNG saves little on a painted map, for most of the time that making and reading takes.
+"""
 
 from __future__ import annotations
 
 import json
 import math
+import os
 import shutil
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
@@ -19,9 +25,22 @@ from vtt.media.pictures import Watch, decoded, make_thumbnail, reason_for, unwat
 
 TILE = 512
 _THUMBNAIL = 256
-# What is cached under other names was made without the picture's colour profile, and is made again.
-_SIZE_FILE = "size-srgb.json"
+# What is cached under other names was made in another way, and is made again.
+_SIZE_FILE = "size-plain.json"
 _THUMBNAIL_ENDING = "-srgb.png"
+_TIFF_MARKS = b"II*\0", b"MM\0*"
+_TIFF_HEADER = 8  # bytes, after which come the pixels
+_MOST_CACHED = 5_000_000_000  # bytes of tiles, unless more are in use
+_IN_USE = 24 * 3600  # seconds after it was last opened
+
+
+@dataclass(frozen=True)
+class TilePixels:
+    """A tile's pixels, of three bytes each."""
+
+    rgb: bytes
+    width: int
+    height: int
 
 
 @dataclass(frozen=True)
@@ -43,7 +62,21 @@ class Pyramid:
 
     def tile(self, level: int, across: int, down: int) -> str:
         """Return the path of a tile. libvips numbers its levels from the smallest."""
-        return f"{self.folder}/map_files/{self.top - level}/{across}_{down}.png"
+        return f"{self.folder}/map_files/{self.top - level}/{across}_{down}.tif"
+
+    def read(self, level: int, across: int, down: int) -> TilePixels | None:
+        """Return a tile's pixels, or None if its file is missing, cut short or blanked."""
+        width = min(TILE, math.ceil(self.width / 2**level) - across * TILE)
+        height = min(TILE, math.ceil(self.height / 2**level) - down * TILE)
+        size = 3 * width * height
+        try:
+            with Path(self.tile(level, across, down)).open("rb", buffering=0) as file:
+                header = file.read(_TIFF_HEADER)
+                rgb = file.read(size)
+        except OSError:
+            return None
+        is_whole = header.startswith(_TIFF_MARKS) and len(rgb) == size
+        return TilePixels(rgb, width, height) if is_whole else None
 
 
 def _pyramid_folder(key: str) -> Path:
@@ -65,8 +98,14 @@ def thumbnail(key: str, read: Callable[[str], bytes]) -> bytes:
 
 
 def cached_pyramid(key: str) -> Pyramid | None:
-    """Return a picture's pyramid, if it has been built."""
+    """Return a picture's pyramid, if it has been built, and mark it as in use."""
     folder = _pyramid_folder(key)
+    with suppress(OSError):
+        os.utime(folder)
+    return _pyramid_in(folder)
+
+
+def _pyramid_in(folder: Path) -> Pyramid | None:
     try:
         width, height = json.loads((folder / _SIZE_FILE).read_bytes())
     except (OSError, ValueError):
@@ -90,8 +129,8 @@ def build_pyramid(key: str, data: bytes, watch: Watch = unwatched) -> Pyramid:
             work = scratch / "pyramid"
             work.mkdir()
             image = decoded(data)
-            # Lossless: JPEG's blocks would carry a trace of what is under the fog across its edge.
-            suffix = ".png[compression=1,filter=sub,keep=none]"
+            _make_room(folder.parent, _bytes_of_tiles(image.width, image.height))
+            suffix = ".tif[compression=none,keep=none]"
             with watched(image, watch):
                 image.dzsave(str(work / "map"), tile_size=TILE, overlap=0, suffix=suffix)
             (work / _SIZE_FILE).write_text(json.dumps([image.width, image.height]))
@@ -102,3 +141,22 @@ def build_pyramid(key: str, data: bytes, watch: Watch = unwatched) -> Pyramid:
         reason = reason_of(error) if isinstance(error, OSError) else reason_for(error)
         raise Refusal(f"The map could not be prepared in {folder.parent}: {reason}.") from None
     return Pyramid(folder, image.width, image.height)
+
+
+def _bytes_of_tiles(width: int, height: int) -> int:
+    """Return the room that a pyramid takes. Its smaller levels add a third to the first."""
+    return 4 * width * height
+
+
+def _make_room(cache: Path, needed: int) -> None:
+    """Remove the pyramids opened longest ago until so many bytes fit, and what is no pyramid."""
+    opened = {}
+    for folder in cache.iterdir():
+        with suppress(OSError):  # another program has just removed it
+            opened[folder] = folder.stat().st_mtime
+    for folder in sorted(opened, key=opened.__getitem__, reverse=True):
+        if pyramid := _pyramid_in(folder):
+            needed += _bytes_of_tiles(pyramid.width, pyramid.height)
+        is_in_use = time.time() - opened[folder] < _IN_USE
+        if not is_in_use and (pyramid is None or needed > _MOST_CACHED):
+            shutil.rmtree(folder, ignore_errors=True)

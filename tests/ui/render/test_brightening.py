@@ -39,10 +39,6 @@ def test_only_a_dark_map_is_brightened_and_only_for_the_gm(gm, tmp_path, painted
 
 
 def test_brightening_keeps_black_white_and_the_order_of_all_tones():
-    ramp = QImage(256, 1, QImage.Format.Format_RGB32)
-    for tone in range(256):
-        ramp.setPixel(tone, 0, 0xFF000000 | tone * 0x010101)
-    raised = brightened(ramp, 4)
-    tones = [raised.pixelColor(x, 0).green() for x in range(256)]
+    tones = list(brightened(bytes(range(256)), 4))
     assert (tones[0], tones[51], tones[255]) == (0, 128, 255)
     assert tones == sorted(tones)
