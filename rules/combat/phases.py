@@ -16,6 +16,7 @@ from rules.sheets.sheet import Sheet
 
 _MOST_OWED = 99  # actions that the chart counts for one condition
 When = Literal["past", "now", "to come"]
+Turn = tuple[Slot, When]
 
 
 class PhaseOrder(OrderKind):
@@ -109,22 +110,31 @@ class ChartAction:
     taken_by: str = ""  # the condition that takes this action away
 
 
-def chart_actions(order: Order, sheet: Sheet) -> tuple[list[ChartAction], list[str]]:
-    """Return a combatant's actions of this round, and the conditions that will take later ones."""
+def turns_by_member(order: Order) -> dict[int, list[Turn]]:
+    """Return each combatant's slots, and when in the round each of those comes."""
+    now = order.current_place
+    turns: dict[int, list[Turn]] = {}
+    for place, slot in enumerate(order.slots):
+        for member in slot.members:
+            turns.setdefault(member, []).append((slot, _when(place, now)))
+    return turns
+
+
+def chart_actions(
+    sheet: Sheet, round: int, turns: Sequence[Turn]
+) -> tuple[list[ChartAction], list[str]]:
+    """Return a combatant's actions of a round, and the conditions that will take later ones."""
     owed = [
         held.name for held in sheet.taking_turns for _ in range(min(held.rounds or 1, _MOST_OWED))
     ]
-    now = order.current_place
     actions = []
-    for place, slot in enumerate(order.slots):
-        if sheet.who.id not in slot.members:
-            continue
+    for slot, when in turns:
         taken_by = ""
-        if slot.begun == order.round:
+        if slot.begun == round:
             taken_by = slot.lost
-        elif slot.begun < order.round and place > now and owed:
+        elif slot.begun < round and when == "to come" and owed:
             taken_by = owed.pop(0)
-        actions.append(ChartAction(int(slot.number), _when(place, now), taken_by))
+        actions.append(ChartAction(int(slot.number), when, taken_by))
     return actions, owed
 
 

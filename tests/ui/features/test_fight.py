@@ -11,7 +11,7 @@ from vtt.records.log import LogEntry
 
 @pytest.fixture
 def fighting(gm):
-    rows = gm.window.initiative.start_form.rows
+    rows = gm.window.initiative.start_form.fighters.rows
     gm.click(rows[gm.id("Mara")][1])
     gm.type("25", "Tab")
     gm.type("-4", "Return")

@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt
 from rules.actions.cup import Cup
 from tests.helpers import at, dice, put, reveal
 from tests.vtt.zones.webs import box
-from ui.features.initiative.rows import rows_of
+from ui.features.initiative.turn_rows import TurnRows
 from ui.features.scenes.scene_tabs import SceneTabs
 from vtt.operations import fights, hordes, scenes, zones
 from vtt.operations.characters import add_character
@@ -146,7 +146,7 @@ def test_a_horde_s_row_says_how_many_are_on_another_floor(gm):
     hordes.spring(campaign, [each.id for each in rats], Cup())
     take_passage(campaign, stairs.entrance.id, [rats[0].id], Cup())
     for scene, words in (hall, "1 on Cellar"), (cellar, f"2 on {hall.name}"):
-        rows = rows_of(gm.window.live, campaign.fight(hall.id), set(), scene.id)
+        rows = TurnRows(gm.window.live).of(campaign.fight(hall.id), set(), scene.id)
         assert [each.floor for each in rows if each.members] == [words]
 
 

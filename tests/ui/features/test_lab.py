@@ -109,7 +109,7 @@ def test_the_start_fight_list_follows_its_ticks_and_rests_once_the_fight_is_on(
         return float(share)
 
     def click(name):
-        box = form.rows[gm.id(name)][0]
+        box = form.fighters.rows[gm.id(name)][0]
         gm.qtbot.mouseClick(box, LEFT, pos=QPoint(8, box.height() // 2))
 
     put(gm.campaign, gm.window.focus.scene, "Rat", at(3, 2), "monster", attack=-9, defense=-9)

@@ -34,7 +34,7 @@ def playing(start, tmp_path):
 
 def begin(gm, **typed):
     for name, text in typed.items():
-        gm.click(gm.window.initiative.start_form.rows[gm.id(name.replace("_", " "))][1])
+        gm.click(gm.window.initiative.start_form.fighters.rows[gm.id(name.replace("_", " "))][1])
         gm.type(text)
     gm.press("Return")
 

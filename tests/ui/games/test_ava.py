@@ -3,7 +3,7 @@ from vtt.operations import sheets
 
 
 def ticked(gm):
-    rows = gm.window.initiative.start_form.rows
+    rows = gm.window.initiative.start_form.fighters.rows
     return [gm.campaign.sheet(key).name for key, (tick, _) in rows.items() if tick.isChecked()]
 
 

@@ -114,5 +114,5 @@ def test_treating_an_ally_ends_the_worst_wound_and_its_timer(table_of):
 def test_the_start_list_asks_for_no_totals(table_of):
     gm = table_of("biohazard", Officer=[(1, 1)], Walker=[(4, 1)])
     gm.tab(gm.window.cast.tabs, "Initiative")
-    rows = gm.window.initiative.start_form.rows.values()
+    rows = gm.window.initiative.start_form.fighters.rows.values()
     assert [(tick.isVisible(), total.isVisible()) for tick, total in rows] == [(True, False)] * 2

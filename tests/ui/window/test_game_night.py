@@ -44,7 +44,7 @@ def test_a_game_night(start, campaign_path, map_file):
     gm.qtbot.waitUntil(lambda: 0.1 < pixels(players).any(axis=2).mean() < 0.6)  # the camera moves
 
     gm.tab(gm.window.cast.tabs, "Initiative")
-    gm.click(gm.window.initiative.start_form.rows[gm.id("Mara")][1])
+    gm.click(gm.window.initiative.start_form.fighters.rows[gm.id("Mara")][1])
     gm.type("25", "Return")
     assert gm.order == ["*Mara", "Ghoul 1"]
 

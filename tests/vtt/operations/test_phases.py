@@ -1,6 +1,6 @@
 import pytest
 
-from rules.combat.phases import chart_actions
+from rules.combat.phases import chart_actions, turns_by_member
 from tests.helpers import at, dice, log_text
 from vtt.operations import actions, characters, fights, moves, scenes, sheets, timers, tokens, turns
 from vtt.queries.situations import call_on_map
@@ -44,7 +44,10 @@ class Brawl:
         return " ".join(seen)
 
     def marks(self, name):
-        marks, owed = chart_actions(self.order, self.campaign.sheet(self.ids[name]))
+        its_turns = turns_by_member(self.order).get(self.ids[name], [])
+        marks, owed = chart_actions(
+            self.campaign.sheet(self.ids[name]), self.order.round, its_turns
+        )
         return [(mark.phase, mark.taken_by) for mark in marks], owed
 
 

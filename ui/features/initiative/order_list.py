@@ -1,6 +1,6 @@
 """The turn order's rows. Dragging one is a preview until it is let go."""
 
-from PySide6.QtCore import QPoint, QRect, Qt, Signal
+from PySide6.QtCore import QPoint, QRect, QSize, Qt, Signal
 from PySide6.QtGui import (
     QColor,
     QContextMenuEvent,
@@ -13,12 +13,14 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import (
     QApplication,
     QListWidget,
+    QListWidgetItem,
 )
 
 from ui.features.initiative.row_painter import RowPainter
 from ui.features.initiative.rows import OrderRow
 from ui.kit import theme
 from ui.kit.cards import as_card_list
+from ui.kit.differences import common_start
 from ui.kit.keys import ENTER
 from ui.kit.widgets import tip
 
@@ -38,33 +40,57 @@ class OrderList(QListWidget):
         super().__init__()
         as_card_list(self, "Turn order")
         self.rows: list[OrderRow] = []
-        self.setItemDelegate(RowPainter(self, lambda place: self.rows[place]))
+        self._painter = RowPainter(self, lambda place: self.rows[place])
+        self.setItemDelegate(self._painter)
+        self._width = 0  # in which the rows were measured
         self._held: tuple[int, QPoint] | None = None  # the pressed row's place, and where
         self._gap: int | None = None  # while dragging, the place before which it would drop
 
     def show_rows(self, rows: list[OrderRow]) -> None:
-        """Show these rows, and scroll to the acting one if the order or the turn has changed."""
-        shape = [(row.slot_id, row.acting) for row in self.rows if not row.inner]
-        while self.count() > len(rows):  # first: Qt may measure the rows that are left
-            self.takeItem(self.count() - 1)
-        self.rows = rows
-        self.addItems([""] * (len(rows) - self.count()))
-        for place, row in enumerate(rows):
-            name = f"{row.look.name} ({row.look.side})"
-            parts = row.score, name, row.hit_points, row.defences, row.status
-            words = "  ".join(filter(None, parts))
-            words += f"  {row.track.words}" if row.track else ""
-            self.item(place).setData(Qt.ItemDataRole.AccessibleTextRole, words)
-            how = "Drag to reorder."
-            if row.score:
-                how += f" Double-click to type {'a card' if row.is_card else 'a number'}."
-            self.item(place).setToolTip(tip(words if row.track else f"{words}\n{how}"))
-        self.scheduleDelayedItemsLayout()
-        if shape != [(row.slot_id, row.acting) for row in rows if not row.inner]:
+        """Show these rows, and scroll to the acting one if the order or the turn has changed.
+
+        Only rows that are new objects are described, measured and painted again.
+        """
+        if rows == self.rows:
+            return
+        shape = _shape(self.rows)
+        for place, (was, row) in enumerate(zip(self._make_room(rows), rows, strict=True)):
+            if was is row:
+                continue
+            item = self.item(place)
+            if was is None or not _differ_only_in_time(was, row):
+                _describe(item, row)
+                self._measure(item, row)
+            self.update(self.indexFromItem(item))
+        if shape != _shape(rows):
             self._show_acting()
+
+    def _make_room(self, rows: list[OrderRow]) -> list[OrderRow | None]:
+        """Add or take items where rows have come or gone. Return the row that each had, if any."""
+        old = self.rows
+        head = common_start(map(_identity, old), map(_identity, rows))
+        more = len(rows) - len(old)
+        for _ in range(-more):
+            self.takeItem(head)
+        self.rows = rows
+        self.insertItems(head, [""] * more)
+        if more < 0:
+            return [*old[:head], *old[head - more :]]
+        return [*old[:head], *[None] * more, *old[head:]]
+
+    def _measure(self, item: QListWidgetItem, row: OrderRow) -> None:
+        """Keep a row's size in its item, from where Qt lays out hundreds without asking."""
+        size = QSize(100, self._painter.height_of(row, self._width))
+        if size != item.sizeHint():
+            item.setSizeHint(size)
+            self.scheduleDelayedItemsLayout()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
+        if self._width != self.viewport().width():
+            self._width = self.viewport().width()
+            for place, row in enumerate(self.rows):
+                self._measure(self.item(place), row)
         self._show_acting()
 
     def _show_acting(self) -> None:
@@ -76,7 +102,7 @@ class OrderList(QListWidget):
         places = [
             place
             for place, row in enumerate(self.rows)
-            if character_id in (row.character_id, *row.members)
+            if character_id == row.character_id or character_id in row.members
         ]
         self.setAutoScroll(self.hasFocus())
         self.setCurrentRow(places[-1] if places else -1)
@@ -162,6 +188,34 @@ class OrderList(QListWidget):
         self._held = None
         self._gap = None
         self.viewport().update()
+
+
+def _identity(row: OrderRow) -> tuple[int, bool]:
+    return row.character_id, row.inner
+
+
+def _shape(rows: list[OrderRow]) -> list[tuple[int, bool]]:
+    return [(row.slot_id, row.acting) for row in rows if not row.inner]
+
+
+def _differ_only_in_time(was: OrderRow, row: OrderRow) -> bool:
+    """Return whether two rows read alike but for the count, which changes all of them at once."""
+    if not (was.track and row.track):
+        return False
+    return was.track.words == row.track.words and vars(was) | {"track": row.track} == vars(row)
+
+
+def _describe(item: QListWidgetItem, row: OrderRow) -> None:
+    """Give a row its words, for a screen reader and a tooltip."""
+    name = f"{row.look.name} ({row.look.side})"
+    parts = row.score, name, row.hit_points, row.defences, row.status
+    words = "  ".join(filter(None, parts))
+    words += f"  {row.track.words}" if row.track else ""
+    item.setData(Qt.ItemDataRole.AccessibleTextRole, words)
+    how = "Drag to reorder."
+    if row.score:
+        how += f" Double-click to type {'a card' if row.is_card else 'a number'}."
+    item.setToolTip(tip(words if row.track else f"{words}\n{how}"))
 
 
 def _can_reorder(row: OrderRow) -> bool:

@@ -14,12 +14,14 @@ from rules.sheets.sheet import Sheet
 from ui.features.initiative.due_list import DueList, ask_clock
 from ui.features.initiative.order_list import OrderList
 from ui.features.initiative.phase_chart import PhaseScale
-from ui.features.initiative.rows import OrderRow, count_of, rows_of, show_part
+from ui.features.initiative.rows import OrderRow, count_of, show_part
 from ui.features.initiative.start_fight import StartFightForm
 from ui.features.initiative.turn_deeds import TurnDeeds
+from ui.features.initiative.turn_rows import TurnRows
 from ui.kit import menus
 from ui.kit.commands import Command, Commands
 from ui.kit.popup import ask_text
+from ui.kit.while_shown import WhileShown
 from ui.kit.widgets import Label, button, column, framed, growing, no_mnemonic, row
 from ui.state.focus import Focus
 from ui.state.live_campaign import LiveCampaign
@@ -47,6 +49,7 @@ class InitiativePane(QWidget):
         self._has_turns = live.campaign.game.system.has_turns
         self.start_form = StartFightForm(live, focus)
         self.order = OrderList()
+        self._rows = TurnRows(live)
         self._toggled: set[int] = set()
         self._turn: tuple[int, int, int | None] | None = None  # the last that was announced
         self.scale = PhaseScale(self.order)
@@ -102,10 +105,13 @@ class InitiativePane(QWidget):
         self.order.fold_wanted.connect(self._toggle_fold)
         self.order.moved.connect(self._move)
         live.fight_changed.connect(self._announce_turn)
-        live.changed.connect(self._refresh)
-        focus.scene_changed.connect(self._refresh)
-        focus.selection_changed.connect(self._follow_selection)
-        self._refresh()
+        whole = WhileShown(self, self._refresh)
+        live.changed.connect(whole.refresh)
+        focus.scene_changed.connect(whole.refresh)
+        focus.selection_changed.connect(WhileShown(self, self._follow_selection).refresh)
+        live.fight_changed.connect(self._forget_form)
+        focus.scene_changed.connect(self._forget_form)
+        whole.refresh()
         self.due.refresh()
 
     def _add_commands(self, commands: Commands) -> None:
@@ -179,7 +185,7 @@ class InitiativePane(QWidget):
         self.heading.setVisible(self._has_turns)
         self.clock.setText(show_clock(self._live.campaign.settings.clock))
         self.scale.show_count(count_of(self._live, fight))
-        rows = rows_of(self._live, fight, self._toggled, self._focus.scene_id) if fight else []
+        rows = self._rows.of(fight, self._toggled, self._focus.scene_id) if fight else []
         self.order.show_rows(rows)
         group = next((each for each in rows if each.acting and each.members), None)
         hint = "They all act before Next." if group else ""
@@ -187,6 +193,11 @@ class InitiativePane(QWidget):
             hint += " Shift+A plays them together."
         self.group_hint.say(hint)
         self._follow_selection()
+
+    def _forget_form(self) -> None:
+        """Drop what was ticked and typed for a fight that has begun, in view or not."""
+        if self._focus.fight:
+            self.start_form.clear()
 
     def _announce_turn(self) -> None:
         """Signal a new turn, and no other change: a move is one, and the GM may be reading."""
@@ -242,7 +253,6 @@ class InitiativePane(QWidget):
         self.deeds.refresh()
         self.left_out_of_turn.say(self._what_is_left_out_of_turn())
         if self._focus.fight:
-            self.start_form.clear()
             self.left.say(self._what_is_left())
             self.order.mark(next(reversed(self._focus.selected_characters), None))
         else:

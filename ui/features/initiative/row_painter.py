@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from PySide6.QtCore import QRect, QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter
+from PySide6.QtCore import QRect, QRectF, Qt
+from PySide6.QtGui import QColor, QFontMetrics, QPainter
 from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from ui.features.initiative.phase_chart import paint_track
@@ -43,15 +43,16 @@ class RowPainter(QStyledItemDelegate):
 
     def __init__(self, view: QListView, row_at: Callable[[int], OrderRow]) -> None:
         super().__init__(view)
-        self._view = view
         self._row_at = row_at
         self._name_font = theme.font(13, bold=True)
         self._number_font = theme.font(12, bold=True)
         self._small_font = theme.font(11)
+        self._name_metrics = QFontMetrics(self._name_font)
+        self._number_metrics = QFontMetrics(self._number_font)
+        self._small_metrics = QFontMetrics(self._small_font)
 
-    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
-        places = self._places(self._row_at(index.row()), self._view.viewport().width())
-        return QSize(100, places.height)
+    def height_of(self, row: OrderRow, width: int) -> int:
+        return self._places(row, width).height
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         """Paint the card, and then each part of the row in its place."""
@@ -83,8 +84,8 @@ class RowPainter(QStyledItemDelegate):
         room = width - _MARGIN - left
         name = QRect(left, 3, room - (_ARROW if row.members else 0), _NAME_LINE)
         below = [row.score] if row.is_card else []
-        name_width = _width(row.look.name, self._name_font) + _GAP
-        numbers = _width(row.hit_points, self._number_font) + _GAP
+        name_width = _width(row.look.name, self._name_metrics) + _GAP
+        numbers = _width(row.hit_points, self._number_metrics) + _GAP
 
         spare = room - numbers - (0 if row.look.health is None else _SHORTEST_BAR + _GAP)
         defences = row.defences if self._fits(row.defences, spare) else ""
@@ -92,7 +93,7 @@ class RowPainter(QStyledItemDelegate):
             below.append(row.defences)
         has_vitals = row.look.health is not None or row.hit_points or defences
         vitals = QRect(left, name.bottom() + 1, room, _LINE if has_vitals else 0)
-        numbers += _width(defences, self._small_font)
+        numbers += _width(defences, self._small_metrics)
         if row.track and name_width + numbers <= name.width():  # the track has the second line
             vitals = name.adjusted(name.width() - numbers, 0, 0, 0)
             name = name.adjusted(0, 0, -numbers - _GAP, 0)
@@ -105,13 +106,13 @@ class RowPainter(QStyledItemDelegate):
         words = " · ".join(filter(None, below))
         notes = QRect(left, vitals.bottom() + 1, room, 0)
         if words:
-            needed = QFontMetrics(self._small_font).boundingRect(notes, _WRAPPED, words)
+            needed = self._small_metrics.boundingRect(notes, _WRAPPED, words)
             notes.setHeight(needed.height())
         height = notes.bottom() + (17 if row.track else 9)
         return _Places(name, beside, vitals, defences, words, notes, height)
 
     def _fits(self, text: str, room: int) -> bool:
-        return _width(text, self._small_font) <= room
+        return _width(text, self._small_metrics) <= room
 
     def _paint_name(self, painter: QPainter, row: OrderRow, places: _Places) -> None:
         line = places.name
@@ -154,6 +155,6 @@ def _has_number(row: OrderRow) -> bool:
     return bool(row.score) and not (row.is_card or row.track)
 
 
-def _width(text: str, font: QFont) -> int:
+def _width(text: str, metrics: QFontMetrics) -> int:
     """Return a width in which a text is not cut. Qt measures in fractions, and rounds them."""
-    return QFontMetrics(font).horizontalAdvance(text) + 1 if text else 0
+    return metrics.horizontalAdvance(text) + 1 if text else 0

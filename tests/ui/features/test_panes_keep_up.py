@@ -1,0 +1,103 @@
+"""Panes that patch themselves show what they would if they were filled from nothing."""
+
+from contextlib import suppress
+from random import Random
+
+import pytest
+from PySide6.QtCore import Qt
+
+from rules.actions.cup import Cup
+from rules.errors import Refusal
+from tests.helpers import at
+from ui.features.initiative.order_list import OrderList
+from ui.features.initiative.turn_rows import TurnRows
+from vtt.operations import fights, sheets, turns
+from vtt.operations.hordes import scatter
+from vtt.operations.tokens import set_hidden
+from vtt.records.characters import Character
+
+ROLES = (
+    Qt.ItemDataRole.AccessibleTextRole,
+    Qt.ItemDataRole.ToolTipRole,
+    Qt.ItemDataRole.SizeHintRole,
+)
+
+
+def change_a_fight(gm, scene, random):
+    campaign = gm.campaign
+    token = random.choice(campaign.tokens(scene))
+    who = token.character_id
+    rows = gm.window.initiative.order.rows
+    changes = [
+        lambda: turns.next_turn(campaign, scene, Cup()),
+        lambda: turns.next_turn(campaign, scene, Cup()),
+        lambda: turns.previous_turn(campaign, scene),
+        lambda: sheets.type_value(campaign, who, "hp", str(random.randrange(9))),
+        lambda: sheets.add_condition(campaign, [who], "Covered in burning oil", 2, False),
+        lambda: set_hidden(campaign, [token.id], not token.hidden),
+        lambda: fights.join_fight(campaign, scene, {who: None}, Cup()),
+        lambda: fights.leave_fight(campaign, scene, [who], Cup()),
+        lambda: rows and gm.window.initiative.order.fold_wanted.emit(random.choice(rows)),
+        campaign.undo,
+        campaign.redo,
+    ]
+    with suppress(Refusal):
+        random.choice(changes)()
+
+
+def items(order):
+    return [[order.item(i).data(role) for role in ROLES] for i in range(order.count())]
+
+
+def add_monsters(gm, count):
+    monster = gm.campaign.find(Character, role="monster")[0]
+    scatter(gm.campaign, gm.window.focus.scene_id, monster.id, at(9, 9), count, False, Random(0))
+
+
+@pytest.mark.parametrize("game", ["d20", "abde"])
+def test_the_turn_order_is_patched_into_what_it_would_be_made_as(table_of, game):
+    gm = table_of(game)
+    for place, hero in enumerate(gm.campaign.find(Character, role="hero")[:2]):
+        gm.drag_from_library(hero.name, at(place, 1))
+    add_monsters(gm, "4")
+    scene = gm.window.focus.scene_id
+    pane = gm.window.initiative
+    gm.canvas.setFocus()
+    gm.press("I")
+    random = Random(3)
+    for _ in range(60):
+        change_a_fight(gm, scene, random)
+        fight = gm.window.focus.fight
+        if fight is None:
+            gm.campaign.redo()
+            continue
+        fresh = OrderList()
+        fresh._width = pane.order._width
+        fresh.show_rows(TurnRows(gm.window.live).of(fight, pane._toggled, scene))
+        assert pane.order.rows == fresh.rows
+        assert items(pane.order) == items(fresh)
+
+    gm.tab(gm.window.cast.tabs, "Library")
+    sheets.add_condition(
+        gm.campaign, pane.order.rows[0].members or [fight.turns.members[0]], "Wet", 2, False
+    )
+    gm.tab(gm.window.cast.tabs, "Initiative")
+    assert pane.order.rows == TurnRows(gm.window.live).of(
+        gm.window.focus.fight, pane._toggled, scene
+    )
+
+
+def test_totals_are_typed_down_a_list_that_is_longer_than_its_widgets(gm):
+    add_monsters(gm, "40")
+    gm.tab(gm.window.cast.tabs, "Initiative")
+    form = gm.window.initiative.start_form
+    listed = [token.character_id for token in gm.window.focus.tokens]
+    gm.click(form.fighters.rows[listed[0]][1])
+    for total in range(30):
+        gm.type(str(total), "Tab")
+    assert len(form.fighters.rows) < 25
+    form.fighters.verticalScrollBar().setValue(0)
+    assert [form.fighters.rows[each][1].text() for each in listed[:3]] == ["0", "1", "2"]
+    gm.type("30", "Tab")  # the field that has the keyboard is still the same one's
+    gm.type("31")
+    assert [form.totals()[each] for each in listed[:32]] == list(range(32))
