@@ -69,7 +69,8 @@ def pan(gm, number):
     if number == 0:
         gm.grip = gm.hands.spot(MIDDLE)
         gm.do(gm.hands.press, gm.grip, RIGHT)
-    point = gm.grip + 2 * on_circle(number)
+    away = on_circle(number)
+    point = gm.grip + QPoint(2 * away.x(), away.y())  # any further down is off the map's view
     gm.timed(gm.hands.move, point)
     assert (gm.hands.spot(MIDDLE) - point).manhattanLength() <= 4
 
