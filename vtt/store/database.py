@@ -5,20 +5,20 @@ from __future__ import annotations
 import json
 import secrets
 import sqlite3
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from dataclasses import dataclass
-from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import sqlalchemy as sa
-from sqlalchemy.dialects.sqlite import insert
 
 from rules.errors import Refusal
 from vtt.media.files import IncomingFile
-from vtt.store import schema
+from vtt.store import schema, statements
+
+T = TypeVar("T")
 
 _WHY_UNSAVED = {
     "SQLITE_FULL": "the disk is full",
@@ -27,6 +27,7 @@ _WHY_UNSAVED = {
     "SQLITE_IOERR": "the disk is full or has failed",
 }
 _MOST_CHECKED_WHOLE = 100_000_000  # bytes
+_RECALL = "SELECT value FROM memory WHERE key = ?"
 _CORRUPT = "SQLITE_CORRUPT", "SQLITE_NOTADB"
 
 # One engine serves every file, since each engine would compile the same statements again.
@@ -116,24 +117,34 @@ class Database:
         return Damaged(self.path)
 
     def rows(self, query: sa.Executable, **values: Any) -> Sequence[sa.Row[Any]]:
-        """Return the rows of a query. Outside a transaction, the guard may have it tried again."""
-        if self._writes is not None:
-            return self._read(query, values)
-        self.guard.look()
-        try:
-            return self._read(query, values)
-        except Refusal as refusal:
-            if not self.guard.recover(refusal):
-                raise
-        return self._read(query, values)
+        """Return the rows of a query."""
 
-    def _read(self, query: sa.Executable, values: dict[str, Any]) -> Sequence[sa.Row[Any]]:
-        with self.plain_errors():
+        def read() -> Sequence[sa.Row[Any]]:
             try:
                 return self.connection.execute(query, values).all()
             finally:
                 if self._writes is None:
                     self.connection.rollback()
+
+        return self._reading(read)
+
+    def _value(self, sql: str, *values: object) -> Any:
+        """Return the one value that a query finds, or None. It is for those of every step."""
+        found = self._reading(lambda: self.driver.execute(sql, values).fetchall())
+        return found[0][0] if found else None
+
+    def _reading(self, read: Callable[[], T]) -> T:
+        """Read from the file. Outside a transaction, the guard may have it tried again."""
+        if self._writes is None:
+            self.guard.look()
+            try:
+                with self.plain_errors():
+                    return read()
+            except Refusal as refusal:
+                if not self.guard.recover(refusal):
+                    raise
+        with self.plain_errors():
+            return read()
 
     def put(self, table: sa.Table, rows: Sequence[dict[str, Any]]) -> None:
         """Insert rows, in the place of any with the same keys."""
@@ -147,9 +158,14 @@ class Database:
         with self.transaction():
             assert self._writes is not None
             for each in writes:
-                if each.rows:
-                    self.connection.execute(_statement(each.table, each.gone), each.rows)
-                    self._writes.append(each)
+                if not each.rows:
+                    continue
+                if each.gone:
+                    self.driver.executemany(statements.deleting(each.table), each.rows)
+                else:
+                    rows = statements.for_driver(each.table, each.rows)
+                    self.driver.executemany(statements.putting(each.table), rows)
+                self._writes.append(each)
 
     def change(
         self, table: sa.Table, statement: sa.Executable, values: Sequence[dict[str, Any]]
@@ -195,16 +211,22 @@ class Database:
 
     def version(self) -> int:
         """Return a number that changes when another program writes to the file."""
-        return int(self.rows(sa.text("PRAGMA data_version"))[0][0])
+        return int(self._value("PRAGMA data_version"))
 
     def recall(self, key: str) -> Any:
         """Return the value that was remembered under a key, or None."""
-        found = self.rows(_RECALL, key=key)
-        return json.loads(found[0][0]) if found else None
+        text = self._value(_RECALL, key)
+        return None if text is None else json.loads(text)
 
     def remember(self, key: str, value: Any) -> None:
-        """Store a value under a key, outside the undo history."""
-        self.put(schema.memory, [{"key": key, "value": json.dumps(value)}])
+        """Store a value under a key, outside the undo history.
+
+        One that is there already is not written, which spares the wait for the disk.
+        """
+        text = json.dumps(value)
+        with self.transaction():
+            if self._value(_RECALL, key) != text:
+                self.put(schema.memory, [{"key": key, "value": text}])
 
     def faults(self) -> list[str]:
         """Return what SQLite's own thorough checks find wrong with the file.
@@ -260,7 +282,7 @@ class Database:
     def _begin(self, connection: sa.Connection) -> None:
         # Sent by us, or schema changes would escape a rollback. Reads need no lock of their own.
         if self._writes is not None:
-            connection.exec_driver_sql("BEGIN IMMEDIATE")
+            self.driver.execute("BEGIN IMMEDIATE")
 
 
 def address(path: Path, mode: str) -> str:
@@ -292,15 +314,3 @@ def is_corrupt(refusal: Refusal, path: Path) -> bool:
 
 def is_io_error(refusal: Refusal) -> bool:
     return code_of(refusal) == "SQLITE_IOERR"
-
-
-_RECALL = sa.select(schema.memory.c.value).where(schema.memory.c.key == sa.bindparam("key"))
-
-
-@cache  # building a statement takes longer than running it
-def _statement(table: sa.Table, gone: bool) -> sa.Executable:
-    """Return the statement that deletes rows of a table if `gone`, or else upserts them."""
-    if gone:
-        return sa.delete(table).where(table.c[0] == sa.bindparam("gone"))
-    put = insert(table)
-    return put.on_conflict_do_update(index_elements=table.primary_key, set_=dict(put.excluded))

@@ -11,6 +11,7 @@ from msgspec.structs import replace
 
 from rules.combat.turn_requests import RunAction
 from rules.errors import Refusal
+from rules.sheets.lazy import lazy
 from vtt.records.base import OnScene, Record
 from vtt.records.log import LogEntry
 from vtt.store.database import Database
@@ -31,11 +32,17 @@ class Notice:
     replayed: bool = False  # the changes are that step being undone or redone
     undone: bool = False  # it is the first of those
 
+    @lazy
+    def _kinds(self) -> set[type[Record]]:
+        return {type(change.record) for change in self.changes}
+
     def touches(self, *kinds: type[Record]) -> bool:
-        return any(isinstance(change.record, kinds) for change in self.changes)
+        return any(issubclass(each, kinds) for each in self._kinds)
 
     def touched(self, kind: type[R]) -> list[R]:
         """Return the changed records of a kind, as they are now, or last were if they are gone."""
+        if not self.touches(kind):
+            return []
         records = (change.record for change in self.changes)
         return [record for record in records if isinstance(record, kind)]
 
@@ -51,10 +58,15 @@ class Edit:
         self._first_id = next_id
         self._rows = rows
         self._changes: dict[int, Change] = {}
+        self._listed: tuple[Change, ...] | None = ()  # until the next write
 
     @property
     def changes(self) -> tuple[Change, ...]:
-        return tuple(change for change in self._changes.values() if change.before != change.after)
+        if self._listed is None:
+            self._listed = tuple(
+                each for each in self._changes.values() if each.before != each.after
+            )
+        return self._listed
 
     def new_id(self) -> int:
         self.next_id += 1
@@ -82,6 +94,7 @@ class Edit:
         self._rows.delete(records)
 
     def _note_change(self, record: Record, before: Record | None, after: Record | None) -> None:
+        self._listed = None
         earlier = self._changes.get(record.id)
         self._changes[record.id] = Change(earlier.before if earlier else before, after)
 
@@ -200,10 +213,12 @@ class Editor:
                 if version != self._version:
                     self._version = version
                     self._rows.forget()
+                    self.history.forget()
                 self._rows.written.clear()
                 yield
         except BaseException:
             self._rows.forget(self._rows.written)
+            self.history.forget()
             raise
 
     def _announce(self, notice: Notice) -> None:

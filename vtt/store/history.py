@@ -16,23 +16,8 @@ KEPT_STEPS = 1000
 _KINDS = {str(table.name): kind for kind, table in RECORDS.items()}
 
 # Built once: building a statement takes longer than running it.
-_NEWEST_TOO_OLD = (
-    sa.select(steps.c.id)
-    .where(~steps.c.undone)
-    .order_by(steps.c.id.desc())
-    .offset(sa.bindparam("kept"))
-    .limit(1)
-)
-_STALE = sa.select(steps.c.id).where(
-    steps.c.undone | (steps.c.id <= _NEWEST_TOO_OLD.scalar_subquery())
-)
-_NEXT = {
-    undone: sa.select(steps.c.id, steps.c.label, steps.c.kind)
-    .where(steps.c.undone == undone)
-    .order_by(steps.c.id if undone else steps.c.id.desc())
-    .limit(1)
-    for undone in (False, True)
-}
+_ALL = sa.select(steps.c.id, steps.c.label, steps.c.kind, steps.c.undone).order_by(steps.c.id)
+_ONE = sa.select(steps).where(steps.c.id == sa.bindparam("id"))
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,11 +54,31 @@ class History:
 
     def __init__(self, database: Database) -> None:
         self._database = database
+        self._stacks: tuple[list[UndoStep], list[UndoStep]] | None = None
+
+    def forget(self) -> None:
+        """Drop what is cached, since the file may hold other steps."""
+        self._stacks = None
+
+    def _stack(self, undone: bool) -> list[UndoStep]:
+        """Return the steps that are undone, or else those that are not. The next one is last."""
+        if self._stacks is None:
+            stacks: tuple[list[UndoStep], list[UndoStep]] = [], []
+            for row in self._database.rows(_ALL):
+                stacks[row.undone].append(UndoStep(row.id, row.label, row.kind))
+            stacks[True].reverse()
+            self._stacks = stacks
+        return self._stacks[undone]
 
     def add(self, step: UndoStep, changes: Iterable[Change]) -> None:
-        """Store a new step, and forget those that are undone or too old."""
+        """Store a new step, and delete those that are undone or too old."""
+        done = self._stack(undone=False)
+        undone = self._stack(undone=True)
+        done.append(step)
         self._database.put(steps, [{**vars(step), "undone": False, **_packed(changes)}])
-        self._forget(_STALE, kept=KEPT_STEPS)
+        self._database.delete(steps, (each.id for each in (*done[:-KEPT_STEPS], *undone)))
+        del done[:-KEPT_STEPS]
+        undone.clear()
 
     def extend_last(self, changes: Iterable[Change]) -> None:
         """Add changes to the step that undo would take back, if there is one."""
@@ -97,12 +102,13 @@ class History:
 
     def next(self, undone: bool) -> UndoStep | None:
         """Return the step that redo would bring back if `undone`, else the one for undo."""
-        rows = self._database.rows(_NEXT[undone])
-        return UndoStep(rows[0].id, rows[0].label, rows[0].kind) if rows else None
+        stack = self._stack(undone)
+        return stack[-1] if stack else None
 
     def mark(self, step: UndoStep, undone: bool) -> list[Change]:
-        """Mark a step as undone or as done again, and return the changes that make it so."""
+        """Mark the `next` step as undone or as done again. Return the changes that make it so."""
         row = self._row_of(step)
+        self._stack(undone).append(self._stack(not undone).pop())
         self._database.put(steps, [{**row._asdict(), "undone": undone}])
         changes = self._unpacked(row.changes)
         if undone:
@@ -128,10 +134,11 @@ class History:
             self._unpacked(row.changes)
 
     def clear(self) -> None:
-        self._forget(sa.select(steps.c.id))
+        self.forget()
+        self._database.delete(steps, (row.id for row in self._database.rows(_ALL)))
 
     def _row_of(self, step: UndoStep) -> sa.Row[Any]:
-        return self._database.rows(sa.select(steps).filter_by(id=step.id))[0]
+        return self._database.rows(_ONE, id=step.id)[0]
 
     def _unpacked(self, blob: bytes) -> list[Change]:
         try:
@@ -141,10 +148,6 @@ class History:
             ]
         except (zlib.error, msgspec.MsgspecError):
             raise self._database.damaged() from None
-
-    def _forget(self, query: sa.Executable, **values: int) -> None:
-        """Delete the steps whose ids a query selects."""
-        self._database.delete(steps, (row.id for row in self._database.rows(query, **values)))
 
 
 def _as_record(table_name: str, fields: dict[str, Any] | None) -> Record | None:

@@ -1,8 +1,9 @@
 """Records to rows and back, through a cache."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache
+from operator import attrgetter
 from typing import Any, TypeVar, cast
 
 import msgspec
@@ -16,6 +17,8 @@ R = TypeVar("R", bound=Record)
 # Told at once of records of a kind that are written, and whether they are gone. With None for the
 # records, any of that kind may have changed, as after a step that failed.
 Watcher = Callable[[type[Record], Sequence[Record] | None, bool], None]
+
+_MOST_NEWEST_KEPT = 200
 
 
 class _LiveQuery:
@@ -45,6 +48,27 @@ class _LiveQuery:
             self.listed = None
 
 
+class _Newest:
+    """The newest few records that match a filter, kept up to date as more are written."""
+
+    def __init__(self, limit: int, equal: Mapping[str, Any], listed: tuple[Any, ...]) -> None:
+        self._limit = limit
+        self._equal = equal
+        self.listed = listed
+
+    def follow(self, record: Record, gone: bool) -> bool:
+        """Take in a record that was written. Return False if only the file can say what follows."""
+        is_full = len(self.listed) == self._limit
+        others = [each for each in self.listed if each.id != record.id]
+        if not gone and all(getattr(record, key) == value for key, value in self._equal.items()):
+            ordered = sorted([record, *others], key=attrgetter("id"), reverse=True)
+            self.listed = tuple(ordered[: self._limit])
+        elif len(others) < len(self.listed):
+            self.listed = tuple(others)
+            return not is_full
+        return True
+
+
 class Rows:
     """Reads and writes records, and caches them and the answers to queries."""
 
@@ -55,7 +79,7 @@ class Rows:
         # By the kind, followed by each field of the filter with its value.
         self._queries: dict[tuple[Any, ...], _LiveQuery] = {}
         self._filters: dict[type[Record], set[tuple[str, ...]]] = defaultdict(set)  # their fields
-        self._newest: dict[type[Record], dict[Any, tuple[Any, ...]]] = defaultdict(dict)
+        self._newest: dict[type[Record], dict[Any, _Newest]] = defaultdict(dict)
         self.written: set[type[Record]] = set()  # to forget if the transaction fails
         self._revisions: Counter[type[Record]] = Counter()
 
@@ -107,15 +131,25 @@ class Rows:
 
         `below` is an id to look below. `words` must all be in the record's field of that name.
         """
-        key = (limit, below, words, *equal.items())
-        if key not in self._newest[kind]:
-            table = RECORDS[kind]
-            query = sa.select(table).filter_by(**equal).order_by(table.c.id.desc()).limit(limit)
-            if below is not None:
-                query = query.where(table.c.id < below)
+        key = (limit, *equal.items())
+        is_kept = below is None and not words and limit <= _MOST_NEWEST_KEPT
+        if is_kept and key in self._newest[kind]:
+            return self._newest[kind][key].listed
+        table = RECORDS[kind]
+        query = _select_newest(kind, tuple(equal))
+        if below is not None:
+            query = query.where(table.c.id < below)
+        if words:
             query = query.where(*(sa.func.instr(table.c.words, each) > 0 for each in words))
-            self._newest[kind][key] = self._read(kind, query)
-        return self._newest[kind][key]
+        values = {"limit": limit, **equal}
+        ids = [row.id for row in self._database.rows(query, **values)]
+        if all(each in self.by_id for each in ids):
+            found = tuple(cast(R, self.by_id[each]) for each in ids)
+        else:
+            found = self._read(kind, query.with_only_columns(table), **values)
+        if is_kept:
+            self._newest[kind][key] = _Newest(limit, equal, found)
+        return found
 
     def put(self, records: Iterable[Record]) -> None:
         for kind, group in _by_kind(records):
@@ -132,7 +166,12 @@ class Rows:
         """Bring all that is cached up to date with records of one kind."""
         self.written.add(kind)
         self._revisions[kind] += 1
-        self._newest.pop(kind, None)
+        self._newest[kind] = {
+            key: newest
+            for key, newest in self._newest[kind].items()
+            if len(records) <= _MOST_NEWEST_KEPT
+            and all(newest.follow(each, gone) for each in records)
+        }
         for record in records:
             before = self.by_id.pop(record.id, None)
             for fields in self._filters[kind]:
@@ -171,8 +210,16 @@ def _by_kind(records: Iterable[Record]) -> Iterable[tuple[type[Record], list[Rec
 
 
 @cache  # building a statement takes longer than running it
-def _select(kind: type[Record], fields: tuple[str, ...]) -> sa.Executable:
+def _select(kind: type[Record], fields: tuple[str, ...]) -> sa.Select[Any]:
     """Return the query for the records whose fields have the values that are given with it."""
     table = RECORDS[kind]
     tests = (table.c[key].is_not_distinct_from(sa.bindparam(key)) for key in fields)
     return sa.select(table).where(*tests).order_by(table.c.id)
+
+
+@cache
+def _select_newest(kind: type[Record], fields: tuple[str, ...]) -> sa.Select[Any]:
+    """Return the same for the ids of the newest, up to a `limit`."""
+    key = RECORDS[kind].c.id
+    query = _select(kind, fields).with_only_columns(key).order_by(None).order_by(key.desc())
+    return query.limit(sa.bindparam("limit"))
