@@ -21,10 +21,15 @@ class Shortlist(FlowLayout):
         self._rest = rest
         self._menu = QMenu(self)
         self._keys: list[str] = []
+        self._options: list[tuple[str, tuple[str, str]]] = []
 
     def offer(self, options: Mapping[str, tuple[str, str]], shortlist: Collection[str]) -> None:
         """Show options, given by key as (label, hint). Those on the shortlist get chips."""
-        self._keys = [key for key in options if key in shortlist]
+        keys = [key for key in options if key in shortlist]
+        if (keys, list(options.items())) == (self._keys, self._options):
+            return
+        self._keys = keys
+        self._options = list(options.items())
         chips = []
         self._menu.clear()
         for key, (label, hint) in options.items():

@@ -2,8 +2,9 @@
 
 import math
 from collections.abc import Sequence
+from functools import lru_cache, partial
 
-from PySide6.QtCore import QRect, QRectF
+from PySide6.QtCore import QRect, QRectF, QSize
 from PySide6.QtGui import QImage, QPainter
 
 from ui.kit import theme as window_theme
@@ -31,10 +32,16 @@ def draw_party(heroes: Sequence[Hero], room: Room) -> QImage:
     def paint(painter: QPainter, whole: QRect) -> None:
         for place, hero in enumerate(heroes):
             down, over = divmod(place, across)
-            card = QRect(over * (width + gap), down * (height + gap), width, height)
-            _paint_hero(painter, card, room, hero)
+            card = _draw_hero(hero, QSize(width, height), room)
+            painter.drawImage(over * (width + gap), down * (height + gap), card)
 
     return new_image(across * (width + gap) - gap, rows * (height + gap) - gap, paint)
+
+
+@lru_cache(maxsize=16)
+def _draw_hero(hero: Hero, size: QSize, room: Room) -> QImage:
+    """Draw one hero's card. A turn or a wound changes few of them, so the rest are kept."""
+    return new_image(size.width(), size.height(), partial(_paint_hero, room=room, hero=hero))
 
 
 def _paint_hero(painter: QPainter, card: QRect, room: Room, hero: Hero) -> None:

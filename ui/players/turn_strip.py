@@ -1,5 +1,6 @@
 """The turn order as a strip: the round, whoever is acting, and those who come after."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from PySide6.QtCore import QRect, QRectF
@@ -41,13 +42,11 @@ def draw_turns(turns: TurnOrderView, room: Room) -> QImage:
     title_font = room.theme.title_font(unit * 1.4)
     head = width_of(title, title_font) + 2 * unit
     spare = room.size.width() - unit - head
-    cards = [_card_of(row, turns.phase, room) for row in turns.rows]
-    if sum(gap + card.width for card in cards) > spare:
+    cards = _cards_within(turns.rows, spare, turns.phase, room)
+    if len(cards) < len(turns.rows):
         acting = next((at for at, row in enumerate(turns.rows) if row.acting), 0)
-        cards = cards[acting:] + cards[:acting]
-        spare -= gap + round(_MORE * unit)
-        while len(cards) > 1 and sum(gap + card.width for card in cards) > spare:
-            cards.pop()
+        rows = (*turns.rows[acting:], *turns.rows[:acting])
+        cards = _cards_within(rows, spare - gap - round(_MORE * unit), turns.phase, room)
     left_out = len(turns.rows) - len(cards)
     more = gap + round(_MORE * unit) if left_out else 0
 
@@ -71,6 +70,18 @@ def draw_turns(turns: TurnOrderView, room: Room) -> QImage:
             paint_text(painter, place, f"+{left_out}", font, theme.muted, CENTRE)
 
     return new_image(head + sum(gap + card.width for card in cards) + more, height, paint)
+
+
+def _cards_within(rows: Sequence[TurnRow], width: int, phase: int, room: Room) -> list[_Card]:
+    """Return the cards of as many of the first rows as fit, and of one at least."""
+    cards: list[_Card] = []
+    for row in rows:
+        card = _card_of(row, phase, room)
+        width -= room.unit // 2 + card.width
+        if cards and width < 0:
+            break
+        cards.append(card)
+    return cards
 
 
 def _card_of(row: TurnRow, phase: int, room: Room) -> _Card:

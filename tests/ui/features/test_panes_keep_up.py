@@ -1,20 +1,25 @@
 """Panes that patch themselves show what they would if they were filled from nothing."""
 
 from contextlib import suppress
+from functools import partial
 from random import Random
 
 import pytest
 from PySide6.QtCore import Qt
+from shiboken6 import delete
 
 from rules.actions.cup import Cup
 from rules.errors import Refusal
 from tests.helpers import at
 from ui.features.initiative.order_list import OrderList
 from ui.features.initiative.turn_rows import TurnRows
-from vtt.operations import fights, sheets, turns
+from ui.features.log.painter import EntryPainter
+from ui.features.scenes.scene_tabs import SceneTabs
+from vtt.operations import fights, scenes, sheets, turns
 from vtt.operations.hordes import scatter
 from vtt.operations.tokens import set_hidden
 from vtt.records.characters import Character
+from vtt.records.scenes import Scene
 
 ROLES = (
     Qt.ItemDataRole.AccessibleTextRole,
@@ -49,6 +54,16 @@ def items(order):
     return [[order.item(i).data(role) for role in ROLES] for i in range(order.count())]
 
 
+def check_log(gm, random):
+    log = gm.window.log
+    entries = [log.model.index(place) for place in range(min(5, log.model.rowCount()))]
+    log.view.setCurrentIndex(random.choice(entries))
+    fresh = EntryPainter(gm.campaign, log.model, log.view)
+    for each in entries:
+        assert log.painter._laid_out(each) == fresh._laid_out(each)
+    delete(fresh)
+
+
 def add_monsters(gm, count):
     monster = gm.campaign.find(Character, role="monster")[0]
     scatter(gm.campaign, gm.window.focus.scene_id, monster.id, at(9, 9), count, False, Random(0))
@@ -76,6 +91,7 @@ def test_the_turn_order_is_patched_into_what_it_would_be_made_as(table_of, game)
         fresh.show_rows(TurnRows(gm.window.live).of(fight, pane._toggled, scene))
         assert pane.order.rows == fresh.rows
         assert items(pane.order) == items(fresh)
+        check_log(gm, random)
 
     gm.tab(gm.window.cast.tabs, "Library")
     sheets.add_condition(
@@ -101,3 +117,26 @@ def test_totals_are_typed_down_a_list_that_is_longer_than_its_widgets(gm):
     gm.type("30", "Tab")  # the field that has the keyboard is still the same one's
     gm.type("31")
     assert [form.totals()[each] for each in listed[:32]] == list(range(32))
+
+
+def tabs_of(bar):
+    tabs = [(bar.tabData(i), bar.tabText(i), bar.tabToolTip(i)) for i in range(bar.count())]
+    return tabs, bar.currentIndex()
+
+
+def test_the_scenes_tabs_are_patched_into_what_they_would_be_made_as(gm):
+    campaign, window = gm.campaign, gm.window
+    random = Random(1)
+    for _ in range(50):
+        scene = random.choice(campaign.find(Scene))
+        changes = [
+            partial(scenes.add_blank_scene, campaign),
+            partial(scenes.rename_scene, campaign, scene.id, f"Hall {random.randrange(99)}"),
+            partial(scenes.pin_scenes, campaign, [scene.id], not scene.pinned),
+            partial(window.focus.show_scene, scene.id),
+            campaign.undo,
+        ]
+        random.choice(changes[: 5 if len(campaign.find(Scene)) > 1 else 1])()
+        fresh = SceneTabs(window.live, window.focus, window.commands)
+        assert tabs_of(window.scene_tabs) == tabs_of(fresh)
+        delete(fresh)

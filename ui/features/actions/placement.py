@@ -1,5 +1,8 @@
 """Where the action card and the exchange float, so that they hide few tokens."""
 
+from collections.abc import Iterable
+from functools import reduce
+
 from PySide6.QtCore import QPoint, QRect, QRectF, QSize
 
 from ui.canvas.gm_canvas import GmCanvas
@@ -7,6 +10,7 @@ from ui.features.actions.card import ActionCard
 from ui.state.focus import Focus
 from ui.workspace.map_overlays import MapOverlays
 from vtt.campaign.campaign import Campaign
+from vtt.records.characters import Token
 
 _USUAL_CARD_HEIGHT = 330
 _ENOUGH_OF_CARD = 0.6  # of its width, for the panes beside the map to be a place for it
@@ -114,32 +118,50 @@ def beside_target(
     scene = focus.scene
     if aim is None or scene is None:
         return box
-    squares = {}
-    for token in focus.tokens:
-        half = round(scene.grid.cell * canvas.zoom * (token.size / 2 + 0.2)) + 8
-        corner = canvas.on_screen(token.at) - QPoint(half, half)
-        squares[token.id] = QRect(corner, QSize(2 * half, 2 * half))
-    tokens = map(focus.token_of, (aim.actor, aim.target))
-    involved = [squares[token.id] for token in tokens if token]
+    cell = scene.grid.cell * canvas.zoom
+
+    def squares_of(tokens: Iterable[Token | None]) -> list[QRect]:
+        squares = []
+        for token in filter(None, tokens):
+            half = _half_square(cell, token.size)
+            corner = canvas.on_screen(token.at) - QPoint(half, half)
+            squares.append(QRect(corner, QSize(2 * half, 2 * half)))
+        return squares
+
+    involved = squares_of(map(focus.token_of, (aim.actor, aim.target)))
     if not involved:
         return box
-
-    to_be_clicked = [squares[token.id] for token in map(focus.token_of, focus.in_reach) if token]
-
-    living = [
-        squares[each.id] for each in focus.tokens if not campaign.sheet(each.character_id).out
-    ]
+    to_be_clicked = [each.center() for each in squares_of(map(focus.token_of, focus.in_reach))]
+    places = _places_near(involved[0], involved[-1], box.size(), room)
+    # Of hundreds of tokens, few are on the screen.
+    reach = _half_square(cell, max(token.size for token in focus.tokens)) + 1
+    around = reduce(QRect.united, map(_usual, places)).adjusted(-reach, -reach, reach, reach)
+    part = canvas.mapToScene(around).boundingRect()
+    left, top, right, bottom = part.left(), part.top(), part.right(), part.bottom()
+    near = [t for t in focus.tokens if left <= t.at[0] <= right and top <= t.at[1] <= bottom]
+    living = squares_of(each for each in near if not campaign.sheet(each.character_id).out)
+    dead = squares_of(each for each in near if campaign.sheet(each.character_id).out)
 
     def tokens_covered(place: QRect) -> tuple[int, ...]:
-        usual = QRect(place.left(), place.top(), place.width(), _USUAL_CARD_HEIGHT)
+        usual = _usual(place)
+        whole = place | usual
         return (
-            sum(square.intersects(place | usual) for square in involved),
-            sum((place | usual).contains(square.center()) for square in to_be_clicked),
-            sum(square.intersects(usual) for square in living),
-            sum(square.intersects(usual) for square in squares.values()),
+            sum(map(whole.intersects, involved)),
+            sum(map(whole.contains, to_be_clicked)),
+            sum(map(usual.intersects, living)),
+            sum(map(usual.intersects, dead)),
         )
 
-    return min(_places_near(involved[0], involved[-1], box.size(), room), key=tokens_covered)
+    return min(places, key=tokens_covered)
+
+
+def _half_square(cell: float, size: float) -> int:
+    """Return half the side of the square that a token of that size should have free."""
+    return round(cell * (size / 2 + 0.2)) + 8
+
+
+def _usual(place: QRect) -> QRect:
+    return QRect(place.left(), place.top(), place.width(), _USUAL_CARD_HEIGHT)
 
 
 def _places_near(actor: QRect, target: QRect, size: QSize, room: QRect) -> list[QRect]:

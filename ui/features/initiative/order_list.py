@@ -20,7 +20,6 @@ from ui.features.initiative.row_painter import RowPainter
 from ui.features.initiative.rows import OrderRow
 from ui.kit import theme
 from ui.kit.cards import as_card_list
-from ui.kit.differences import common_start
 from ui.kit.keys import ENTER
 from ui.kit.widgets import tip
 
@@ -68,7 +67,8 @@ class OrderList(QListWidget):
     def _make_room(self, rows: list[OrderRow]) -> list[OrderRow | None]:
         """Add or take items where rows have come or gone. Return the row that each had, if any."""
         old = self.rows
-        head = common_start(map(_identity, old), map(_identity, rows))
+        alike = [_identity(was) == _identity(row) for was, row in zip(old, rows, strict=False)]
+        head = [*alike, False].index(False)
         more = len(rows) - len(old)
         for _ in range(-more):
             self.takeItem(head)

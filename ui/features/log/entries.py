@@ -54,6 +54,7 @@ class LogModel(QAbstractListModel):
         if night:
             self._filter["night"] = night
         self.entries = list(self._campaign.newest(LogEntry, _PAGE, **self._filter))
+        self._may_have_older = len(self.entries) == _PAGE
         self.endResetModel()
 
     def night_over(self, place: int) -> str:
@@ -74,10 +75,12 @@ class LogModel(QAbstractListModel):
         return tip(show_clock(entry.clock)) if role == Qt.ItemDataRole.ToolTipRole else None
 
     def canFetchMore(self, parent: Index) -> bool:
-        return bool(self._next_page())
+        return self._may_have_older
 
     def fetchMore(self, parent: Index) -> None:
-        if older := self._next_page():
+        older = self._next_page()
+        self._may_have_older = len(older) == _PAGE
+        if older:
             self.beginInsertRows(_ROOT, len(self.entries), len(self.entries) + len(older) - 1)
             self.entries += older
             self.endInsertRows()
@@ -100,6 +103,7 @@ class LogModel(QAbstractListModel):
             if len(self.entries) > _PAGE:
                 self.beginRemoveRows(_ROOT, _PAGE, len(self.entries) - 1)
                 del self.entries[_PAGE:]
+                self._may_have_older = True
                 self.endRemoveRows()
 
     def _next_page(self) -> tuple[LogEntry, ...]:

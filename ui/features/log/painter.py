@@ -43,6 +43,22 @@ class _Paragraph(NamedTuple):
     dice: tuple[DieView, ...] = ()
 
 
+class _Placed(NamedTuple):
+    """A paragraph laid out in a width."""
+
+    paragraph: _Paragraph
+    grid: DiceGrid
+    words: QRect
+    height: int
+
+
+class _Laid(NamedTuple):
+    """An entry's paragraphs, with the entry, the width and the fullness that they are for."""
+
+    made_from: object
+    paragraphs: list[_Placed]
+
+
 class EntryPainter(QStyledItemDelegate):
     """The delegate that measures and paints log entries, and takes clicks on their buttons."""
 
@@ -54,7 +70,10 @@ class EntryPainter(QStyledItemDelegate):
         self._campaign = campaign
         self._model = model
         self._view = view
-        view.selectionModel().currentChanged.connect(lambda index: self.sizeHintChanged.emit(index))
+        self._laid: dict[int, _Laid] = {}  # by entry, of those that the model has
+        model.modelReset.connect(self._forget_unlisted)
+        model.rowsRemoved.connect(self._forget_unlisted)
+        view.selectionModel().currentChanged.connect(self.sizeHintChanged)
 
     def _card_rect(self, index: Index) -> QRect:
         return self._view.visualRect(index).adjusted(0, self._heading_height(index), 0, 0)
@@ -78,8 +97,7 @@ class EntryPainter(QStyledItemDelegate):
         if not found:
             return []
         card = self._card_rect(index)
-        title = self._paragraphs(index)[0]
-        top = card.top() + 7 + self._height(0, title)
+        top = card.top() + 7 + self._laid_out(index)[0].height
         return [
             (
                 QRect(
@@ -108,7 +126,7 @@ class EntryPainter(QStyledItemDelegate):
         return False
 
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
-        heights = (self._height(place, each) for place, each in enumerate(self._paragraphs(index)))
+        heights = (each.height for each in self._laid_out(index))
         buttons = len(open_offers(self._campaign, self._model.entries[index.row()]))
         return QSize(
             100, sum(heights) + buttons * _BUTTON_HEIGHT + 14 + self._heading_height(index)
@@ -124,14 +142,12 @@ class EntryPainter(QStyledItemDelegate):
         room = paint_card(painter, option.rect.adjusted(0, head.height(), 0, 0), selected)
         top = room.top() + 1
         offers = self.offers(index)
-        for place, paragraph in enumerate(self._paragraphs(index)):
-            box = QRect(room.left(), top, self._width(place), self._height(place, paragraph))
-            grid, words = _arranged(paragraph, box.width())
-            paint_dice(painter, QPointF(box.topLeft()), grid, paragraph.dice)
+        for place, (paragraph, grid, words, height) in enumerate(self._laid_out(index)):
+            paint_dice(painter, QPointF(room.left(), top), grid, paragraph.dice)
             painter.setFont(paragraph.font)
             painter.setPen(QColor(paragraph.color))
-            painter.drawText(words.translated(box.topLeft()), _WRAP, paragraph.text)
-            top += box.height()
+            painter.drawText(words.translated(room.left(), top), _WRAP, paragraph.text)
+            top += height
             if place == 0:
                 top += len(offers) * _BUTTON_HEIGHT
         for box, answers in offers:
@@ -139,32 +155,42 @@ class EntryPainter(QStyledItemDelegate):
         if pencil := self.pencil(index):
             theme.icon("pencil-outline").paint(painter, pencil.adjusted(4, 4, -4, -4))
 
-    def _width(self, place: int) -> int:
-        """Return the width of a paragraph. The first leaves room for the pencil."""
-        return self._view.viewport().width() - (16 if place else 36)
-
-    def _height(self, place: int, paragraph: _Paragraph) -> int:
-        grid, words = _arranged(paragraph, self._width(place))
-        return max(round(grid.height), words.top() + words.height()) + 1
-
-    def _paragraphs(self, index: Index) -> list[_Paragraph]:
-        """Return an entry's title, lines and footnote. One that no longer stands has no lines."""
+    def _laid_out(self, index: Index) -> list[_Placed]:
+        """Return an entry's paragraphs. Qt asks for every entry's at each change to any."""
         entry = self._model.entries[index.row()]
-        void = entry.undone or entry.corrected
-        paragraphs = []
-        if entry.title:
-            font = theme.font(13, bold=True)
-            font.setStrikeOut(void)
-            color = theme.FAINT if void else theme.TEXT
-            paragraphs.append(_Paragraph(entry.title[:200], font, color))
-        if not void:
-            paragraphs += _body(entry, in_full=index == self._view.currentIndex())
-        if note := footnote(entry):
-            paragraphs.append(_Paragraph(note, theme.font(11), theme.FAINT))
-        return paragraphs
+        width = self._view.viewport().width()
+        in_full = index == self._view.currentIndex()
+        laid = self._laid.get(entry.id)
+        if laid is None or laid.made_from != (entry, width, in_full):
+            paragraphs = [
+                _arranged(each, width - (16 if place else 36))  # the first leaves the pencil room
+                for place, each in enumerate(_paragraphs(entry, in_full))
+            ]
+            laid = self._laid[entry.id] = _Laid((entry, width, in_full), paragraphs)
+        return laid.paragraphs
+
+    def _forget_unlisted(self) -> None:
+        listed = {each.id for each in self._model.entries}
+        self._laid = {key: laid for key, laid in self._laid.items() if key in listed}
 
 
-def _arranged(paragraph: _Paragraph, width: int) -> tuple[DiceGrid, QRect]:
+def _paragraphs(entry: LogEntry, in_full: bool) -> list[_Paragraph]:
+    """Return an entry's title, lines and footnote. One that no longer stands has no lines."""
+    void = entry.undone or entry.corrected
+    paragraphs = []
+    if entry.title:
+        font = theme.font(13, bold=True)
+        font.setStrikeOut(void)
+        color = theme.FAINT if void else theme.TEXT
+        paragraphs.append(_Paragraph(entry.title[:200], font, color))
+    if not void:
+        paragraphs += _body(entry, in_full)
+    if note := footnote(entry):
+        paragraphs.append(_Paragraph(note, theme.font(11), theme.FAINT))
+    return paragraphs
+
+
+def _arranged(paragraph: _Paragraph, width: int) -> _Placed:
     """Return how a paragraph's dice are laid out, and the place of its words."""
     count = len(paragraph.dice)
     grid = DiceGrid.fitted(count, QSizeF(width, 2 * _DIE), _DIE, _DIE * 0.8)
@@ -173,7 +199,8 @@ def _arranged(paragraph: _Paragraph, width: int) -> tuple[DiceGrid, QRect]:
     metrics = QFontMetrics(paragraph.font)
     height = metrics.boundingRect(0, 0, width - left, 0, _WRAP, paragraph.text).height()
     top = max(0, (grid.height - height) / 2) if is_beside else grid.height
-    return grid, QRect(left, round(top), width - left, height)
+    words = QRect(left, round(top), width - left, height)
+    return _Placed(paragraph, grid, words, max(round(grid.height), round(top) + height) + 1)
 
 
 def _body(entry: LogEntry, in_full: bool) -> list[_Paragraph]:

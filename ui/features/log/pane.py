@@ -130,7 +130,14 @@ class LogPane(Pane):
         self._hint.hide()
 
     def _repaint(self) -> None:
-        self.view.scheduleDelayedItemsLayout()  # offers lapse, and their buttons go
+        """Have the pencils and the offers follow what can still be corrected."""
+        answers = [
+            each for entry in self.model.entries if entry.replay for each in entry.replay.answers
+        ]
+        if any(each.options for each in answers):
+            self.view.scheduleDelayedItemsLayout()  # offers lapse, and their buttons go
+        elif answers:
+            self.view.viewport().update()
 
     def _selected(self) -> list[LogEntry]:
         return [self.model.entries[index.row()] for index in self.view.selectedIndexes()]

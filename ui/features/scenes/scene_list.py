@@ -2,29 +2,23 @@
 
 from functools import partial
 
-from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QColor, QIcon, QPainter, QPixmap, QTransform
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QDialog, QTreeWidget, QTreeWidgetItem, QWidget
 
 from ui.features.scenes.floor_commands import ask_building
+from ui.features.scenes.scene_thumbnails import THUMBNAIL_SIZE, SceneThumbnails
 from ui.kit import theme
 from ui.kit.cards import RECORD
 from ui.kit.popup import ask_text
 from ui.kit.widgets import LineEntry, button, column, row
-from ui.kit.worker import Worker
-from ui.render.backdrop import Backdrop
-from ui.render.layers import PLAYERS_LAYERS, MapContent
 from ui.render.map_pictures import MapArt
 from ui.state.focus import Focus
 from ui.state.live_campaign import LiveCampaign
-from vtt.media.tiles import thumbnail
 from vtt.operations import scenes
 from vtt.operations.copy_records import copy_records
 from vtt.queries.floors import floor_name
 from vtt.records.scenes import Scene
-from vtt.views.walls import gm_lines
-
-_THUMBNAIL_SIZE = QSize(104, 66)
 
 
 class SceneList(QDialog):
@@ -34,9 +28,6 @@ class SceneList(QDialog):
         super().__init__(parent)
         self._live = live
         self._focus = focus
-        self._art = art
-        self._worker = Worker(self)
-        self._icons: dict[str, QIcon | None] = {}
         self._items: dict[int, QTreeWidgetItem] = {}
         self.setWindowTitle("Scenes")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
@@ -44,7 +35,9 @@ class SceneList(QDialog):
         self.tree = QTreeWidget()
         self.tree.setAccessibleName("Scenes")
         self.tree.setHeaderHidden(True)
-        self.tree.setIconSize(_THUMBNAIL_SIZE)
+        self.tree.setIconSize(THUMBNAIL_SIZE)
+        self._thumbnails = SceneThumbnails(live, art, self.tree)
+        self.tree.setItemDelegate(self._thumbnails)
         self.tree.setSelectionMode(QTreeWidget.SelectionMode.ExtendedSelection)
         self._pin = button("Pin", self._toggle_pins, hint="Only pinned scenes are tabs")
         self._buttons = [
@@ -63,7 +56,7 @@ class SceneList(QDialog):
         self.tree.itemActivated.connect(lambda item: None if item.childCount() else self._open())
         self.tree.itemSelectionChanged.connect(self._enable_buttons)
         live.scenes_changed.connect(self._refresh)
-        self.finished.connect(self._worker.close)
+        self.finished.connect(self._thumbnails.close)
         self.resize(640, 560)
         self._refresh()
 
@@ -78,7 +71,7 @@ class SceneList(QDialog):
 
     def _refresh(self) -> None:
         """List the scenes that match the search, keeping the selection."""
-        chosen = self._selected_ids or [self._focus.scene_id or 0]
+        chosen = set(self._selected_ids) or {self._focus.scene_id or 0}
         wanted = self.search.text().strip().casefold()
         self._items = {}
         folders = dict[str, QTreeWidgetItem]()
@@ -97,8 +90,8 @@ class SceneList(QDialog):
                 folder.setExpanded(True)
             item = QTreeWidgetItem([_caption(scene)])
             folders.get(heading, self.tree.invisibleRootItem()).addChild(item)
-            item.setData(0, RECORD, scene.picture)
-            item.setIcon(0, self._icon(scene))
+            item.setData(0, RECORD, scene.id)
+            item.setIcon(0, self._thumbnails.blank)
             self._items[scene.id] = item
         kept = [item for key, item in self._items.items() if key in chosen]
         candidates = kept or list(self._items.values())
@@ -107,42 +100,6 @@ class SceneList(QDialog):
         for item in kept:
             item.setSelected(True)
         self._enable_buttons()
-
-    def _icon(self, scene: Scene) -> QIcon:
-        """Return a scene's thumbnail: a plan of its walls if it has no picture.
-
-        A picture is read in the background, and its thumbnail is blank until then.
-        """
-        key = scene.picture
-        if key and key not in self._icons:
-            self._icons[key] = None
-            read = self._live.campaign.files.read_apart
-            self._worker.run(
-                lambda _: thumbnail(key, read),
-                partial(self._show_thumbnail, key),
-                self._live.refuse,
-            )
-        if key:
-            return self._icons[key] or _framed(QPixmap())
-        scale = 2 * min(
-            _THUMBNAIL_SIZE.width() / scene.width, _THUMBNAIL_SIZE.height() / scene.height
-        )
-        plan = QPixmap(max(1, round(scene.width * scale)), max(1, round(scene.height * scale)))
-        lines = gm_lines(self._live.campaign, scene.id, all_of_them=False)
-        backdrop = Backdrop(
-            self._art, PLAYERS_LAYERS, MapContent(self._live.gm_views.ground(scene), None, lines)
-        )
-        backdrop.paint(plan, plan.rect(), QTransform.fromScale(scale, scale))
-        return _framed(plan)
-
-    def _show_thumbnail(self, key: str, data: bytes) -> None:
-        small = QPixmap()
-        small.loadFromData(data)
-        icon = _framed(small)
-        self._icons[key] = icon
-        for item in self._items.values():
-            if item.data(0, RECORD) == key:
-                item.setIcon(0, icon)
 
     def _enable_buttons(self) -> None:
         chosen = self._selected_scenes
@@ -195,21 +152,6 @@ def _caption(scene: Scene) -> str:
     pinned = " · pinned" if scene.pinned else ""
     level = f"Floor {scene.storey.level} · " if scene.storey else ""
     return f"{floor_name(scene)}\n{level}{size}{pinned}"
-
-
-def _framed(picture: QPixmap) -> QIcon:
-    """Return an icon of the picture, centred on a card of the thumbnails' size."""
-    frame = QPixmap(_THUMBNAIL_SIZE * 2)
-    frame.fill(QColor(theme.CARD))
-    with QPainter(frame) as painter:
-        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
-        place = picture.rect()
-        place.setSize(picture.size().scaled(frame.size(), Qt.AspectRatioMode.KeepAspectRatio))
-        place.moveCenter(frame.rect().center())
-        painter.drawPixmap(place, picture)
-    icon = QIcon(frame)
-    icon.addPixmap(frame, QIcon.Mode.Selected)  # or Qt tints it
-    return icon
 
 
 def ask_scenes_name(over: QWidget, live: LiveCampaign, scene: Scene) -> None:

@@ -1,5 +1,7 @@
 """The tabs above the map, for the scenes that are pinned or in play."""
 
+from typing import NamedTuple
+
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QIcon, QMouseEvent
 from PySide6.QtWidgets import QTabBar
@@ -29,6 +31,13 @@ _TAB_MENU = (
 )
 
 
+class _Tab(NamedTuple):
+    scene_id: int
+    title: str
+    hint: str
+    icon: str
+
+
 class SceneTabs(QTabBar):
     """A tab for each scene that is pinned, in view or has a fight.
 
@@ -39,6 +48,7 @@ class SceneTabs(QTabBar):
         super().__init__()
         self._live = live
         self._focus = focus
+        self._tabs: list[_Tab] = []
         self.setAccessibleName("Scenes")
         self.setExpanding(False)
         self.setIconSize(QSize(20, 20))
@@ -62,37 +72,57 @@ class SceneTabs(QTabBar):
         super().mousePressEvent(event)
 
     def _refresh(self) -> None:
-        campaign = self._live.campaign
-        fought_on = (each for fight in campaign.find(Fight) for each in fight.scene_ids)
-        in_play = {self._focus.scene_id, *fought_on}
-        scenes = [each for each in campaign.find(Scene) if each.pinned or each.id in in_play]
-        by_building = (floor for each in scenes for floor in campaign.floors_with(each.id))
-        scenes = [each for each in dict.fromkeys(by_building) if each in scenes]
+        """Touch only the tabs that differ, since Qt measures all of them at each touch."""
+        wanted = [_tab_of(each) for each in self._scenes()]
         self.blockSignals(True)
-        while self.count() > len(scenes):
-            self.removeTab(self.count() - 1)
-        for place, scene in enumerate(scenes):
-            if place == self.count():
-                self.addTab("")
-            self._label_tab(place, scene)
-            if scene.id == self._focus.scene_id:
+        for tab in set(self._tabs).difference(wanted):
+            self._remove(tab)
+        for place, tab in enumerate(wanted):
+            if self._tabs[place : place + 1] != [tab]:
+                self._remove(tab)
+                self._insert(place, tab)
+        for place, tab in enumerate(wanted):
+            if tab.scene_id == self._focus.scene_id:
                 self.setCurrentIndex(place)
         self.blockSignals(False)
 
-    def _label_tab(self, place: int, scene: Scene) -> None:
-        title = floor_name(scene)
-        hint = scene.name
+    def _scenes(self) -> list[Scene]:
+        campaign = self._live.campaign
+        fought_on = (each for fight in campaign.find(Fight) for each in fight.scene_ids)
+        in_play = {self._focus.scene_id, *fought_on}
+        due = {each.id: each for each in campaign.find(Scene) if each.pinned or each.id in in_play}
+        scenes: dict[int, Scene] = {}
+        for scene in due.values():
+            if scene.id not in scenes:
+                floors = campaign.floors_with(scene.id)
+                scenes.update((each.id, each) for each in floors if each.id in due)
+        return list(scenes.values())
+
+    def _remove(self, tab: _Tab) -> None:
+        if tab in self._tabs:
+            self.removeTab(self._tabs.index(tab))
+            self._tabs.remove(tab)
+
+    def _insert(self, place: int, tab: _Tab) -> None:
         icon = QIcon()
-        if scene.storey:
-            hint += f"\nFloor {scene.storey.level} of {scene.storey.building} · Ctrl+PgUp goes up"
-            sign = theme.icon(_LEVEL_ICONS.get(scene.storey.level, "layers-outline"), theme.TEXT)
-            icon = QIcon(sign.pixmap(32, 32))  # or it is dark, as on a button that is switched on
-        self.setTabIcon(place, icon)
-        if len(title) > _LONGEST_TITLE:
-            title = f"{title[: _LONGEST_TITLE - 1]}…"
-        if not scene.pinned:
-            title = f"({title})"
-            hint += "\nNot pinned: right-click to keep it"
-        self.setTabText(place, no_mnemonic(title))
-        self.setTabToolTip(place, tip(hint))
-        self.setTabData(place, scene.id)
+        if tab.icon:  # as a pixmap, or it is dark, as on a button that is switched on
+            icon = QIcon(theme.icon(tab.icon, theme.TEXT).pixmap(32, 32))
+        self._tabs.insert(place, tab)
+        self.insertTab(place, icon, no_mnemonic(tab.title))
+        self.setTabToolTip(place, tip(tab.hint))
+        self.setTabData(place, tab.scene_id)
+
+
+def _tab_of(scene: Scene) -> _Tab:
+    title = floor_name(scene)
+    hint = scene.name
+    icon = ""
+    if scene.storey:
+        hint += f"\nFloor {scene.storey.level} of {scene.storey.building} · Ctrl+PgUp goes up"
+        icon = _LEVEL_ICONS.get(scene.storey.level, "layers-outline")
+    if len(title) > _LONGEST_TITLE:
+        title = f"{title[: _LONGEST_TITLE - 1]}…"
+    if not scene.pinned:
+        title = f"({title})"
+        hint += "\nNot pinned: right-click to keep it"
+    return _Tab(scene.id, title, hint, icon)
