@@ -48,7 +48,9 @@ class Outlook(Protocol):
     def targets(self) -> Sequence[Other]:
         """The enemies in its line of fire, the nearest first."""
 
-    def sheet(self, character_id: int) -> Sheet: ...
+    @property
+    def sheet(self) -> Callable[[int], Sheet]:
+        """Gives the sheet of a character's id."""
 
     def sides(self) -> tuple[Sequence[int], Sequence[int]]:
         """Return the ids of the living of its own side, with itself, and of the other."""
@@ -103,6 +105,10 @@ class Judgement:
 
     def forget_sheets(self) -> None:
         self.profiles.forget_sheets()
+        self.forget_prices()
+
+    def forget_prices(self) -> None:
+        """Forget what fighters may do, which can depend on the clock."""
         self.repertoire.forget_sheets()
         self._gains.cache_clear()
         self._can_strike.cache_clear()
@@ -145,8 +151,9 @@ class Judgement:
         our_ids, their_ids = outlook.sides()
         if not their_ids:
             return None
-        friends = {each: profile(outlook.sheet(each)) for each in our_ids}
-        enemies = {each: profile(outlook.sheet(each)) for each in their_ids}
+        sheet = outlook.sheet
+        friends = {each: profile(sheet(each)) for each in our_ids}
+        enemies = {each: profile(sheet(each)) for each in their_ids}
         friends[actor.who.id] = own
         stakes = Stakes(self.threats, list(friends.values()), list(enemies.values()))
         weighing = _Weighing(self, own, outlook, turn, stakes, friends, enemies, but_free)
@@ -281,11 +288,10 @@ class _Weighing:
         own = self._own
         stakes = self._stakes
         can_attack = self.best is not None and self.best.purpose == "attack"
+        aids = partial(self._repertoire.aids, own.form)
         for who, friend in self._friends.items():
             is_self = friend is own
-            for option, prospect in self._repertoire.aids(
-                own.form, friend.patient, stakes.foe, is_self
-            ):
+            for option, prospect in aids(friend.patient, stakes.foe, is_self):
                 fate = prospect.actor if is_self else prospect.target
                 if not (fate.cures or fate.rises or self._is_pressed()):
                     continue

@@ -118,18 +118,16 @@ class Profiles:
             if name in self._reads.of_checks or each.takes_turns or each.hold
         ]
         self._figures: dict[Hashable, Figure] = {}
-        self._known: dict[Sheet, Profile] = {}
+        self.of = cache(self._find)
         self._views: dict[Hashable, tuple[Figure, Figure, Figure]] = {}
 
     def forget_sheets(self) -> None:
-        self._known.clear()
+        self.of.cache_clear()
+        self._views.clear()
 
-    def of(self, sheet: Sheet) -> Profile:
+    def _find(self, sheet: Sheet) -> Profile:
         """Return the profile of a fighter's sheet."""
-        profile = self._known.get(sheet)
-        if profile is None:
-            profile = self._known[sheet] = self._profile(sheet, self._stand_in(sheet))
-        return profile
+        return self._profile(sheet, self._stand_in(sheet))
 
     def after(self, figure: Figure, changed: Sheet) -> Profile:
         """Return the profile of what an action has made of a figure's sheet."""

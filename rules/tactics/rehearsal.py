@@ -44,11 +44,9 @@ class _Everywhere:
         self._ours = [each.who.id for each in ours]
         self._theirs = [each.who.id for each in rehearsal.enemies]
         self._sheets = {each.who.id: each for each in (*ours, *rehearsal.enemies)}
+        self.sheet = self._sheets.__getitem__
         self.engaged = int(distance == 1)
         self.targets = [_Someone(each, distance) for each in self._theirs]
-
-    def sheet(self, character_id: int) -> Sheet:
-        return self._sheets[character_id]
 
     def sides(self) -> tuple[Sequence[int], Sequence[int]]:
         return self._ours, self._theirs

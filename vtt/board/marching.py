@@ -47,7 +47,7 @@ class March:
         if not self._followers:
             return [own]
         if lifted:
-            return [own, *(self._lifted(each, lead) for each in self._followers)]
+            return [own, *self._lifted(lead)]
         arrival = self._arrival(lead)
         berths = sorted(arrival.berths, key=lambda each: each.behind)
         walks = {self._leader.id: own}
@@ -160,9 +160,20 @@ class March:
 
     # Ways
 
-    def _lifted(self, token: Token, lead: Lead) -> Walk:
-        way = [token.eye, self._shifted(token, lead)]
-        return Walk(token, way, is_walkable(self._board.for_mover(token).walls, way))
+    def _lifted(self, lead: Lead) -> list[Walk]:
+        """Return the followers' straight ways. All are tried against the walls at once."""
+        board = self._board
+        goals = [self._shifted(each, lead) for each in self._followers]
+        passes = board.walls.against_moves.let_each_pass(self._starts, np.array(goals))
+        has_one_way = board.walls.one_way.any()
+        walks = []
+        for token, goal, clear in zip(self._followers, goals, passes.tolist(), strict=True):
+            way = [token.eye, goal]
+            walls = board.for_mover(token).walls
+            if not clear and (has_one_way or walls is not board.walls):
+                clear = is_walkable(walls, way)
+            walks.append(Walk(token, way, clear))
+        return walks
 
     def _own_walk(self, berth: Berth, lead: Lead, arrival: Arrival) -> Walk | None:
         """Return a follower's way beside the leader's, if it has one."""

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import reduce
 from heapq import heappop, heappush
 from typing import NamedTuple
 
@@ -21,6 +22,7 @@ _OVERHANG = 0.01  # cells; so that no step cuts a wall's corner
 _MOST_KINDS_OF_STEPS = 32  # by a mover's size, and the cells that slow it
 _SLANT = 1e-3  # cells; these two only settle which of two equal ways is taken
 _TURN = 1e-4
+_SLACK = 0.501  # cells by which a walk may pass its limit, since its cost is rounded
 _TAKEN = -1.0  # as a cell's best cost so far, which no way can beat
 
 
@@ -121,10 +123,10 @@ class Terrain:
         steps = self._steps(size, slow)
         body = self.grid.body(size)
         overlapping = ((i - a, j - b) for i, j in taken for a, b in body)
-        best = dict.fromkeys(self._places(overlapping), _TAKEN)
-        queue = [(0.0, place) for place in sorted(self._places(starts))]
-        best |= {place: 0.0 for _, place in queue}
-        limit = most + 0.501
+        best = [most + _SLACK] * self._ground.size
+        for place in self._places(overlapping):
+            best[place] = _TAKEN
+        queue = _begun(best, self._places(starts))
         first_i, first_j = self._first
         high = self._shape[1]
         came_from: dict[int, Cell] = {}
@@ -141,11 +143,13 @@ class Terrain:
             if until and until(cell):
                 break
             for offset, cost, allowed_from in steps:
-                total = so_far + cost
-                if allowed_from[place] and total < best.get(place + offset, limit):
-                    best[place + offset] = total
-                    came_from[place + offset] = cell
-                    heappush(queue, (total, place + offset))
+                if allowed_from[place]:
+                    onto = place + offset
+                    total = so_far + cost
+                    if total < best[onto]:
+                        best[onto] = total
+                        came_from[onto] = cell
+                        heappush(queue, (total, onto))
         return WalkCosts(costs, previous)
 
     def neighbours(self, cell: Cell) -> list[Cell]:
@@ -193,12 +197,28 @@ class Terrain:
         """Return each cell's distance from the nearest start. Among walls it looks `most` far."""
         cells = np.full(self._shape, np.inf, np.float32)
         if self._has_walls:
-            costs = self.walk(starts, most).costs
-            cells.flat[self._places(costs)] = list(costs.values())
+            limit = most + _SLACK
+            costs = np.array(self._costs_from(starts, limit)).reshape(self._shape)
+            np.copyto(cells, costs.round(3), where=costs < limit)
         else:
             for start in starts:
                 np.minimum(cells, self._straight_distances(start), out=cells)
         return Distances(self._first, cells)
+
+    def _costs_from(self, starts: Collection[Cell], limit: float) -> list[float]:
+        """Return the cost of each place, or the limit. It is a walk that keeps no ways."""
+        steps = self._steps(1, frozenset())
+        best = [limit] * self._ground.size
+        queue = _begun(best, self._places(starts))
+        while queue:
+            so_far, place = heappop(queue)
+            if so_far > best[place]:
+                continue
+            for offset, cost, allowed_from in steps:
+                if allowed_from[place] and (total := so_far + cost) < best[place + offset]:
+                    best[place + offset] = total
+                    heappush(queue, (total, place + offset))
+        return best
 
     def _straight_distances(self, start: Cell) -> NDArray[np.float64]:
         """Return what a walk from a cell would cost to each other, where no wall is in the way."""
@@ -236,15 +256,14 @@ class Terrain:
         x, y = start[wall].T - (i, j)
         dx, dy = run[wall].T
         forward = [move for move, _ in self.grid.moves[: len(self.grid.moves) // 2]]
-        masks = []
-        for mi, mj in forward:
-            astride = (mi * y - mj * x > 0) != (mi * (y + dy) - mj * (x + dx) > 0)
-            crossed = astride & ((dx * y - dy * x > 0) != (dx * (y - mj) - dy * (x - mi) > 0))
-            mask = np.ones(self._shape, bool)
-            mask[i[crossed], j[crossed]] = False
-            masks.append(mask)
+        mi, mj = np.array(forward).T[:, :, None]  # a row for each move
+        astride = (mi * y - mj * x > 0) != (mi * (y + dy) - mj * (x + dx) > 0)
+        crossed = astride & ((dx * y - dy * x > 0) != (dx * (y - mj) - dy * (x - mi) > 0))
+        move, pair = np.nonzero(crossed)
+        masks = np.ones((len(forward), *self._shape), bool)
+        masks[move, i[pair], j[pair]] = False
         backward = [_shifted(mask, -i, -j) for mask, (i, j) in zip(masks, forward, strict=True)]
-        return masks + backward
+        return [*masks, *backward]
 
     def _steps(self, size: float, slow: frozenset[Cell]) -> list[_Step]:
         steps = self._known_steps.get((size, slow))
@@ -276,13 +295,13 @@ class Terrain:
         body = self.grid.body(size)
 
         def for_all(mask: Mask, cells: Iterable[Cell]) -> Mask:
-            shifted = (_shifted(mask, *cell) for cell in cells)
-            return np.asarray(math.prod(shifted, start=np.ones(self._shape, bool)))
+            return reduce(np.logical_and, (_shifted(mask, *cell) for cell in cells))
 
         moves = list(zip(self.grid.moves, self._open, strict=True))
         fits = for_all(self._ground, body)
         for ((i, j), _), is_open in moves:
-            fits &= for_all(is_open, [(a, b) for a, b in body if (a + i, b + j) in body])
+            if inner := [(a, b) for a, b in body if (a + i, b + j) in body]:
+                fits = fits & for_all(is_open, inner)
         steps = []
         for ((i, j), cost), is_open in moves:
             allowed = for_all(is_open, body) & _shifted(fits, i, j)
@@ -292,10 +311,19 @@ class Terrain:
         return steps
 
 
+def _begun(best: list[float], starts: list[int]) -> list[tuple[float, int]]:
+    """Give these places a cost of nothing, and return the queue of a walk from them."""
+    for place in starts:
+        best[place] = 0.0
+    return [(0.0, place) for place in sorted(starts)]
+
+
 def _shifted(mask: Mask, i: int, j: int) -> Mask:
     """Return, for each cell, what the mask says of the cell that many steps on."""
+    if i == j == 0:
+        return mask
     wide, high = mask.shape
-    result = np.zeros_like(mask)
+    result = np.zeros(mask.shape, bool)
     if abs(i) < wide and abs(j) < high:
         source = mask[max(0, i) : wide + min(0, i), max(0, j) : high + min(0, j)]
         result[max(0, -i) : wide - max(0, i), max(0, -j) : high - max(0, j)] = source

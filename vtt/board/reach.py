@@ -28,7 +28,7 @@ class Reach:
     def cells(self) -> tuple[Point, ...]:
         """The middles of all the cells that it could come to fill."""
         body = self.grid.body(self.token.size)
-        filled = {(i + a, j + b) for i, j in self.walk.costs for a, b in body}
+        filled = {(i + a, j + b) for a, b in body for i, j in self.walk.costs}
         return tuple(map(self.grid.centre, sorted(filled)))
 
     def corners_to(self, point: Point) -> list[Point] | None:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property, lru_cache
 from itertools import islice
 from operator import itemgetter
@@ -30,7 +30,9 @@ _remembered_placements = lru_cache(500)(placements)
 class Fighters(Protocol):
     """What the planner reads of those on the board, always as they are now."""
 
-    def sheet(self, character_id: int) -> Sheet: ...
+    @property
+    def sheet(self) -> Callable[[int], Sheet]:
+        """Gives the sheet of a character's id."""
 
     def fresh_turn(self, character_id: int) -> Turn:
         """Return a fighter's turn before it has done anything."""
@@ -169,15 +171,12 @@ class BoardOutlook:
         self._board = board
         self._token = token
         self._at_their_side = at_their_side
-        self._fighters = fighters
+        self.sheet = fighters.sheet
         self.targets, self.engaged = surroundings
 
     @cached_property
     def allies(self) -> dict[int, Token]:
         return {each.character_id: each for each in allies_of(self._board, self._token)}
-
-    def sheet(self, character_id: int) -> Sheet:
-        return self._fighters.sheet(character_id)
 
     def sides(self) -> tuple[list[int], list[int]]:
         theirs = [each.character_id for each in enemies_of(self._board, self._token)]

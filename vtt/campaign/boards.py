@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable
+from collections.abc import Hashable, Mapping
 
 from vtt.board.board import Board, Presence
 from vtt.board.stage_board import StageBoard
@@ -17,8 +17,8 @@ _BOARDS_KEPT = 5  # the GM's scene, the players', and the other floors of a figh
 class BoardCache:
     """The boards of the last few scenes. One outlives a wound, which alters nobody's presence."""
 
-    def __init__(self, presence_of: Callable[[int], Presence]) -> None:
-        self._presence_of = presence_of
+    def __init__(self, presences: Mapping[int, Presence]) -> None:
+        self._presences = presences  # by character id, always as they are now
         self._kept: dict[int, tuple[Board, Hashable]] = {}  # by scene id, with its revision
 
     def board(
@@ -40,7 +40,7 @@ class BoardCache:
         )
         if board and has_same_records and revision == kept_revision:
             return board
-        presences = {token.character_id: self._presence_of(token.character_id) for token in tokens}
+        presences = {token.character_id: self._presences[token.character_id] for token in tokens}
         if not (board and has_same_records and board.presences == presences):
             kind = StageBoard if scene.stage else Board
             board = kind(scene, walls, tokens, presences, zones)

@@ -43,7 +43,10 @@ class Campaign(Editor):
         super().__init__(database)
         self._reactions = reactions
         self._sheets = SheetCache(self)
-        self._boards = BoardCache(self._sheets.presence)
+        self._boards = BoardCache(self._sheets.presences)
+        # A character's sheet, or for `SHARED_ID` the campaign's own. It is the same one until the
+        # character or the game changes.
+        self.sheet: Callable[[int], Sheet] = self._sheets.sheets.__getitem__
         self._recovery: Recovery | None = None
         self.files = StoredFiles(database)
         self.bookmarks = Bookmarks(database)
@@ -110,13 +113,6 @@ class Campaign(Editor):
         if settings.system_text or settings.system not in shipped_ids():
             return settings.system_text or ""
         return system_text(settings.system)
-
-    def sheet(self, character_id: int) -> Sheet:
-        """Return a character's sheet, or for `SHARED_ID` the campaign's own.
-
-        It is the same one until the character or the game changes.
-        """
-        return self._sheets.current.get(character_id) or self._sheets.renew(character_id)
 
     def has_sheet(self, character_id: int) -> bool:
         """Return whether there is still a sheet of that id."""

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import TypeVar
 
 from rules.loading.games import make_game
 from rules.schema.conditions import Condition
@@ -14,6 +15,19 @@ from vtt.records.characters import Character
 from vtt.records.settings import Settings
 from vtt.store.editing import Editor
 
+T = TypeVar("T")
+
+
+class _ByCharacter(dict[int, T]):
+    """A value for each character's id, which is made when it is missed."""
+
+    def __init__(self, make: Callable[[int], T]) -> None:
+        self._make = make
+
+    def __missing__(self, character_id: int) -> T:
+        value = self[character_id] = self._make(character_id)
+        return value
+
 
 class SheetCache:
     """The game, and by character id a sheet and a presence. A step asks for them by the thousand.
@@ -22,14 +36,14 @@ class SheetCache:
     """
 
     def __init__(self, records: Editor) -> None:
-        self.current: dict[int, Sheet] = {}  # those that are in no doubt
+        self.sheets = _ByCharacter(self._sheet)
+        self.presences = _ByCharacter(self._presence)
         self.trouble = ""  # why the game's own rules are off, if they are
         self._records = records
         self._game: Game | None = None
         self._is_game_current = False
         self._game_settings: object = None  # those that the game was made from
         self._made: dict[int, tuple[object, Sheet]] = {}  # each with what it was made from
-        self._presences: dict[int, Presence] = {}
         records.watch_writes(self._doubt)
 
     def game(self) -> Game:
@@ -37,7 +51,7 @@ class SheetCache:
         if self._game is not None and self._is_game_current:
             return self._game
         settings = settings_of(self._records)
-        game_settings = settings.system, settings.system_text, settings.house_rules
+        game_settings = _game_settings(settings)
         if self._game is None or self._game_settings != game_settings:
             rules = rules_of(self._records)
             self._game = make_game(rules.system, settings.house_rules)
@@ -50,8 +64,8 @@ class SheetCache:
         self._is_game_current = True
         return self._game
 
-    def renew(self, character_id: int) -> Sheet:
-        """Return a sheet that is not `current`. It is the old one if nothing of it has changed."""
+    def _sheet(self, character_id: int) -> Sheet:
+        """Return a sheet that was in doubt. It is the old one if nothing of it has changed."""
         game = self.game()
         shared = settings_of(self._records).shared
         character = (
@@ -62,8 +76,6 @@ class SheetCache:
         if sheet is None or known != made_from:
             sheet = self.sheet_of(character) if character else game.shared_sheet(shared)
             self._made[character_id] = made_from, sheet
-            self._presences.pop(character_id, None)
-        self.current[character_id] = sheet
         return sheet
 
     def sheet_of(self, character: Character) -> Sheet:
@@ -75,32 +87,40 @@ class SheetCache:
         who = Identity(character.id, character.name, is_hero, in_party, prop)
         return Sheet(self.game(), who, character.inputs, character.conditions)
 
-    def presence(self, character_id: int) -> Presence:
-        sheet = self.current.get(character_id) or self.renew(character_id)
-        presence = self._presences.get(character_id)
-        if presence is None:
-            side = self._records.get(Character, character_id).side
-            presence = self._presences[character_id] = Presence.of(sheet, side)
-        return presence
+    def _presence(self, character_id: int) -> Presence:
+        side = self._records.get(Character, character_id).side
+        return Presence.of(self.sheets[character_id], side)
 
     def _doubt(self, kind: type[Record], records: Sequence[Record] | None, gone: bool) -> None:
         """Take note that these records have been written, or with None that any may have been."""
-        if kind is Character and records is not None:
-            for record in records:
-                self.current.pop(record.id, None)
-                if gone:
-                    self._made.pop(record.id, None)
-                    self._presences.pop(record.id, None)
-                self._follow_name(record, gone)
-        elif kind in (Character, Settings):
-            self._is_game_current = False
-            self.current.clear()
-
-    def _follow_name(self, character: Record, gone: bool) -> None:
-        assert isinstance(character, Character)
-        if self._game is None or not self._game.system.character_fields:
+        if kind not in (Character, Settings):
             return
+        if records is None:
+            self._doubt_all()
+        for record in records or ():
+            if isinstance(record, Character):
+                self._doubt_character(record, gone)
+            elif isinstance(record, Settings) and _game_settings(record) == self._game_settings:
+                self.sheets.pop(SHARED_ID, None)
+            else:
+                self._doubt_all()
+
+    def _doubt_all(self) -> None:
+        self._is_game_current = False
+        self.sheets.clear()
+        self.presences.clear()
+
+    def _doubt_character(self, character: Character, gone: bool) -> None:
+        self.sheets.pop(character.id, None)
+        self.presences.pop(character.id, None)
         if gone:
-            self._game.character_names.pop(str(character.id), None)
-        else:
+            self._made.pop(character.id, None)
+        if self._game and self._game.system.character_fields:
             self._game.character_names[str(character.id)] = character.name
+            if gone:
+                del self._game.character_names[str(character.id)]
+
+
+def _game_settings(settings: Settings) -> object:
+    """Return those of the settings that a game is made from."""
+    return settings.system, settings.system_text, settings.house_rules

@@ -13,7 +13,7 @@ from rules.combat.order import Used
 from rules.combat.order_kinds import card_held, order_kind
 from rules.combat.play import SENSIBLE
 from rules.errors import Refusal
-from rules.sheets.sheet import SHARED_ID, Sheet
+from rules.sheets.sheet import SHARED_ID
 from rules.tactics.advice import Adviser
 from rules.tactics.rehearsal import Rehearsal
 from vtt.board.planner import Planner
@@ -62,9 +62,7 @@ class CampaignFighters:
     def __init__(self, campaign: Campaign, scene_id: int) -> None:
         self._campaign = campaign
         self._scene_id = scene_id
-
-    def sheet(self, character_id: int) -> Sheet:
-        return self._campaign.sheet(character_id)
+        self.sheet = campaign.sheet
 
     def fresh_turn(self, character_id: int) -> Turn:
         campaign = self._campaign

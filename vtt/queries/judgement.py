@@ -20,6 +20,8 @@ from rules.tactics.rehearsal import Rehearsal, as_if_unused
 from vtt.campaign.campaign import Campaign
 from vtt.queries.lengths import cell_span
 
+_MOST_PROFILES = 2000
+
 
 class _Kept:
     """One game's judgement, and whose turn it is to use it."""
@@ -42,7 +44,9 @@ def judgement_at(campaign: Campaign, scene_id: int) -> Judgement:
     kept.times_asked += 1
     with kept.in_rehearsal:
         kept.judgement.tactics.clock = campaign.settings.clock
-        kept.judgement.forget_sheets()
+        kept.judgement.forget_prices()
+        if kept.judgement.profiles.of.cache_info().currsize > _MOST_PROFILES:
+            kept.judgement.forget_sheets()
     return kept.judgement
 
 

@@ -221,6 +221,8 @@ class WallMap:
         """
         near = self.ends[self.around(at, HAIR)]
         x = y = 0.0
+        if not len(near):
+            return x, y
         for x1, y1, x2, y2 in near[distances(near, at) < HAIR / 10].tolist():
             side = (y2 - y1) * (came_from[0] - x1) + (x1 - x2) * (came_from[1] - y1)
             scale = np.sign(side) * HAIR / (math.hypot(x2 - x1, y2 - y1) or 1)

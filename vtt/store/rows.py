@@ -154,8 +154,7 @@ class Rows:
     def put(self, records: Iterable[Record]) -> None:
         for kind, group in _by_kind(records):
             self._note_writes(kind, group, gone=False)
-            rows = msgspec.to_builtins(group, builtin_types=(bytes,))
-            self._database.put(RECORDS[kind], rows)
+            self._database.put(RECORDS[kind], [msgspec.structs.asdict(each) for each in group])
 
     def delete(self, records: Iterable[Record]) -> None:
         for kind, group in _by_kind(records):

@@ -3,11 +3,11 @@
 Every step runs several of these, and SQLAlchemy would take ten times as long as SQLite does.
 """
 
-import json
 from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
+import msgspec
 import sqlalchemy as sa
 
 
@@ -43,4 +43,4 @@ def _json_columns(table: sa.Table) -> tuple[str, ...]:
 
 
 def _as_json(value: Any) -> str | None:
-    return None if value is None else json.dumps(value)
+    return None if value is None else msgspec.json.encode(value).decode()
