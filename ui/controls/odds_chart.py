@@ -1,12 +1,12 @@
-"""The odds chart. This module is imported after the first paint, because pyqtgraph is slow to."""
+"""The odds chart. It paints itself, since a plotting library takes longer to load than a map."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-import pyqtgraph as pg
-from PySide6.QtCore import QEvent, QPointF, Qt, Signal
-from PySide6.QtGui import QMouseEvent
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen
+from PySide6.QtWidgets import QWidget
 
 from rules.dice.odds import Bar, Distribution
 from rules.numbers import Number
@@ -14,6 +14,9 @@ from ui.kit import theme
 
 _MOST_BARS = 60
 _BAR_COLOR = "#4d566b"
+_SPREAD_COLOR = QColor(255, 255, 255, 9)
+_AXIS = 17  # pixels under the bars, for the numbers
+_HEADROOM = 1.2  # of the tallest bar, so that the last result's mark is above it
 
 
 @dataclass(frozen=True)
@@ -24,74 +27,92 @@ class Curve:
     color: str
 
 
-class OddsChart(pg.PlotWidget):  # type: ignore[misc]
+class OddsChart(QWidget):
     """A bar chart of a roll's odds, with its mean, its spread and the last result."""
 
     pointed = Signal(object)  # the bar under the pointer, or None
 
     def __init__(self) -> None:
-        super().__init__(background=theme.PANEL, enableMenu=False)
+        super().__init__()
         self.setAccessibleName("Odds chart")
-        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.setAntialiasing(True)
-        plot = self.getPlotItem()
-        plot.hideAxis("left")
-        plot.hideButtons()
-        plot.setMouseEnabled(False, False)
-        plot.layout.setContentsMargins(0, 0, 0, 0)
-        axis = plot.getAxis("bottom")
-        axis.setPen(pg.mkPen(None))
-        axis.setTextPen(theme.MUTED)
-        axis.setStyle(tickFont=theme.font(11), tickLength=0, maxTextLevel=0, tickTextOffset=2)
-        axis.setHeight(17)
+        self.setMouseTracking(True)
         self.bars: list[Bar] = []
         self.last: Number | None = None
-        self._pointable: list[Bar] = []
-        self._columns = pg.BarGraphItem(x=[], height=[], width=1, pen=pg.mkPen(None))
-        self._mean = pg.InfiniteLine(pen=pg.mkPen(theme.MUTED, style=Qt.PenStyle.DashLine))
-        self._spread = pg.LinearRegionItem(
-            brush=pg.mkBrush(255, 255, 255, 9), pen=pg.mkPen(None), movable=False
-        )
-        self._marker = pg.ScatterPlotItem(symbol="t", size=9, brush=theme.ACCENT, pen=None)
-        self._curves: list[pg.PlotCurveItem] = []
-        for item in (self._spread, self._columns, self._mean, self._marker):
-            plot.addItem(item)
+        self._pointed: Bar | None = None
+        self.plot_odds(None, (), None)
 
     def plot_odds(
         self, odds: Distribution | None, pinned: Sequence[Curve], last: Number | None
     ) -> None:
         """Draw `odds` as bars and the pinned odds as curves, and mark the `last` result."""
+        self._odds = odds
         self.bars = odds.bars(_MOST_BARS) if odds else []
         self.last = last
-        self._pointable = self.bars + [bar for each in pinned for bar in each.odds.bars(_MOST_BARS)]
-        x, y = _outline(self.bars, odds) if odds else (np.empty(0), np.empty(0))
-        outlines = [(x, y), *self._draw_curves(pinned)]
-        step = self._bar_spacing(x)
-        self._columns.setOpts(x=x, height=y, width=step * 0.82, brushes=self._brushes(None))
-        self._columns.setVisible(odds is not None)
-        for item in (self._mean, self._spread):
-            item.setVisible(odds is not None and len(x) > 2)
-        if odds:
-            self._mean.setPos(odds.mean)
-            self._spread.setRegion((odds.mean - odds.deviation, odds.mean + odds.deviation))
-        top = max((float(ys.max()) for _, ys in outlines if len(ys)), default=1.0)
+        self._pointable = list(self.bars)
+        self._columns = _outline(self.bars, odds) if odds else (np.empty(0), np.empty(0))
+        self._curves = []
+        for each in pinned:
+            bars = each.odds.bars(_MOST_BARS)
+            self._pointable += bars
+            self._curves.append((_outline(bars, each.odds), each.color))
+        outlines = [self._columns, *(outline for outline, _ in self._curves)]
         marked = [] if last is None else [float(last)]
-        self._marker.setData(marked, [top * 1.1 for _ in marked])
-        self._fit_axes(np.concatenate([*(xs for xs, _ in outlines), marked]), step, top)
+        values = np.concatenate([*(xs for xs, _ in outlines), marked])
+        self._step = self._bar_spacing(self._columns[0])
+        self._top = max((float(ys.max()) for _, ys in outlines if len(ys)), default=1.0) or 1.0
+        self._ticks = _ticks(values)
+        least, most = (values.min(), values.max()) if len(values) else (0, 0)
+        self._left = float(least) - self._step * 0.7
+        self._span = float(most - least) + self._step * 1.4
+        self.update()
 
-    def _draw_curves(self, pinned: Sequence[Curve]) -> list[tuple[np.ndarray, np.ndarray]]:
-        """Replace the curves, and return the outline of each."""
-        plot = self.getPlotItem()
-        for curve in self._curves:
-            plot.removeItem(curve)
-        outlines = [_outline(each.odds.bars(_MOST_BARS), each.odds) for each in pinned]
-        self._curves = [
-            pg.PlotCurveItem(x, y, pen=pg.mkPen(each.color, width=2), antialias=True)
-            for (x, y), each in zip(outlines, pinned, strict=True)
-        ]
-        for curve in self._curves:
-            plot.addItem(curve)
-        return outlines
+    def point_of(self, value: float, chance: float = 0) -> QPointF:
+        """Return where a value and its chance are in the widget."""
+        across = (value - self._left) / self._span
+        up = chance / (self._top * _HEADROOM)
+        return QPointF(across * self.width(), (1 - up) * max(1, self.height() - _AXIS))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        odds = self._odds if len(self.bars) > 2 else None  # with a mean worth marking
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            if odds:
+                spread = self._upright(odds.mean, 2 * odds.deviation, self._top * _HEADROOM)
+                painter.fillRect(spread, _SPREAD_COLOR)
+            for bar, value, chance in zip(self.bars, *self._columns, strict=True):
+                column = self._upright(value, self._step * 0.82, chance)
+                painter.fillRect(column, QColor(self._color_of(bar)))
+            if odds:
+                foot = self.point_of(odds.mean)
+                painter.setPen(QPen(QColor(theme.MUTED), 1, Qt.PenStyle.DashLine))
+                painter.drawLine(foot, QPointF(foot.x(), 0))
+            for outline, color in self._curves:
+                painter.setPen(QPen(QColor(color), 2))
+                painter.drawPolyline(list(map(self.point_of, *outline)))
+            self._paint_numbers(painter)
+            if self.last is not None:
+                self._paint_mark(painter, self.point_of(float(self.last), self._top * 1.1))
+
+    def _upright(self, middle: float, width: float, chance: float) -> QRectF:
+        return QRectF(self.point_of(middle - width / 2, chance), self.point_of(middle + width / 2))
+
+    def _paint_numbers(self, painter: QPainter) -> None:
+        """Paint those numbers of the axis that fit whole."""
+        painter.setFont(theme.font(11))
+        painter.setPen(QColor(theme.MUTED))
+        free_from = 0.0
+        for value, text in self._ticks:
+            width = painter.fontMetrics().horizontalAdvance(text) + 2
+            foot = self.point_of(value)
+            box = QRectF(foot.x() - width / 2, foot.y(), width, _AXIS)
+            if box.left() >= free_from and box.right() <= self.width():
+                painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)
+                free_from = box.right()
+
+    def _paint_mark(self, painter: QPainter, middle: QPointF) -> None:
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(QColor(theme.ACCENT))
+        painter.drawPolygon([middle + QPointF(x, y) * 4.5 for x, y in ((-1, -1), (1, -1), (0, 1))])
 
     def _bar_spacing(self, middles: np.ndarray) -> float:
         """Return the usual distance between grouped bars, or the least between single ones."""
@@ -99,36 +120,24 @@ class OddsChart(pg.PlotWidget):  # type: ignore[misc]
             return float(np.median(np.diff(middles)))
         return float(np.diff(middles).min() or 1) if len(middles) > 1 else 1.0
 
-    def _fit_axes(self, values: np.ndarray, step: float, top: float) -> None:
-        plot = self.getPlotItem()
-        plot.getAxis("bottom").setTicks([_ticks(values)])
-        if len(values):
-            across = values.min() - step * 0.7, values.max() + step * 0.7
-            plot.setRange(xRange=across, yRange=(0, top * 1.2), padding=0)
-
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        at: QPointF = self.getPlotItem().vb.mapSceneToView(
-            self.mapToScene(event.position().toPoint())
-        )
+        value = self._left + self._span * event.position().x() / self.width()
         self._highlight(
-            min(self._pointable, key=lambda bar: abs(_middle(bar) - at.x()), default=None)
+            min(self._pointable, key=lambda bar: abs(_middle(bar) - value), default=None)
         )
 
     def leaveEvent(self, event: QEvent) -> None:
         self._highlight(None)
 
     def _highlight(self, bar: Bar | None) -> None:
-        if self.bars:
-            self._columns.setOpts(brushes=self._brushes(bar))
+        self._pointed = bar
+        self.update()
         self.pointed.emit(bar)
 
-    def _brushes(self, pointed: Bar | None) -> list[str]:
-        def color(bar: Bar) -> str:
-            if self.last is not None and bar.low <= self.last <= bar.high:
-                return theme.ACCENT
-            return theme.MUTED if bar is pointed else _BAR_COLOR
-
-        return [color(bar) for bar in self.bars]
+    def _color_of(self, bar: Bar) -> str:
+        if self.last is not None and bar.low <= self.last <= bar.high:
+            return theme.ACCENT
+        return theme.MUTED if bar is self._pointed else _BAR_COLOR
 
 
 def _middle(bar: Bar) -> float:

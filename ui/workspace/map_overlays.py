@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from PySide6.QtCore import QEvent, QObject, QRect, QTimer
+from PySide6.QtCore import QEvent, QObject, QRect, QSize, QTimer
 from PySide6.QtGui import QMouseEvent, QResizeEvent
 from PySide6.QtWidgets import QFrame, QWidget
 
@@ -56,7 +56,9 @@ class MapOverlays(QWidget):
         self._canvas = canvas
         self._placements: dict[QWidget, Placement] = {}
         self._corner: QWidget | None = None
-        self.setLayout(column(canvas))
+        # No layout: each overlay that came, went or grew would have the whole window laid out.
+        canvas.setParent(self)
+        self.setSizePolicy(canvas.sizePolicy())
         self.prompt = DicePrompt(live)
         self.prompt.setProperty("role", "floating")
         self.prompt.setContentsMargins(11, 9, 11, 9)
@@ -121,7 +123,14 @@ class MapOverlays(QWidget):
             self.arrange()
         return False
 
+    def sizeHint(self) -> QSize:
+        return self._canvas.sizeHint()
+
+    def minimumSizeHint(self) -> QSize:
+        return self._canvas.minimumSizeHint().expandedTo(self._canvas.minimumSize())
+
     def resizeEvent(self, event: QResizeEvent) -> None:
+        self._canvas.resize(self.size())
         self.arrange()
 
     def _adopt(self, overlay: QWidget, placement: Placement) -> None:

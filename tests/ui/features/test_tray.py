@@ -1,7 +1,6 @@
 import threading
 
 import pytest
-from PySide6.QtCore import QPointF
 
 from tests.helpers import log_text
 from ui.features.dice import tray as tray_module
@@ -12,7 +11,6 @@ from vtt.records.log import LogEntry
 
 @pytest.fixture
 def tray(gm):
-    gm.qtbot.waitUntil(lambda: gm.window.tray.odds.chart is not None, timeout=30_000)
     gm.press("D")
     return gm.window.tray
 
@@ -52,12 +50,7 @@ def test_the_reading_the_chart_and_the_pointer(gm, tray):
     assert tray.reading.text() == "Four d6, keep the highest three · mean 12.24 ± 2.85"
     chart = tray.odds.chart
     assert [bar.low for bar in chart.bars] == list(range(3, 19))
-    gm.hover(
-        (
-            chart.viewport(),
-            chart.mapFromScene(chart.getPlotItem().vb.mapViewToScene(QPointF(15, 0.05))),
-        )
-    )
+    gm.hover((chart, chart.point_of(15, 0.05).toPoint()))
     assert tray.odds.readout.text() == "At least 15: 23% · at most 15: 87%"
     gm.press("Return")
     assert str(chart.last) == tray.faces.total
@@ -163,7 +156,7 @@ def test_many_favourites_pins_and_a_prompt_take_no_room_from_the_sheet(gm, tray)
     gm.settle()
     assert tray.favourites.more.isVisible()
     assert not any(
-        chip.geometry().intersects(tray.odds.chart.parent().geometry()) for chip in tray.odds.chips
+        chip.geometry().intersects(tray.odds.chart.geometry()) for chip in tray.odds.chips
     )
     gm.press("Ctrl+Return")
     gm.type("40", "Return")

@@ -20,7 +20,7 @@ def test_a_gunfight(table_of):
     gm.settle()
     assert gm.card.forecast.chance.text().startswith("Hit 78%")
     assert "Level 3, Dexterity 13: hits on 1-8" in gm.card.forecast.detail.text()
-    assert gm.card.forecast.chart.plot.bars[0].low == 10.5
+    assert gm.card.forecast.chart.bars[0].low == 10.5
     answer(gm, 9, 8, 81, "hit", 51)
     looter = gm.sheet("Looter 1")
     assert [looter.value(key) for key in ("hp", "speed", "incapacitated")] == [8, 3, 1]

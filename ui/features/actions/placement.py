@@ -10,7 +10,7 @@ from ui.features.actions.card import ActionCard
 from ui.state.focus import Focus
 from ui.workspace.map_overlays import MapOverlays
 from vtt.campaign.campaign import Campaign
-from vtt.records.characters import Token
+from vtt.records.characters import Character, Token
 
 _USUAL_CARD_HEIGHT = 330
 _ENOUGH_OF_CARD = 0.6  # of its width, for the panes beside the map to be a place for it
@@ -40,6 +40,8 @@ class CardPlace:
         self._overlays = overlays
         self._shape = QRectF()  # in the scene, as it last came to rest
         self._is_on_the_left = False
+        self._placed_for: object = None
+        self._corner = QPoint()
         card.aiming.moved.connect(self._change_parent)
 
     def keep_clear_of_shape(self) -> None:
@@ -70,12 +72,25 @@ class CardPlace:
     def for_card(self, box: QRect, room: QRect) -> QRect:
         """Return where the card goes, in its parent."""
         if self._card.aiming.shape is None:
-            return beside_target(self._campaign, self._focus, self._canvas, box, room)
+            return self._beside_target(box, room)
         window = self._overlays.window()
         if self._card.parentWidget() is window:
             top = min(_UNDER_MENUS, max(0, window.height() - box.height()))
             return QRect(QPoint(window.width() - box.width() - _EDGE, top), box.size())
         return self._at_a_side(box, room)
+
+    def _beside_target(self, box: QRect, room: QRect) -> QRect:
+        """Return the card's place, which stays the same through the several times that it grows."""
+        focus = self._focus
+        placed_for = (
+            (box.width(), max(_USUAL_CARD_HEIGHT, box.height()), box.topLeft(), room),
+            (focus.aim, focus.in_reach, focus.scene, focus.tokens),
+            (self._canvas.viewportTransform(), self._campaign.find(Character), self._campaign.game),
+        )
+        if placed_for != self._placed_for:
+            self._placed_for = placed_for
+            self._corner = beside_target(self._campaign, focus, self._canvas, box, room).topLeft()
+        return QRect(self._corner, box.size())
 
     def _at_a_side(self, box: QRect, room: QRect) -> QRect:
         shape = self._canvas.mapFromScene(self._shape).boundingRect()

@@ -1,21 +1,16 @@
 """The odds of what is being typed, beside those of the rolls pinned for comparison."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QPushButton, QSizePolicy, QWidget
 
 from rules.dice.odds import Bar, Distribution
 from rules.numbers import Number, show_chance, show_number
+from ui.controls.odds_chart import Curve, OddsChart
 from ui.kit import theme
 from ui.kit.widgets import Label, button, column, empty, growing, no_mnemonic, row
-
-if TYPE_CHECKING:
-    from ui.controls.odds_chart import OddsChart
 
 PIN_COLORS = (theme.SIDES["party"], theme.GOOD, "#e88ac8", "#5fd0d8")
 
@@ -34,7 +29,9 @@ class OddsPanel(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.chart: OddsChart | None = None
+        self.chart = OddsChart()
+        self.chart.setMinimumHeight(26)
+        self.chart.pointed.connect(self._read_out)
         self.odds: Distribution | None = None
         self.pins: list[PinnedOdds] = []
         self._last: Number | None = None
@@ -44,12 +41,10 @@ class OddsPanel(QWidget):
         self.chips: list[QPushButton] = []
         self.legend = row(spacing=3)
         self._is_test = False
-        self._chart_holder = QWidget()
-        self._chart_holder.setMinimumHeight(26)
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Expanding)
-        layout = column(self.readout, self._chart_holder, self.legend, spacing=0)
+        layout = column(self.readout, self.chart, self.legend, spacing=0)
         self.setLayout(layout)
-        layout.setStretchFactor(self._chart_holder, 1)
+        layout.setStretchFactor(self.chart, 1)
 
     def show_odds(
         self, odds: Distribution | None, last: Number | None = None, tests: bool = False
@@ -66,21 +61,6 @@ class OddsPanel(QWidget):
         color = next(each for each in PIN_COLORS if each not in {pin.color for pin in kept})
         self._set_pins([*kept, PinnedOdds(text, odds, color)])
 
-    def prepare_chart(self) -> None:
-        """Make the chart soon. Its library is slow to import, so call this after a first paint."""
-        if self.chart is None:
-            QTimer.singleShot(50, self, self._make_chart)
-
-    def _make_chart(self) -> None:
-        from ui.controls.odds_chart import OddsChart
-
-        if self.chart is None:
-            self.chart = OddsChart()
-            self.chart.pointed.connect(self._read_out)
-            self.chart.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-            self._chart_holder.setLayout(column(self.chart))
-            self._plot()
-
     def _set_pins(self, pins: list[PinnedOdds]) -> None:
         self.pins = pins
         empty(self.legend)
@@ -96,11 +76,9 @@ class OddsPanel(QWidget):
         self._plot()
 
     def _plot(self) -> None:
-        if self.chart is not None:
-            from ui.controls.odds_chart import Curve
-
-            curves = [Curve(pin.odds, pin.color) for pin in self.pins]
-            self.chart.plot_odds(self.odds, curves, self._last)
+        self.chart.plot_odds(
+            self.odds, [Curve(pin.odds, pin.color) for pin in self.pins], self._last
+        )
         self._read_out(None)
 
     def _read_out(self, bar: Bar | None) -> None:

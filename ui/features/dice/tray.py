@@ -3,7 +3,6 @@
 from functools import partial
 
 from PySide6.QtCore import QSize, Qt, QTimer
-from PySide6.QtGui import QPaintEvent
 from PySide6.QtWidgets import QMenu, QPushButton, QWidget
 
 from rules.dice.describe import read_aloud
@@ -128,10 +127,6 @@ class DiceTray(Pane):
         if is_idle and self.drawer.parent() is self.pages.currentWidget():
             return super().wanted_height(window_height)
         return super().wanted_height(window_height) + max(48, window_height // 4 - 144)
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        super().paintEvent(event)
-        self.odds.prepare_chart()
 
     def _open_for_typing(self) -> None:
         if self.entry.hasFocus():

@@ -1,5 +1,7 @@
 """The turn order's rows. Dragging one is a preview until it is let go."""
 
+from collections.abc import Sequence
+
 from PySide6.QtCore import QPoint, QRect, QSize, Qt, Signal
 from PySide6.QtGui import (
     QColor,
@@ -11,6 +13,7 @@ from PySide6.QtGui import (
     QResizeEvent,
 )
 from PySide6.QtWidgets import (
+    QAbstractItemView,
     QApplication,
     QListWidget,
     QListWidgetItem,
@@ -19,7 +22,7 @@ from PySide6.QtWidgets import (
 from ui.features.initiative.row_painter import RowPainter
 from ui.features.initiative.rows import OrderRow
 from ui.kit import theme
-from ui.kit.cards import as_card_list
+from ui.kit.cards import Index, as_card_list
 from ui.kit.keys import ENTER
 from ui.kit.widgets import tip
 
@@ -61,6 +64,7 @@ class OrderList(QListWidget):
                 _describe(item, row)
                 self._measure(item, row)
             self.update(self.indexFromItem(item))
+        self.executeDelayedItemsLayout()  # Qt would do it while painting, and then paint again
         if shape != _shape(rows):
             self._show_acting()
 
@@ -84,6 +88,10 @@ class OrderList(QListWidget):
         if size != item.sizeHint():
             item.setSizeHint(size)
             self.scheduleDelayedItemsLayout()
+
+    def dataChanged(self, top: Index, bottom: Index, roles: Sequence[int] = ()) -> None:
+        """Paint only that row again. A list would lay out and paint all, even for a tooltip."""
+        QAbstractItemView.dataChanged(self, top, bottom, list(roles))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)

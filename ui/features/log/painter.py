@@ -143,10 +143,11 @@ class EntryPainter(QStyledItemDelegate):
         top = room.top() + 1
         offers = self.offers(index)
         for place, (paragraph, grid, words, height) in enumerate(self._laid_out(index)):
-            paint_dice(painter, QPointF(room.left(), top), grid, paragraph.dice)
-            painter.setFont(paragraph.font)
-            painter.setPen(QColor(paragraph.color))
-            painter.drawText(words.translated(room.left(), top), _WRAP, paragraph.text)
+            if -height <= top <= self._view.viewport().height():  # an entry can be pages long
+                paint_dice(painter, QPointF(room.left(), top), grid, paragraph.dice)
+                painter.setFont(paragraph.font)
+                painter.setPen(QColor(paragraph.color))
+                painter.drawText(words.translated(room.left(), top), _WRAP, paragraph.text)
             top += height
             if place == 0:
                 top += len(offers) * _BUTTON_HEIGHT

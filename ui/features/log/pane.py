@@ -15,6 +15,7 @@ from ui.kit.cards import as_card_list
 from ui.kit.commands import Command, Commands
 from ui.kit.pane import Pane
 from ui.kit.popup import ask_text
+from ui.kit.while_shown import WhileShown
 from ui.kit.widgets import Label, column, framed
 from ui.state.focus import Focus
 from ui.state.live_campaign import LiveCampaign
@@ -56,6 +57,7 @@ class LogPane(Pane):
         self.view.doubleClicked.connect(self._correct_current)
         live.log_changed.connect(self._show_entries)
         live.characters_changed.connect(self._repaint)
+        live.changed.connect(WhileShown(self.view, self._lay_out).refresh)
 
     def _add_commands(self, commands: Commands) -> None:
         live = self._live
@@ -138,6 +140,10 @@ class LogPane(Pane):
             self.view.scheduleDelayedItemsLayout()  # offers lapse, and their buttons go
         elif answers:
             self.view.viewport().update()
+
+    def _lay_out(self) -> None:
+        """Do any layout that is due. Qt would do it while painting, and then paint again."""
+        self.view.executeDelayedItemsLayout()
 
     def _selected(self) -> list[LogEntry]:
         return [self.model.entries[index.row()] for index in self.view.selectedIndexes()]
