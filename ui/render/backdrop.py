@@ -1,6 +1,6 @@
 """All that lies under the tokens: a stack of layers, and what they show."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
@@ -55,12 +55,14 @@ class Backdrop:
             painter.fillRect(part, QColor(self.stack.outside))
 
     def paint_layers(
-        self, painter: QPainter, layers: Iterable[Layer], part: QRect, to_screen: QTransform
+        self, painter: QPainter, layers: Sequence[Layer], part: QRect, to_screen: QTransform
     ) -> None:
         """Draw those layers over a part of the screen."""
         ground = self.ground
+        if ground is None or not layers:
+            return
         on_map = self._on_map(part, to_screen)
-        if ground is None or on_map.isEmpty():
+        if on_map.isEmpty():
             return
         seen = to_screen.inverted()[0].mapRect(QRectF(on_map))
         seen &= QRectF(0, 0, ground.width, ground.height)

@@ -1,52 +1,77 @@
-"""The backdrop as last drawn, and each of its layers, so that a change redraws only its own."""
+"""The backdrop as last drawn, and its steady layers, so that a change redraws little."""
 
 from collections.abc import Iterable
-from itertools import chain
+from itertools import chain, groupby
 
 from PySide6.QtCore import QRect, QSize, Qt
 from PySide6.QtGui import QImage, QPainter, QPixmap, QRegion, QTransform
 
 from ui.render.backdrop import Backdrop, device_painter
-from ui.render.layers import Layer, MapContent, Projection
+from ui.render.layers import EVERYWHERE, Layer, MapContent, Projection
 
 _MOST_PARTS = 12
 
 
-class _LayerCache:
-    """One layer alone, on a clear image that is filled in as parts of it are asked for."""
+class _Run:
+    """Layers that lie next to each other, and that are drawn anew whenever they are asked for."""
 
-    def __init__(self, backdrop: Backdrop, layer: Layer) -> None:
+    def __init__(self, backdrop: Backdrop, layers: Iterable[Layer]) -> None:
         self._backdrop = backdrop
-        self._layer = layer
-        self._image = QImage()
-        self.up_to_date = QRegion()
+        self.layers = tuple(layers)
 
-    def image(self, part: QRect, size: QSize, to_screen: QTransform) -> QImage:
-        """Return the layer's image, with at least that part up to date."""
+    def paint(self, painter: QPainter, part: QRect, size: QSize, to_screen: QTransform) -> None:
+        self._backdrop.paint_layers(painter, self._with_content(), part, to_screen)
+
+    def forget(self, parts: Iterable[QRect]) -> None:
+        """Take those parts of the screen for out of date."""
+
+    def _with_content(self) -> list[Layer]:
+        return [each for each in self.layers if not each.is_blank(self._backdrop.content)]
+
+
+class _CachedRun(_Run):
+    """Such layers on one clear image, which is filled in as parts of it are asked for."""
+
+    def __init__(self, backdrop: Backdrop, layers: Iterable[Layer]) -> None:
+        super().__init__(backdrop, layers)
+        self._image = QImage()
+        self._up_to_date = QRegion()
+
+    def paint(self, painter: QPainter, part: QRect, size: QSize, to_screen: QTransform) -> None:
+        if not self._with_content():
+            return
         if self._image.size() != size:
             self._image = QImage(size, QImage.Format.Format_ARGB32_Premultiplied)
-        missing = QRegion(part).subtracted(self.up_to_date).boundingRect()
+        missing = QRegion(part).subtracted(self._up_to_date).boundingRect()
         if not missing.isEmpty():
-            with QPainter(self._image) as painter:
-                painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_Source)
-                painter.fillRect(missing, Qt.GlobalColor.transparent)
-                painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_SourceOver)
-                self._backdrop.paint_layers(painter, [self._layer], missing, to_screen)
-            self.up_to_date += missing
-        return self._image
+            with QPainter(self._image) as apart:
+                apart.setCompositionMode(QPainter.CompositionMode.CompositionMode_Source)
+                apart.fillRect(missing, Qt.GlobalColor.transparent)
+                apart.setCompositionMode(QPainter.CompositionMode.CompositionMode_SourceOver)
+                super().paint(apart, missing, size, to_screen)
+            self._up_to_date += missing
+        painter.drawImage(part, self._image, part)
+
+    def forget(self, parts: Iterable[QRect]) -> None:
+        for part in parts:
+            self._up_to_date -= QRegion(part)
 
 
 class BackdropCache:
     """Keeps a window's backdrop, in device pixels.
 
-    While the camera is still, a change redraws its own layer where it shows, and the others come
-    from their caches. A pan or a zoom draws straight onto the finished backdrop and empties those
-    caches, since keeping an image of each layer in step would slow every frame.
+    Most changes are of what is seen. So while the camera is still, all that lies under the fog is
+    kept as one image, and all that lies over it as another. A pan or a zoom draws straight onto the
+    finished backdrop and empties those two, since keeping them in step would slow every frame.
     """
 
     def __init__(self, backdrop: Backdrop) -> None:
         self._backdrop = backdrop
-        self._layers = {layer: _LayerCache(backdrop, layer) for layer in backdrop.stack.layers}
+        runs = groupby(backdrop.stack.layers, lambda layer: layer.follows_sight)
+        self._runs = [
+            (_Run if follows_sight else _CachedRun)(backdrop, layers)
+            for follows_sight, layers in runs
+        ]
         self._pixmap = QPixmap()
         self._to_screen: QTransform | None = None  # that it was drawn with
         self._stale: list[QRect] = []
@@ -67,11 +92,13 @@ class BackdropCache:
         if content.ground is None:
             return []
         projection = Projection(backdrop.art, content.ground, self._to_screen, backdrop.ratio)
-        for layer, cache in self._layers.items():
-            changed = _joined(layer.changes(before, content, projection), whole)
-            for part in changed:
-                cache.up_to_date -= QRegion(part)
-            self._stale = _joined(chain(self._stale, changed), whole)
+        for run in self._runs:
+            changes = (layer.changes(before, content, projection) for layer in run.layers)
+            if changed := _joined(chain.from_iterable(changes), whole):
+                run.forget(changed)
+                self._stale = (
+                    _joined(chain(self._stale, changed), whole) if self._stale else changed
+                )
         return self._stale
 
     def paint(self, painter: QPainter, size: QSize, to_screen: QTransform) -> None:
@@ -94,19 +121,18 @@ class BackdropCache:
         return self._pixmap
 
     def _compose(self, part: QRect, to_screen: QTransform) -> None:
-        """Put a part together from the layers' caches."""
+        """Put a part together from what is kept and what is not."""
         with device_painter(self._pixmap) as painter:
             self._backdrop.paint_outside(painter, part, to_screen)
-            for layer in self._backdrop.layers:
-                image = self._layers[layer].image(part, self._pixmap.size(), to_screen)
-                painter.drawImage(part, image, part)
+            for run in self._runs:
+                run.paint(painter, part, self._pixmap.size(), to_screen)
 
     def _follow_camera(self, to_screen: QTransform) -> None:
         backdrop = self._backdrop
         parts = self._scroll(to_screen)
         self._to_screen = to_screen
-        for cache in self._layers.values():
-            cache.up_to_date = QRegion()
+        for run in self._runs:
+            run.forget([EVERYWHERE])
         for part in parts:
             backdrop.paint(self._pixmap, part, to_screen)
         if backdrop.ground and parts != [self._pixmap.rect()]:  # a pan, which will go on

@@ -11,6 +11,7 @@ from vtt.drawables.gm import PrivateSketch
 from vtt.drawables.values import Sketch
 
 _SHAPING_SIZE = 100  # text is shaped at this size, and then scaled
+_STRETCH = 12  # legs of a pen stroke that are drawn at once
 
 
 @lru_cache(maxsize=4096)
@@ -35,10 +36,26 @@ def sketch_path(sketch: Sketch) -> QPainterPath:
     return path
 
 
+@lru_cache(maxsize=4096)
 def sketch_box(sketch: Sketch) -> QRectF:
     """Return a box around all that a sketch paints, in the scene's pixels."""
     margin = sketch.width
     return sketch_path(sketch).boundingRect().adjusted(-margin, -margin, margin, margin)
+
+
+@lru_cache(maxsize=4096)
+def _stretches(sketch: Sketch) -> list[tuple[QRectF, QPolygonF]]:
+    """Return a pen stroke in short stretches, each with a box around what it paints.
+
+    Qt smooths those several times quicker than one long line, and those out of view are left out.
+    """
+    points = [QPointF(*each) for each in sketch.points]
+    starts = range(0, len(points) - 1, _STRETCH)
+    lines = [QPolygonF(points[start : start + _STRETCH + 1]) for start in starts]
+    margin = sketch.width
+    return [
+        (each.boundingRect().adjusted(-margin, -margin, margin, margin), each) for each in lines
+    ]
 
 
 def paint_sketches(painter: QPainter, sketches: Iterable[Sketch], seen: QRectF) -> None:
@@ -46,13 +63,18 @@ def paint_sketches(painter: QPainter, sketches: Iterable[Sketch], seen: QRectF) 
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     ends = Qt.PenCapStyle.RoundCap, Qt.PenJoinStyle.RoundJoin
     for sketch in (each for each in sketches if sketch_box(each).intersects(seen)):
-        path = sketch_path(sketch)
         color = QColor(sketch.color)
+        private = isinstance(sketch, PrivateSketch)
+        line = Qt.PenStyle.DashLine if private else Qt.PenStyle.SolidLine
         if sketch.kind == "text":
             halo = QColor(theme.INK if color.lightness() > 90 else theme.TEXT)
+            path = sketch_path(sketch)
             painter.strokePath(path, QPen(halo, sketch.width / 8, Qt.PenStyle.SolidLine, *ends))
             painter.fillPath(path, color)
+        elif len(sketch.points) > _STRETCH and not private and color.alpha() == 255:
+            painter.setPen(QPen(color, sketch.width, line, *ends))
+            for box, stretch in _stretches(sketch):
+                if box.intersects(seen):
+                    painter.drawPolyline(stretch)
         else:
-            private = isinstance(sketch, PrivateSketch)
-            line = Qt.PenStyle.DashLine if private else Qt.PenStyle.SolidLine
-            painter.strokePath(path, QPen(color, sketch.width, line, *ends))
+            painter.strokePath(sketch_path(sketch), QPen(color, sketch.width, line, *ends))

@@ -10,10 +10,11 @@ from PySide6.QtGui import QColor, QPainter, QPen, QTransform
 
 from ui.kit import theme
 from ui.render.cutout_art import paint_cutouts, paint_props, prop_box
-from ui.render.drawing_art import paint_sketches, sketch_box
+from ui.render.drawing_art import sketch_box
 from ui.render.fog_art import Softening, paint_fog
 from ui.render.map_pictures import MapArt
 from ui.render.picture_art import colour_reach, paint_picture, read_tiles_around
+from ui.render.sketch_tiles import are_many
 from ui.render.tint_art import evenly_tinted, paint_tint, tint_softening
 from ui.render.wall_art import door_spill, line_spill, paint_gm_walls, paint_players_walls
 from ui.render.zone_art import label_boxes, labelled, paint_label, paint_zones_as_one, zone_box
@@ -74,6 +75,7 @@ class Layer:
     """One sheet of the map. It holds no state: `BackdropCache` keeps what it has drawn."""
 
     keeps_to_map = True  # or it may draw past the map's edge
+    follows_sight = False  # it changes at most moves, so keeping it would only cost time
 
     def is_blank(self, content: MapContent) -> bool:
         return False
@@ -174,14 +176,16 @@ class DrawingsLayer(Layer):
         return not content.lines.sketches
 
     def paint(self, painter: QPainter, content: MapContent, on: Projection, seen: QRectF) -> None:
-        painter.setTransform(on.to_screen, combine=True)
-        paint_sketches(painter, content.lines.sketches, seen)
+        on.art.sketches.paint(painter, content.lines.sketches, seen, on.to_screen)
 
     def changes(self, old: MapContent, new: MapContent, on: Projection) -> Iterable[QRect]:
         if old.lines.sketches != new.lines.sketches:
-            for sketch in set(old.lines.sketches) ^ set(new.lines.sketches):
+            changed = set(old.lines.sketches) ^ set(new.lines.sketches)
+            if are_many(old.lines.sketches) != are_many(new.lines.sketches):
+                changed.update(new.lines.sketches)
+            for sketch in changed:
                 place = on.to_screen.mapRect(sketch_box(sketch))
-                yield place.toAlignedRect().adjusted(-2, -2, 2, 2)
+                yield place.toAlignedRect().adjusted(-3, -3, 3, 3)
 
 
 class ZonesLayer(Layer):
@@ -225,6 +229,8 @@ class ZoneLabelsLayer(Layer):
 class TintLayer(Layer):
     """The scene's tint. It lies under the fog, which stays black."""
 
+    follows_sight = True
+
     def is_blank(self, content: MapContent) -> bool:
         return content.mood.tint is None
 
@@ -246,6 +252,8 @@ class TintLayer(Layer):
 
 class FogLayer(Layer):
     """Darkness over what is covered, and the colour of lights."""
+
+    follows_sight = True
 
     def is_blank(self, content: MapContent) -> bool:
         return content.cover is None

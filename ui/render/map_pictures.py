@@ -12,6 +12,7 @@ from ui.kit.worker import Worker
 from ui.media.videos import Videos
 from ui.render.brightening import gain_for
 from ui.render.cutout_images import CutoutImages
+from ui.render.sketch_tiles import SketchTiles
 from ui.render.tile_cache import TileCache, TileKey, image_of_rgb
 from vtt.media.pictures import PicturePreview, read_picture
 from vtt.media.tiles import Pyramid, build_pyramid, cached_pyramid, discard_pyramid
@@ -36,6 +37,7 @@ class MapArt(QObject):
         self._rebuilt: set[str] = set()
         self._gains: dict[Pyramid, float] = {}
         self.tiles = TileCache(self)
+        self.sketches = SketchTiles()
         self.broken: set[str] = set()
         self.put_off: set[str] = set()  # the GM cancelled their tiles
         self.videos = Videos(self)

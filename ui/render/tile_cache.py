@@ -62,7 +62,7 @@ class TileCache:
     def _keep(self, images: dict[TileKey, QImage | None]) -> None:
         self._being_read.difference_update(images)
         self._images.update((key, image) for key, image in images.items() if image is not None)
-        for _ in range(len(self._images) - _tiles_kept()):
+        for _ in range(len(self._images) - tiles_kept()):
             self._images.popitem(last=False)
 
 
@@ -79,7 +79,7 @@ def _read(key: TileKey) -> QImage | None:
     return image_of_rgb(brightened(pixels.rgb, key.gain), pixels.width, pixels.height)
 
 
-def _tiles_kept() -> int:
+def tiles_kept() -> int:
     """Return how many tiles two windows need at the worst zoom, where one is half its size."""
     sizes = (screen.size() * screen.devicePixelRatio() for screen in QGuiApplication.screens())
     return max(

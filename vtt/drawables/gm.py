@@ -22,7 +22,7 @@ class GmTokenView(TokenView):
     hidden: bool = False
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class PrivateSketch(Sketch):
     """A drawing that is for the GM alone."""
 

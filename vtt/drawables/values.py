@@ -95,6 +95,10 @@ class Sketch:
     width: float  # of its line; for text, its height
     text: str
 
+    def __hash__(self) -> int:
+        """Leave out most of the points, of which there may be thousands."""
+        return hash((self.points[:1], self.points[-1:], len(self.points), self.text))
+
 
 @dataclass(frozen=True)
 class ZoneView:

@@ -43,7 +43,7 @@ class TilePixels:
     height: int
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Pyramid:
     """A picture's tiles on disk. Level 0 is full size; each further one is half as large."""
 

@@ -1,4 +1,4 @@
-"""The map's layers are cached apart, and come out as if they had been drawn together."""
+"""The map's layers are cached, and come out as if they had been drawn together."""
 
 from contextlib import closing
 from dataclasses import replace
@@ -6,15 +6,18 @@ from itertools import product
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QRect, QSize
-from PySide6.QtGui import QImage, QPixmap, QTransform
+from PySide6.QtCore import QRect, QSize, Qt
+from PySide6.QtGui import QColor, QImage, QPainter, QPen, QPixmap, QTransform
 
 from tests.helpers import at, reveal, wall_up
 from tests.ui.hands import alike
 from ui.render.backdrop import Backdrop
 from ui.render.backdrop_cache import BackdropCache
+from ui.render.drawing_art import sketch_path
 from ui.render.layers import GM_LAYERS, PLAYERS_LAYERS, MapContent, ZonesLayer
 from ui.render.map_pictures import MapArt
+from ui.render.sketch_tiles import SketchTiles, are_many
+from vtt.drawables.values import Sketch
 from vtt.geometry.areas import AreaTemplate
 from vtt.operations.drawings import add_drawing
 from vtt.operations.scenes import add_blank_scene
@@ -58,16 +61,16 @@ def array_of(pixmap):
     return np.array(image.constBits()).reshape(image.height(), image.width(), 4)
 
 
-def drawn_together(backdrop):
+def drawn_together(backdrop, camera=CAMERA):
     pixmap = QPixmap(SIZE)
     pixmap.setDevicePixelRatio(backdrop.ratio)
-    backdrop.paint(pixmap, pixmap.rect(), CAMERA)
+    backdrop.paint(pixmap, pixmap.rect(), camera)
     return array_of(pixmap)
 
 
 @pytest.mark.parametrize("ratio", [1, 1.5])
 @pytest.mark.parametrize("stack", [GM_LAYERS, PLAYERS_LAYERS], ids=["gm", "players"])
-def test_a_change_redraws_only_its_own_layer(campaign, scene, art, monkeypatch, stack, ratio):
+def test_a_change_of_fog_redraws_no_other_layer(campaign, scene, art, monkeypatch, stack, ratio):
     painted = set()
     for layer in stack.layers:
 
@@ -92,10 +95,76 @@ def test_a_change_redraws_only_its_own_layer(campaign, scene, art, monkeypatch, 
     assert redrawn() == set()
     reveal(campaign, scene, (500, 0), (1100, 600))
     assert redrawn() == {"FogLayer"}
-    add_drawing(campaign, Drawing(0, scene.id, "line", (at(1, 3), at(8, 1)), "#00ff00", 9, True))
-    assert redrawn() == {"DrawingsLayer"}
     wall_up(campaign, scene, (2, 2), (2, 5), kind="door")
-    assert redrawn() == {"GmWallsLayer" if stack is GM_LAYERS else "PlayersWallsLayer"}
+    assert ("GmWallsLayer" if stack is GM_LAYERS else "PlayersWallsLayer") in redrawn()
+
+
+def scribble(rng, length):
+    points = rng.uniform(100, 1000, 2) + rng.normal(0, 14, (length, 2)).cumsum(axis=0)
+    return tuple(map(tuple, points.tolist()))
+
+
+@pytest.mark.parametrize("stack", [GM_LAYERS, PLAYERS_LAYERS], ids=["gm", "players"])
+def test_after_any_edits_and_camera_moves_it_is_as_if_drawn_from_nothing(
+    campaign, scene, art, stack, monkeypatch
+):
+    monkeypatch.setattr("ui.render.sketch_tiles._MOST_STROKED", 100)
+    rng = np.random.default_rng(5)
+    cache = BackdropCache(backdrop := Backdrop(art, stack))
+    camera = CAMERA
+    tiled = set()
+    for _ in range(40):
+        match rng.integers(8):
+            case 0:
+                reveal(campaign, scene, *np.sort(rng.uniform(0, 1400, (2, 2)), axis=0).tolist())
+            case 1 | 2:
+                color = f"#{rng.integers(1 << 24):06x}"
+                line = Drawing(0, scene.id, "pen", scribble(rng, 33), color, 8, rng.random() < 0.8)
+                add_drawing(campaign, line)
+            case 3:
+                cell = rng.integers(1, 8, 2).tolist()
+                wall_up(campaign, scene, cell, (cell[0] + 1, cell[1] + 2), kind="door")
+            case 4:
+                campaign.undo()
+                if rng.random() < 0.4:
+                    campaign.redo()
+            case 5:
+                camera = camera * QTransform.fromTranslate(*rng.integers(-40, 40, 2).tolist())
+            case 6:
+                camera = QTransform.fromScale(*[rng.uniform(0.3, 1.1)] * 2)
+        content = replace(content_of(campaign, scene), darkest=0.5)
+        cache.show(content)
+        tiled.add(are_many(content.lines.sketches))
+        cached = array_of(cache.fresh(SIZE, camera))
+        kept, art.sketches = art.sketches, SketchTiles()
+        assert alike(cached, drawn_together(backdrop, camera))
+        art.sketches = kept
+    assert tiled == {False, True}
+
+
+@pytest.mark.parametrize("scale", [0.37, 0.5, 1.3])
+def test_many_drawings_look_as_they_would_if_each_were_stroked(themed, scale):
+    rng = np.random.default_rng(2)
+    sketches = tuple(Sketch("pen", scribble(rng, 150), "#ffffff", 9, "") for _ in range(9))
+    assert are_many(sketches)
+    camera = QTransform(scale, 0, 0, scale, -31, -17)
+    tiled, stroked = QPixmap(SIZE), QPixmap(SIZE)
+    tiled.fill("black")
+    stroked.fill("black")
+    with QPainter(tiled) as painter:
+        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+        painter.setClipRect(tiled.rect())
+        seen = camera.inverted()[0].mapRect(tiled.rect().toRectF())
+        SketchTiles().paint(painter, sketches, seen, camera)
+    with QPainter(stroked) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setTransform(camera)
+        pen = QPen(QColor("white"), 9, c=Qt.PenCapStyle.RoundCap, j=Qt.PenJoinStyle.RoundJoin)
+        for sketch in sketches:
+            painter.strokePath(sketch_path(sketch), pen)
+    one, other = (array_of(each)[..., 0].astype(int) for each in (tiled, stroked))
+    assert np.abs(one - other).max() < 150  # only in how an edge is smoothed
+    assert one.sum() == pytest.approx(other.sum(), rel=0.03)
 
 
 def test_drawings_that_are_cut_at_the_fog_look_as_the_whole_ones_would(campaign, scene, art):

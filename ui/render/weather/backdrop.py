@@ -12,7 +12,7 @@ from ui.render.layers import EVERYWHERE, MapContent, rect_of
 from ui.render.moving_backdrop import MovingBackdrop
 from ui.render.weather.air import Air
 from ui.render.weather.clock import WeatherClock
-from ui.render.weather.flicker import Flicker, flame_place
+from ui.render.weather.flicker import Flicker
 from ui.render.weather.lightning import Lightning
 from ui.render.weather.stencil import Stencil
 from vtt.drawables.moods import Flame, WeatherView
@@ -117,7 +117,8 @@ class WeatherBackdrop(MovingBackdrop):
         if before == flames and not parts:
             return []
         self._to_shade |= _around(parts) | QRect(-1, -1, 1, 1)  # never empty
-        return [*self._flicker.places, *(flame_place(each, self._camera[1]) for each in flames)]
+        size, to_screen = self._camera
+        return [*parts, *self._flicker.changes(flames, to_screen, size)]
 
     def _fresh_air(self, size: QSize, to_screen: QTransform) -> Air | None:
         """Return the backdrop with its weather up to date, unless none of that is on the screen."""

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from PySide6.QtCore import QRect, QRectF, Qt
+from PySide6.QtCore import QPoint, QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QImage, QPainter, QPixmap, QTransform
 
 from ui.render.weather.sheet import CLEAR, image_of
@@ -41,21 +41,28 @@ class Flicker:
     def places(self) -> list[QRect]:
         return [each.place for each in self._shades]
 
+    def changes(self, flames: Sequence[Flame], to_screen: QTransform, size: QSize) -> list[QRect]:
+        """Return the places of the shades that would come, go or differ with those flames."""
+        before = [(each.flame, each.place) for each in self._shades]
+        after = _shaded(flames, to_screen, size)
+        kept_before = [each for each in before if each in after]
+        kept_after = [each for each in after if each in before]
+        kept = [one for one, other in zip(kept_before, kept_after, strict=False) if one == other]
+        return [place for flame, place in (*before, *after) if (flame, place) not in kept]
+
     def arrange(
         self, flames: Sequence[Flame], to_screen: QTransform, unseen: QPixmap, changed: QRect
     ) -> None:
-        """Make the shades, less what is `unseen`. Those away from what has `changed` are kept."""
-        kept = [each for each in self._shades if not each.place.intersects(changed)]
-        whole = unseen.rect()
-        middle = to_screen.inverted()[0].map(whole.center()).toTuple()
-        room = _MOST_SHADED * whole.width() * whole.height()
+        """Make the shades, less what is `unseen`. Old ones are drawn only where that `changed`."""
+        before = self._shades
         self._shades = []
-        for flame in sorted(flames, key=lambda each: math.dist(each.at, middle)):
-            place = flame_place(flame, to_screen) & whole
-            room -= place.width() * place.height()
-            if room >= 0 and not place.isEmpty():
-                shade = next((each for each in kept if each.flame == flame), None)
-                self._shades.append(shade or _draw_shade(flame, place, to_screen, unseen))
+        for flame, place in _shaded(flames, to_screen, unseen.size()):
+            shade = next((e for e in before if e.place == place and e.flame == flame), None)
+            part = place & changed if shade else place
+            shade = shade or _Shade(flame, place, QImage(place.size(), CLEAR))
+            if not part.isEmpty():
+                _draw_shade(shade, part, to_screen, unseen)
+            self._shades.append(shade)
 
     def paint(self, painter: QPainter, now: float) -> None:
         for shade in self._shades:
@@ -64,7 +71,23 @@ class Flicker:
         painter.setOpacity(1)
 
 
-def flame_place(flame: Flame, to_screen: QTransform) -> QRect:
+def _shaded(
+    flames: Sequence[Flame], to_screen: QTransform, size: QSize
+) -> list[tuple[Flame, QRect]]:
+    """Return the flames that flicker on a picture of that size, each with its place."""
+    whole = QRect(QPoint(), size)
+    middle = to_screen.inverted()[0].map(whole.center()).toTuple()
+    room = _MOST_SHADED * size.width() * size.height()
+    shaded = []
+    for flame in sorted(flames, key=lambda each: math.dist(each.at, middle)):
+        place = _place_of(flame, to_screen) & whole
+        room -= place.width() * place.height()
+        if room >= 0 and not place.isEmpty():
+            shaded.append((flame, place))
+    return shaded
+
+
+def _place_of(flame: Flame, to_screen: QTransform) -> QRect:
     """Return the part of the screen that flickers with a flame."""
     square = _square(flame, to_screen)
     step = square.width() / len(flame.sway)
@@ -79,16 +102,16 @@ def _square(flame: Flame, to_screen: QTransform) -> QRectF:
     return to_screen.mapRect(QRectF(x - flame.reach, y - flame.reach, *[2 * flame.reach] * 2))
 
 
-def _draw_shade(flame: Flame, place: QRect, to_screen: QTransform, unseen: QPixmap) -> _Shade:
-    sway = flame.sway.astype(np.uint32)
+def _draw_shade(shade: _Shade, part: QRect, to_screen: QTransform, unseen: QPixmap) -> None:
+    sway = shade.flame.sway.astype(np.uint32)
     # It is a dark red, since a flame reddens as it sinks.
-    shade = np.asarray(sway << 24 | sway // 9 << 16, np.uint32)
-    image = QImage(place.size(), CLEAR)
-    image.fill(Qt.GlobalColor.transparent)
-    with QPainter(image) as painter:
-        painter.translate(-place.topLeft())
+    colors = np.asarray(sway << 24 | sway // 9 << 16, np.uint32)
+    with QPainter(shade.image) as painter:
+        painter.translate(-shade.place.topLeft())
+        painter.setClipRect(part)
+        painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_Source)
+        painter.fillRect(part, Qt.GlobalColor.transparent)
         painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
-        painter.drawImage(_square(flame, to_screen), image_of(shade))
+        painter.drawImage(_square(shade.flame, to_screen), image_of(colors))
         painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_DestinationOut)
-        painter.drawPixmap(place, unseen, place)
-    return _Shade(flame, place, image)
+        painter.drawPixmap(part, unseen, part)

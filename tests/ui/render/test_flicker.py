@@ -1,0 +1,50 @@
+"""Flames that are redrawn only where they change come out as if drawn from nothing."""
+
+import numpy as np
+from PySide6.QtCore import QRect, QSize, Qt
+from PySide6.QtGui import QImage, QPainter, QPixmap, QTransform
+
+from ui.render.weather.flicker import Flicker
+from ui.render.weather.sheet import pixels_of
+from vtt.drawables.moods import Flame
+
+SIZE = QSize(200, 120)
+CAMERA = QTransform(0.7, 0, 0, 0.7, -9, 4)
+
+
+def any_flame(rng):
+    sway = rng.integers(0, 256, (8, 8), np.uint8)
+    return Flame(tuple(rng.uniform(0, 250, 2).tolist()), float(rng.uniform(20, 200)), sway)
+
+
+def drawn(flicker):
+    image = QImage(SIZE, QImage.Format.Format_RGB32)
+    image.fill("white")
+    with QPainter(image) as painter:
+        flicker.paint(painter, 1.0)
+    return pixels_of(image).copy().view(np.uint8).astype(int).reshape(120, 200, 4)
+
+
+def test_random_changes_of_flames_and_sight_are_redrawn_and_told(themed):
+    rng = np.random.default_rng(3)
+    unseen = QPixmap(SIZE)
+    unseen.fill(Qt.GlobalColor.transparent)
+    flames = [any_flame(rng) for _ in range(9)]
+    flicker = Flicker()
+    flicker.arrange(flames, CAMERA, unseen, unseen.rect())
+    for _ in range(40):
+        screen = drawn(flicker)
+        flames[rng.integers(len(flames))] = any_flame(rng)
+        changed = QRect(*rng.integers(1, 110, 4).tolist())
+        with QPainter(unseen) as painter:
+            painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_Source)
+            painter.fillRect(changed, rng.choice(["black", "transparent"]).item())
+        told = [changed, *flicker.changes(flames, CAMERA, SIZE)]
+        flicker.arrange(flames, CAMERA, unseen, changed)
+        now = drawn(flicker)
+        for part in told:
+            place = np.s_[part.top() : part.bottom() + 1, part.left() : part.right() + 1]
+            screen[place] = now[place]
+        afresh = Flicker()
+        afresh.arrange(flames, CAMERA, unseen, unseen.rect())
+        assert np.abs(screen - drawn(afresh)).max() <= 2
