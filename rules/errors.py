@@ -1,7 +1,6 @@
 """The two exceptions that every layer shares, and "Did you mean…?" for their messages."""
 
 from collections.abc import Iterable
-from difflib import get_close_matches
 
 
 class Refusal(Exception):
@@ -14,5 +13,7 @@ class Cancelled(Exception):
 
 def suggest(word: str, known: Iterable[str], prefix: str = "") -> str:
     """Return a sentence that offers the nearest known name, after a space, or "" if none is."""
+    from difflib import get_close_matches  # every command imports this module, and few need it
+
     near = get_close_matches(word.lower(), list(known), n=1)
     return f" Did you mean {prefix}{near[0]}?" if near else ""

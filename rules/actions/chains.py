@@ -5,7 +5,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from rules.dice.spread import Work
+from rules.dice.work import Work
 
 S = TypeVar("S")
 # To one state: its key, what makes it, and the chance. Most lead to a state that is made already.

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
 from typing import Literal
 
 import msgspec
@@ -10,6 +9,7 @@ import msgspec
 from rules.actions.answers import Answer, AnsweredBy
 from rules.actions.requests import Fate, Roll
 from rules.dice import nodes
+from rules.dice.frozen import replace
 from rules.dice.roll import Die, Rolled
 
 TRAY_LABEL = "roll"

@@ -23,8 +23,9 @@ from rules.dice.evaluate import Evaluator
 from rules.dice.face_odds import FaceReading, Throw, face_odds
 from rules.dice.nodes import Node
 from rules.dice.odds import total_chances
-from rules.dice.spread import NEGLIGIBLE, Work
+from rules.dice.spread import NEGLIGIBLE
 from rules.dice.values import NOTHING, Value
+from rules.dice.work import Work
 from rules.errors import Refusal
 from rules.numbers import Number
 from rules.schema.formulas import Formula, holds

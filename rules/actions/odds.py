@@ -22,7 +22,7 @@ from rules.actions.requests import (
 from rules.actions.sampler import SamplingCup
 from rules.dice.face_odds import FaceReading, face_odds
 from rules.dice.odds import Distribution, total_chances
-from rules.dice.spread import TooLarge, Work
+from rules.dice.work import TooLarge, Work
 from rules.errors import Cancelled, Refusal
 from rules.numbers import Number, show_chance
 from rules.sheets.sheet import Sheet

@@ -18,8 +18,8 @@ from rules.actions.requests import Choose, Lookup, Offer, Request, Roll, Ruling,
 from rules.dice.nodes import Node, by_identity
 from rules.dice.odds import exact_distribution
 from rules.dice.roll import Roller, random_faces, roll
-from rules.dice.spread import TooLarge, Work
 from rules.dice.totals import nearest_total
+from rules.dice.work import TooLarge, Work
 from rules.numbers import Number
 from rules.sheets.sheet import Sheet
 

@@ -1,9 +1,8 @@
 """Fills a sheet's values into a roll, each under its label, so that only dice stay unknown."""
 
-from dataclasses import replace
-
 from rules.dice import nodes as n
 from rules.dice.evaluate import Evaluator
+from rules.dice.frozen import replace
 from rules.dice.functions import LIST_FUNCTIONS
 from rules.dice.groups import make_group
 from rules.dice.nodes import DiceError, Node

@@ -1,16 +1,18 @@
 """The odds of a roll whose single faces matter as well as its total, such as how many are 6."""
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from itertools import takewhile
 from typing import Literal, NamedTuple
 
 from rules.dice import nodes as n
 from rules.dice.evaluate import DiceEvaluator
+from rules.dice.frozen import replace
 from rules.dice.nodes import Node
 from rules.dice.roll import Roller, count_and_faces
-from rules.dice.spread import NEGLIGIBLE, TooLarge, Work
+from rules.dice.spread import NEGLIGIBLE
+from rules.dice.work import TooLarge, Work
 from rules.numbers import Number
 
 Faces = tuple[int, ...]

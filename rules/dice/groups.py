@@ -1,8 +1,7 @@
 """A group of one roll, such as {2d20}kh1, whose modifiers are meant for that roll's dice."""
 
-from dataclasses import replace
-
 from rules.dice import nodes as n
+from rules.dice.frozen import replace
 from rules.dice.nodes import DiceError, Node
 
 _UNCLEAR = (

@@ -11,7 +11,8 @@ from functools import cached_property
 
 from rules.dice import nodes as n
 from rules.dice.pools import Modifiers, Pool
-from rules.dice.spread import Spread, Work, mix
+from rules.dice.spread import Spread, mix
+from rules.dice.work import Work
 from rules.numbers import Number, exact
 
 # The banked sum of the dice that are sure to count, and the other dice, from low to high.

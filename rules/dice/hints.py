@@ -2,37 +2,11 @@
 
 import re
 
-from lark import UnexpectedInput, UnexpectedToken
-
 from rules.dice.nodes import DiceError
+from rules.dice.scanner import FUNCTIONS
 from rules.errors import suggest
 
-_FUNCTIONS = (
-    "floor",
-    "ceil",
-    "round",
-    "abs",
-    "min",
-    "max",
-    "if",
-    "sum",
-    "count",
-    "field",
-    "has",
-    "lookup",
-    "spread",
-    "only",
-    "join",
-    "split",
-    "plural",
-    "sides",
-    "explode",
-    "listed",
-    "signed",
-    "double",
-    "add_dice",
-)
-_ENDS_IN_FUNCTION = re.compile(rf"(?<![@.\w])(?:{'|'.join(_FUNCTIONS)})$")
+_ENDS_IN_FUNCTION = rf"(?<![@.\w])(?:{'|'.join(FUNCTIONS)})$"
 _CLOSERS = {"(": ")", "{": "}"}
 _FIX_BY_CHARACTER = {
     "[": "This label is not closed: add ].",
@@ -61,9 +35,8 @@ _FOREIGN_NOTATION = {
 }
 
 # What follows a roll and is a modifier with a slip in it, or more dice without their sign.
-_BROKEN_NOTATION = re.compile(
-    r"(?:[kd][hl]|c[sf]|xo?|[def])\s*(?:$|[\d<>=%(])|[kdr][hl]?\d|k[a-z]\d|(?:and|or)\s+\d",
-    re.IGNORECASE,
+_BROKEN_NOTATION = (
+    r"(?:[kd][hl]|c[sf]|xo?|[def])\s*(?:$|[\d<>=%(])|[kdr][hl]?\d|k[a-z]\d|(?:and|or)\s+\d"
 )
 # Words after a roll that are meant to change it, and what to write for them.
 _MEANT_TO_COUNT = {
@@ -105,7 +78,7 @@ def check_label(text: str, start: int) -> bool:
     Refuse words that ask for something which a label would silently leave undone.
     """
     words = text[start:]
-    if _BROKEN_NOTATION.match(words):
+    if re.match(_BROKEN_NOTATION, words, re.IGNORECASE):
         return False
     for pattern, fix in _MEANT_TO_COUNT.items():
         if found := re.search(pattern, words, re.IGNORECASE):
@@ -113,11 +86,10 @@ def check_label(text: str, start: int) -> bool:
     return True
 
 
-def explain_mistake(text: str, mistake: UnexpectedInput) -> DiceError:
-    """Return the error for text that does not parse, with the first fix that fits it."""
-    if isinstance(mistake, UnexpectedToken) and mistake.token.type == "$END":
+def explain_mistake(text: str, at: int) -> DiceError:
+    """Return the error for text that stops parsing at an index, with the first fix that fits."""
+    if at == len(text):
         return _explain_unfinished(text)
-    at = mistake.pos_in_stream or 0
     for pattern, fix in _FOREIGN_NOTATION.items():
         for found in re.finditer(pattern, text, re.IGNORECASE):
             if found.start() <= at <= found.end():
@@ -130,7 +102,7 @@ def explain_mistake(text: str, mistake: UnexpectedInput) -> DiceError:
         if word.start() <= at < word.end():
             is_called = text[word.end() :].lstrip().startswith("(")
             return DiceError(_explain_word(word[0], is_called), word.start())
-    if _ENDS_IN_FUNCTION.search(before):
+    if re.search(_ENDS_IN_FUNCTION, before):
         return DiceError("Put the function's values in brackets, as in floor(d6/2).", at)
     if before.endswith("d") and not character.isalpha():
         return DiceError("Say how many sides come after d, as in d6.", at)
@@ -154,11 +126,11 @@ def _explain_word(word: str, is_called: bool) -> str:
     shown = word[:30]
     if word.lower() in ("min", "max"):
         return f"Write d20{shown}10 for each die, or put +, - or * before {shown}(…)."
-    if word.lower() in _FUNCTIONS and is_called:
+    if word.lower() in FUNCTIONS and is_called:
         return f"Put +, - or * before {shown}."
     if word.lower() in ("kh", "kl", "dh", "dl", "ro", "cs"):
         return f"{shown} goes straight after dice, as in 4d6{shown}3."
-    nearest = suggest(word, _FUNCTIONS) if is_called else ""
+    nearest = suggest(word, FUNCTIONS) if is_called else ""
     fix = nearest or f" Write @{shown} for a field, or [{shown}] for a label."
     return f"“{shown}” is not dice notation.{fix}"
 
@@ -180,7 +152,7 @@ def _explain_unfinished(text: str) -> DiceError:
     end = len(text.rstrip())
     if not typed:
         return DiceError("Type some dice, such as 2d6+3.", 0)
-    if _ENDS_IN_FUNCTION.search(typed):
+    if re.search(_ENDS_IN_FUNCTION, typed):
         return DiceError("Put the function's values in brackets, as in floor(d6/2).", end)
     if typed.endswith("d"):
         return DiceError("Say how many sides come after d, as in d6.", end)

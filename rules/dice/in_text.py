@@ -22,12 +22,11 @@ _BRACKETED = rf"\({_PLAIN}\) ?[*×x] ?{_NUMBER}"
 _GROUP = rf"\{{{_PLAIN}(?:, ?{_PLAIN}){{0,9}}\}}{_KEEP}{_MORE}{{0,30}}"
 # The pattern of a roll, for those who build on it. It has no groups. A coin may follow at once.
 ROLL = rf"(?i:(?<![\w.@])(?:{_BRACKETED}|{_GROUP}|{_PLAIN})(?:(?!\w)|(?=[csegp]p\b)))"
-_ROLL = re.compile(ROLL)
-_ANY_DIE = re.compile(r"[dD][\d%]|\d[dD][fF]")
+_ANY_DIE = r"[dD][\d%]|\d[dD][fF]"
 
 
 def rolls_in(text: str) -> Iterator[tuple[int, int]]:
     """Yield the start and end of each roll in a text. The tray takes each just as it stands."""
-    if _ANY_DIE.search(text):  # far quicker, and most text has none
-        for found in _ROLL.finditer(text):
+    if re.search(_ANY_DIE, text):  # far quicker, and most text has none
+        for found in re.finditer(ROLL, text):
             yield found.span()

@@ -8,9 +8,9 @@ from __future__ import annotations
 import operator
 import typing
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
 from typing import Any
 
+from rules.dice.frozen import Frozen
 from rules.errors import Refusal
 from rules.numbers import Number
 
@@ -42,23 +42,20 @@ class DiceError(Refusal):
         self.at = at
 
 
-@dataclass(frozen=True, slots=True)
-class Literal:
+class Literal(Frozen):
     """A number, or a text in quotes."""
 
     value: Number | str
 
 
-@dataclass(frozen=True, slots=True)
-class Ref:
+class Ref(Frozen, uncompared=("at",)):
     """A reference to a value: @actor.hp has the path ("actor", "hp")."""
 
     path: tuple[str, ...]
-    at: int = field(default=0, compare=False)
+    at: int = 0
 
 
-@dataclass(frozen=True, slots=True)
-class Sum:
+class Sum(Frozen):
     """Terms added up, each with its sign, 1 or -1.
 
     It is flat, so that a long sum is no deeper than a short one.
@@ -67,24 +64,21 @@ class Sum:
     terms: tuple[tuple[int, Node], ...]
 
 
-@dataclass(frozen=True, slots=True)
-class Factor:
+class Factor(Frozen, uncompared=("at",)):
     """One part of a product, which multiplies or divides what comes before it."""
 
     divides: bool
     node: Node
-    at: int = field(default=0, compare=False)
+    at: int = 0
 
 
-@dataclass(frozen=True, slots=True)
-class Product:
+class Product(Frozen):
     """Factors that are multiplied and divided from left to right."""
 
     factors: tuple[Factor, ...]
 
 
-@dataclass(frozen=True, slots=True)
-class Compare:
+class Compare(Frozen):
     """A comparison of two totals, worth 1 if it holds and else 0."""
 
     op: Comparison
@@ -92,40 +86,35 @@ class Compare:
     right: Node
 
 
-@dataclass(frozen=True, slots=True)
-class Call:
-    """A function with its _modifier_arguments. The words `and`, `or` and `not` are calls too."""
+class Call(Frozen, uncompared=("at",)):
+    """A function with its arguments. The words `and`, `or` and `not` are calls too."""
 
     name: str
     args: tuple[Node, ...]
-    at: int = field(default=0, compare=False)
+    at: int = 0
 
 
-@dataclass(frozen=True, slots=True)
-class Bracket:
+class Bracket(Frozen):
     """An expression in round brackets, kept so that it can be written out as it was typed."""
 
     inner: Node
 
 
-@dataclass(frozen=True, slots=True)
-class Labelled:
+class Labelled(Frozen):
     """A term with a name beside it, as in 2d6 [fire]. The name does not change its value."""
 
     inner: Node
     label: str
 
 
-@dataclass(frozen=True, slots=True)
-class FaceTest:
+class FaceTest(Frozen):
     """The test that a modifier puts to each die, such as the >=5 of 6d6cs>=5."""
 
     op: Comparison
     value: Node
 
 
-@dataclass(frozen=True, slots=True)
-class Keep:
+class Keep(Frozen):
     """The modifier that keeps or drops some of the highest or lowest dice, as in 4d6kh3."""
 
     kind: KeepKind
@@ -151,8 +140,7 @@ class Keep:
         }[self.kind]
 
 
-@dataclass(frozen=True, slots=True)
-class Explode:
+class Explode(Frozen):
     """The modifier that throws another die for each that passes one of its tests, as in 3d6!."""
 
     style: ExplodeStyle
@@ -169,23 +157,20 @@ class Explode:
         return self.style == "!o"
 
 
-@dataclass(frozen=True, slots=True)
-class Reroll:
+class Reroll(Frozen):
     """The modifier that replaces each die that passes one of its tests, as in 2d6r1."""
 
     once: bool  # the new die stands even if it passes too
     tests: tuple[FaceTest, ...]  # none means the lowest face
 
 
-@dataclass(frozen=True, slots=True)
-class Count:
+class Count(Frozen):
     """The modifier that counts the dice that pass a test, instead of adding them up."""
 
     test: FaceTest
 
 
-@dataclass(frozen=True, slots=True)
-class Limit:
+class Limit(Frozen):
     """The modifier that gives each die a least or a greatest value, as in d20min10."""
 
     kind: typing.Literal["min", "max"]
@@ -200,19 +185,17 @@ class Limit:
 Modifier = Keep | Explode | Reroll | Limit | Count
 
 
-@dataclass(frozen=True, slots=True)
-class Dice:
+class Dice(Frozen, uncompared=("at",)):
     """Like dice with their modifiers, which apply in order: 4d6r1kh3."""
 
     count: Node
     sides: Node | None  # None for Fudge dice
     modifiers: tuple[Modifier, ...] = ()
-    at: int = field(default=0, compare=False)
+    at: int = 0
     as_digits: bool = False  # d66: two d6 are the tens and the units. These have no modifiers.
 
 
-@dataclass(frozen=True, slots=True)
-class Group:
+class Group(Frozen):
     """Rolls in braces, whose totals the modifiers choose among: {d6, d8}kh1."""
 
     items: tuple[Node, ...]

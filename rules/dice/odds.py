@@ -22,7 +22,8 @@ from rules.dice.meanings import apply_factor
 from rules.dice.nodes import Node
 from rules.dice.pools import Modifiers, Pool
 from rules.dice.roll import FaceSource, Roller, count_and_faces, random_faces
-from rules.dice.spread import Chances, Spread, TooLarge, Work, mix
+from rules.dice.spread import Chances, Spread, mix
+from rules.dice.work import TooLarge, Work
 from rules.errors import Cancelled
 from rules.numbers import Number, exact, show_number
 

@@ -1,26 +1,24 @@
-"""Parses dice notation into a tree, by the grammar in grammar.lark."""
+"""Parses dice notation into a tree. Each method of `_Parser` is one rule of the grammar."""
 
 import re
-from dataclasses import replace
 from fractions import Fraction
-from functools import cache, lru_cache
-from importlib.resources import files
-from typing import Any, cast
-
-from lark import Lark, Token, Transformer, UnexpectedInput, v_args
+from functools import lru_cache
+from typing import cast
 
 from rules.dice import nodes as n
+from rules.dice import scanner as words
+from rules.dice.frozen import replace
 from rules.dice.functions import ARITY
 from rules.dice.hints import check_slips, explain_mistake
 from rules.dice.meanings import LARGEST
 from rules.dice.nodes import DiceError, Node
+from rules.dice.scanner import Scanner, Unexpected, Word
 from rules.numbers import exact, plural
 
 MAX_LENGTH = 2000
 MAX_NESTING = 50
 
 _ROLL_COMMAND = re.compile(r"^\s*/(roll|r)(?![a-ce-z])", re.IGNORECASE)
-_BRACKETS = re.compile(r"""\[[^\]]*\]|'[^']*'|"[^"]*"|[(){}]""")
 _SPELLINGS = {"==": "=", "<=": "≤", ">=": "≥", "!=": "≠", "k": "kh", "d": "dl"}
 _DIGITS = {n.Literal(66): 2, n.Literal(666): 3}  # how many d6 a die of digits is
 _MOST_DIGIT_ROLLS = 100
@@ -36,11 +34,10 @@ def parse(text: str, digit_dice: bool = False) -> Node:
     check_length(text)
     # A leading /roll is blanked, not cut, so that positions in errors match what was typed.
     text = _ROLL_COMMAND.sub(lambda found: " " * len(found[0]), text)
-    _check_nesting(text)
     try:
-        tree = cast(Node, _parser(digit_dice).parse(text))
-    except UnexpectedInput as mistake:
-        raise explain_mistake(text, mistake) from None
+        tree = _Parser(text, digit_dice).whole()
+    except Unexpected as mistake:
+        raise explain_mistake(text, mistake.at) from None
     check_slips(text)
     return tree
 
@@ -50,37 +47,29 @@ def check_length(text: str) -> None:
         raise DiceError(f"That is too long: the limit is {MAX_LENGTH:,} characters.", MAX_LENGTH)
 
 
-def _check_nesting(text: str) -> None:
-    """Refuse brackets nested so deep that walking the tree could overflow the stack."""
-    depth = 0
-    for found in _BRACKETS.finditer(text):
-        depth += {"(": 1, "{": 1, ")": -1, "}": -1}.get(found[0], 0)
-        if depth > MAX_NESTING:
-            raise DiceError(f"Brackets can nest {MAX_NESTING} deep at most.", found.start())
-
-
-@cache
-def _parser(digit_dice: bool) -> Lark:
-    grammar = files("rules.dice").joinpath("grammar.lark").read_text(encoding="utf-8")
-    return Lark(grammar, parser="lalr", transformer=_TreeBuilder(digit_dice))
-
-
-def _spelling(token: Token) -> str:
+def _spelling(word: Word) -> str:
     """Return the one spelling that the tree uses for a sign or a modifier."""
-    plain = "".join(token.lower().split())
+    plain = "".join(word.text.lower().split())
     return _SPELLINGS.get(plain, plain)
 
 
-def _comparison(token: Token) -> n.Comparison:
-    return cast(n.Comparison, _spelling(token))
+def _comparison(word: Word) -> n.Comparison:
+    return cast(n.Comparison, _spelling(word))
 
 
-def _position(token: Token) -> int:
-    return token.start_pos or 0
+def _sign(word: Word) -> int:
+    return 1 if word.text == "+" else -1
 
 
-def _sign(token: Token) -> int:
-    return 1 if token == "+" else -1
+def _negative(inner: Node) -> Node:
+    return n.Sum(((-1, inner),))
+
+
+def _number(word: Word) -> Node:
+    value = Fraction(word.text) if "." in word.text else int(word.text)
+    if max(value.numerator, value.denominator) > LARGEST:
+        raise DiceError("That number has too many digits.", word.at)
+    return n.Literal(exact(value))
 
 
 def _join_modifiers(written: tuple[n.Modifier, ...], at: int | None) -> tuple[n.Modifier, ...]:
@@ -133,104 +122,175 @@ def _as_digit_dice(dice: n.Dice, digits: int) -> Node:
     return n.Group((one,) * count, dice.modifiers)
 
 
-@v_args(inline=True)
-class _TreeBuilder(Transformer[Token, Node]):
-    """Builds the nodes. Lark calls each method for the grammar's rule of the same name."""
+class _Parser(Scanner):
+    """Reads one expression. In the rules, [x] may be left out and x* may come any number of times.
 
-    def __init__(self, digit_dice: bool) -> None:
-        super().__init__()
+    A comparison straight after a modifier could also end the term; it joins the modifier.
+    """
+
+    def __init__(self, text: str, digit_dice: bool) -> None:
+        super().__init__(text)
         self._digit_dice = digit_dice
+        self._depth = 0  # of brackets
 
-    def number(self, token: Token) -> Node:
-        value = Fraction(str(token))
-        if max(value.numerator, value.denominator) > LARGEST:
-            raise DiceError("That number has too many digits.", _position(token))
-        return n.Literal(exact(value))
+    def whole(self) -> Node:
+        tree = self._either()
+        if not self.has_ended:
+            raise Unexpected(self.at)
+        return tree
 
-    def text(self, token: Token) -> Node:
-        return n.Literal(token[1:-1])
+    def _either(self) -> Node:
+        """both (OR both)*"""
+        parts = [self._both()]
+        while self.take(words.OR):
+            parts.append(self._both())
+        return n.Call("or", tuple(parts)) if parts[1:] else parts[0]
 
-    def ref(self, token: Token) -> Node:
-        return n.Ref(tuple(token[1:].lower().split(".")), _position(token))
+    def _both(self) -> Node:
+        """test (AND test)*"""
+        parts = [self._test()]
+        while self.take(words.AND):
+            parts.append(self._test())
+        return n.Call("and", tuple(parts)) if parts[1:] else parts[0]
 
-    def bracket(self, inner: Node) -> Node:
-        return n.Bracket(inner)
+    def _test(self) -> Node:
+        """[NOT] sum [(COMPARE | DIFFERS) sum]"""
+        negation = self.take(words.NOT)
+        tree = self._sum()
+        if sign := self.take(words.COMPARE) or self.take(words.DIFFERS):
+            op = _comparison(sign)
+            right = self._sum()
+            tree = _as_count(tree, n.FaceTest(op, right)) or n.Compare(op, tree, right)
+        return n.Call("not", (tree,), negation.at) if negation else tree
 
-    def call(self, token: Token, *args: Node) -> Node:
-        name = token.lower()
+    def _sum(self) -> Node:
+        """product (SIGN product)*"""
+        terms = [(1, self._product())]
+        while sign := self.take(words.SIGN):
+            terms.append((_sign(sign), self._product()))
+        return n.Sum(tuple(terms)) if terms[1:] else terms[0][1]
+
+    def _product(self) -> Node:
+        """term (TIMES term)*"""
+        first = self._term()
+        factors = []
+        while sign := self.take(words.TIMES):
+            factors.append(n.Factor(divides=sign.text in "/÷", node=self._term(), at=sign.at))
+        return n.Product((n.Factor(divides=False, node=first), *factors)) if factors else first
+
+    def _term(self) -> Node:
+        """SIGN* (group | atom | [atom] D dice) [LABEL]"""
+        sign = 1
+        while word := self.take(words.SIGN):
+            sign *= _sign(word)
+        tree: Node | None
+        if brace := self.take(words.OPEN_GROUP):
+            tree = self._group(brace)
+        else:
+            tree = self._atom()
+            if d := self.take(words.D):
+                tree = self._dice(tree or _ONE, d.at)
+        if tree is None:
+            raise Unexpected(self.at)
+        if label := self.take(words.LABEL):
+            tree = n.Labelled(tree, label.text[1:-1].strip())
+        return tree if sign > 0 else _negative(tree)
+
+    def _atom(self) -> Node | None:
+        """size | TEXT | FUNCTION "(" list ")" """
+        if size := self._size():
+            return size
+        if text := self.take(words.TEXT):
+            return n.Literal(text.text[1:-1])
+        if not (function := self.take(words.FUNCTION)):
+            return None
+        name = function.text.lower()
+        args = self._list(self.expect(words.OPEN), words.CLOSE)
         least, most = ARITY.get(name, (1, len(args)))
         if not least <= len(args) <= most:
             wanted = plural(most, "value") if least == most else f"{least} to {most} values"
-            raise DiceError(f"{name}() takes {wanted}.", _position(token))
-        return n.Call(name, args, _position(token))
+            raise DiceError(f"{name}() takes {wanted}.", function.at)
+        return n.Call(name, args, function.at)
 
-    def either(self, *args: Node) -> Node:
-        return n.Call("or", args)
+    def _size(self) -> Node | None:
+        """NUMBER | REF | "(" either ")" """
+        if number := self.take(words.NUMBER):
+            return _number(number)
+        if ref := self.take(words.REF):
+            return n.Ref(tuple(ref.text[1:].lower().split(".")), ref.at)
+        if bracket := self.take(words.OPEN):
+            return n.Bracket(self._list(bracket, words.CLOSE, has_commas=False)[0])
+        return None
 
-    def both(self, *args: Node) -> Node:
-        return n.Call("and", args)
+    def _needed_size(self) -> Node:
+        size = self._size()
+        if size is None:
+            raise Unexpected(self.at)
+        return size
 
-    def negated(self, token: Token, inner: Node) -> Node:
-        return n.Call("not", (inner,), _position(token))
+    def _list(self, opener: Word, closer: str, has_commas: bool = True) -> tuple[Node, ...]:
+        """either ("," either)*, and the closing bracket."""
+        self._depth += 1
+        if self._depth > MAX_NESTING:  # or reading and walking the tree could overflow the stack
+            raise DiceError(f"Brackets can nest {MAX_NESTING} deep at most.", opener.at)
+        items = [self._either()]
+        while has_commas and self.take(words.COMMA):
+            items.append(self._either())
+        self.expect(closer)
+        self._depth -= 1
+        return tuple(items)
 
-    def compare(self, left: Node, token: Token, right: Node) -> Node:
-        op = _comparison(token)
-        return _as_count(left, n.FaceTest(op, right)) or n.Compare(op, left, right)
+    def _group(self, brace: Word) -> Node:
+        """After the brace: list "}" choice*"""
+        items = self._list(brace, words.CLOSE_GROUP)
+        modifiers = []
+        while modifier := self._choice():
+            modifiers.append(modifier)
+        return n.Group(items, _join_modifiers(tuple(modifiers), None))
 
-    def sum(self, first: Node, *rest: Any) -> Node:
-        signs = map(_sign, rest[::2])
-        terms = zip(signs, rest[1::2], strict=True)
-        return n.Sum(((1, first), *terms))
-
-    def product(self, first: Node, *rest: Any) -> Node:
-        pairs = zip(rest[::2], rest[1::2], strict=True)
-        factors = (n.Factor(divides=op in "/÷", node=node, at=_position(op)) for op, node in pairs)
-        return n.Product((n.Factor(divides=False, node=first), *factors))
-
-    def signed(self, *parts: Any) -> Node:
-        inner: Node = parts[-1]
-        minuses = [sign for sign in parts[:-1] if _sign(sign) < 0]
-        return n.Sum(((-1, inner),)) if len(minuses) % 2 else inner
-
-    def labelled(self, inner: Node, label: Token) -> Node:
-        return n.Labelled(inner, label[1:-1].strip())
-
-    def dice(self, count: Node | None, d: Token, sides: Node | Token, *rest: n.Modifier) -> Node:
-        """Build a term of dice, whose sides are an expression, % or F."""
-        size: Node | None
-        if not isinstance(sides, Token):
-            size = sides
-        elif sides == "%":
-            size = n.Literal(100)
-        else:
-            size = None  # Fudge dice
-        at = _position(d)
-        dice = n.Dice(count or _ONE, size, _join_modifiers(rest, at), at)
-        if self._digit_dice and isinstance(size, n.Literal) and size in _DIGITS:
-            return _as_digit_dice(dice, _DIGITS[size])
+    def _dice(self, count: Node, at: int) -> Node:
+        """After the d: (size | PERCENT | FUDGE) (choice | rule)*"""
+        sides = self._size()
+        if sides is None and self.take(words.PERCENT):
+            sides = n.Literal(100)
+        elif sides is None:
+            self.expect(words.FUDGE)
+        modifiers = []
+        while modifier := self._choice() or self._rule():
+            modifiers.append(modifier)
+        dice = n.Dice(count, sides, _join_modifiers(tuple(modifiers), at), at)
+        if self._digit_dice and isinstance(sides, n.Literal) and sides in _DIGITS:
+            return _as_digit_dice(dice, _DIGITS[sides])
         return dice
 
-    def group(self, *parts: Any) -> Node:
-        modifiers = tuple(part for part in parts if isinstance(part, n.Keep | n.Count))
-        items = parts[: len(parts) - len(modifiers)]
-        return n.Group(items, _join_modifiers(modifiers, None))
+    def _choice(self) -> n.Modifier | None:
+        """KEEP [size] | COUNT face_test"""
+        if keep := self.take(words.KEEP):
+            return n.Keep(cast(n.KeepKind, _spelling(keep)), self._size() or _ONE)
+        if not self.take(words.COUNT):
+            return None
+        tests = self._face_test()
+        if not tests:
+            raise Unexpected(self.at)
+        return n.Count(tests[0])
 
-    def keep(self, token: Token, count: Node | None) -> n.Keep:
-        return n.Keep(cast(n.KeepKind, _spelling(token)), count or _ONE)
+    def _rule(self) -> n.Modifier | None:
+        """EXPLODE [face_test] | REROLL [face_test] | LIMIT size"""
+        if explode := self.take(words.EXPLODE):
+            return n.Explode(cast(n.ExplodeStyle, _spelling(explode)), self._face_test())
+        if reroll := self.take(words.REROLL):
+            return n.Reroll(once=reroll.text.lower() == "ro", tests=self._face_test())
+        if limit := self.take(words.LIMIT):
+            is_least = limit.text.lower().startswith("mi")
+            return n.Limit("min" if is_least else "max", self._needed_size())
+        return None
 
-    def explode(self, token: Token, test: n.FaceTest | None) -> n.Explode:
-        return n.Explode(cast(n.ExplodeStyle, _spelling(token)), (test,) if test else ())
-
-    def reroll(self, token: Token, test: n.FaceTest | None) -> n.Reroll:
-        return n.Reroll(once=token.lower() == "ro", tests=(test,) if test else ())
-
-    def limit(self, token: Token, value: Node) -> n.Limit:
-        return n.Limit("min" if token.lower().startswith("mi") else "max", value)
-
-    def count(self, test: n.FaceTest) -> n.Count:
-        return n.Count(test)
-
-    def test(self, *parts: Any) -> n.FaceTest:
-        if len(parts) == 1:
-            return n.FaceTest("=", parts[0])
-        return n.FaceTest(_comparison(parts[0]), self.signed(*parts[1:]))
+    def _face_test(self) -> tuple[n.FaceTest, ...]:
+        """size | COMPARE [SIGN] size. Return that one test, or none."""
+        if compare := self.take(words.COMPARE):
+            sign = self.take(words.SIGN)
+            value = self._needed_size()
+            is_negative = sign and _sign(sign) < 0
+            return (n.FaceTest(_comparison(compare), _negative(value) if is_negative else value),)
+        size = self._size()
+        return (n.FaceTest("=", size),) if size else ()

@@ -9,7 +9,8 @@ from math import lgamma
 import numpy as np
 
 from rules.dice import nodes as n
-from rules.dice.spread import Spread, Work, mix
+from rules.dice.spread import Spread, mix
+from rules.dice.work import Work
 
 # The chance that a term's explosions may leave unfollowed. Hundreds together stay under 1e-12.
 _NEGLIGIBLE_PER_TERM = 1e-15

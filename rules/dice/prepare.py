@@ -2,16 +2,13 @@
 
 from functools import lru_cache
 
-import numpy as np
-
 from rules.dice import nodes as n
 from rules.dice.bind import bind
 from rules.dice.nodes import DiceError, Node
-from rules.dice.odds import exact_distribution
 from rules.dice.parse import parse
 from rules.dice.roll import MAX_DICE, count_and_faces
-from rules.dice.spread import TooLarge, Work
 from rules.dice.values import Scope
+from rules.dice.work import TooLarge, Work
 from rules.numbers import Number
 
 MAX_MODIFIERS = 20
@@ -61,6 +58,8 @@ def _possible_values(node: Node, work: Work) -> list[Number] | None:
     """Return all that a part can come to, ascending, or None if that is too much work."""
     if isinstance(node, n.Literal):
         return [n.fixed(node)]
+    from rules.dice.odds import exact_distribution  # slow to import, and few rolls come here
+
     _check_limits(node)
     try:
         return exact_distribution(node, work).values
@@ -93,6 +92,8 @@ def _expected_throws(node: n.Dice, faces: range) -> float:
     throws = 1.0
     for rule in node.modifiers:
         if isinstance(rule, n.Explode | n.Reroll) and not rule.once:
+            import numpy as np  # slow to import, and few rolls come here
+
             share = float(np.mean(n.triggers(rule, faces, np.arange(faces.start, faces.stop))))
             if share == 1:
                 verb = "explodes" if isinstance(rule, n.Explode) else "is rerolled"

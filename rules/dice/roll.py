@@ -1,12 +1,12 @@
 """Throws a bound expression's dice. The faces come from whoever calls."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
 from functools import partial
 from random import Random, SystemRandom
 
 from rules.dice import nodes as n
 from rules.dice.evaluate import DiceEvaluator
+from rules.dice.frozen import Fields, Frozen
 from rules.dice.nodes import DiceError, Node
 from rules.dice.telling import SumTeller, Teller
 from rules.dice.write import write
@@ -22,8 +22,7 @@ FaceSource = Callable[[range], int]  # given a die's faces, returns the one that
 CHANCE: Random = SystemRandom()
 
 
-@dataclass(slots=True)
-class Die:
+class Die(Fields):
     """One die as it fell, and what the modifiers made of it."""
 
     sides: int  # 0 for a Fudge die
@@ -33,8 +32,7 @@ class Die:
     counted: bool = False  # it passed the test of a count
 
 
-@dataclass(frozen=True, slots=True)
-class Rolled:
+class Rolled(Frozen, uncompared=("tell", "tell_sum")):
     """The result of a roll: its total, its dice, and its working for the log."""
 
     total: Number
@@ -43,10 +41,10 @@ class Rolled:
     called: str = ""  # the total that a person gave instead of the dice, such as "=17"
     faces: tuple[int, ...] = ()  # as `Roller.faces`, the highest first
     # Gives its working in the game's words, where those differ. Only the log needs them.
-    tell: Callable[[], str] | None = field(default=None, compare=False)
+    tell: Callable[[], str] | None = None
     # Likewise its sum with no notation, such as "12 + 5 Attack = 17", for beside drawn dice.
     # It is told whether a test is to have its other side and its outcome.
-    tell_sum: Callable[[bool], str] | None = field(default=None, compare=False)
+    tell_sum: Callable[[bool], str] | None = None
 
     def sum(self, with_test: bool = True) -> str:
         return self.tell_sum(with_test) if self.tell_sum else ""
@@ -82,12 +80,12 @@ def count_and_faces(node: n.Dice, count: Number, sides: Number | None) -> tuple[
     return int(count), range(1, int(sides) + 1)
 
 
-@dataclass(slots=True)
 class _Unit:
     """What keep and count see as one die: a die, a compounded chain, or an item of a group."""
 
-    value: Number
-    dice: list[Die] = field(default_factory=list)
+    def __init__(self, value: Number, dice: list[Die]) -> None:
+        self.value = value
+        self.dice = dice
 
     def drop(self) -> None:
         for die in self.dice:

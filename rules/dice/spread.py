@@ -1,41 +1,18 @@
-"""Chances over a run of whole numbers, and the budget that bounds all work on odds."""
+"""Chances over a run of whole numbers."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
-from rules.errors import Cancelled
+from rules.dice.work import TooLarge, Work
 
 MAX_WIDTH = 2_000_000
 NEGLIGIBLE = 1e-16  # a chance that is lost in rounding, and so need not be followed
 Chances = NDArray[np.float64]
-
-
-class TooLarge(Exception):
-    """The exact answer would take more than the budget."""
-
-
-class Work:
-    """A budget for working out odds, which raises `TooLarge` once it is spent.
-
-    Work is counted, not timed, so that every machine calls the same rolls exact. A unit is about
-    one step of a Python loop.
-    """
-
-    def __init__(self, budget: float = 1e6, cancelled: Callable[[], bool] = lambda: False) -> None:
-        self._left = budget
-        self._cancelled = cancelled
-
-    def spend(self, units: float) -> None:
-        self._left -= units
-        if self._cancelled():
-            raise Cancelled
-        if self._left < 0:
-            raise TooLarge
 
 
 @dataclass(frozen=True, eq=False, slots=True)

@@ -4,11 +4,11 @@ Whatever made no difference is left out, such as a bonus of 0 or a `max` that di
 """
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
 from rules.dice import nodes as n
 from rules.dice.evaluate import DiceEvaluator
+from rules.dice.frozen import replace
 from rules.dice.nodes import DiceError, Node
 from rules.dice.values import Value
 from rules.dice.write import TEST_WORDS, Override, join_terms, write

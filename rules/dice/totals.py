@@ -1,17 +1,18 @@
 """A total that a person calls out instead of the dice, such as "=17"."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
 
 from rules.dice import nodes as n
 from rules.dice.evaluate import Evaluator
+from rules.dice.frozen import replace
 from rules.dice.nodes import DiceError, Node
 from rules.dice.odds import exact_distribution
 from rules.dice.roll import Rolled, Roller
-from rules.dice.spread import TooLarge, Work
 from rules.dice.values import BeyondDice
+from rules.dice.work import TooLarge, Work
 from rules.dice.write import write
 from rules.numbers import Number, exact, show_number
 

@@ -5,9 +5,9 @@ points at what was typed. Words after the roll are its label. System files do no
 """
 
 import re
-from dataclasses import dataclass
 from functools import lru_cache
 
+from rules.dice.frozen import Frozen
 from rules.dice.hints import check_label
 from rules.dice.in_text import rolls_in
 from rules.dice.nodes import DiceError, Node, has_dice
@@ -39,15 +39,14 @@ _MARKED_DIE = re.compile(
     re.IGNORECASE,
 )
 # A place where a roll could end and words begin.
-_BEFORE_WORDS = re.compile(
+_BEFORE_WORDS = (
     r"""(?<=[\w)\]}%!])[:,]?\s+(?=["“'\u2018(]?(?:[^\W\d]|[\U0001f300-\U0001faff])"""
     r"|\d+(?:st|nd|rd|th)\b)"
 )
 _MOST_PLACES = 25
 
 
-@dataclass(frozen=True)
-class TypedRoll:
+class TypedRoll(Frozen):
     """A roll that a person typed, taken apart."""
 
     tree: Node
@@ -134,7 +133,7 @@ def _longest_roll(ours: str, typed: str) -> tuple[Node, int]:
     try:
         return parse(ours, digit_dice=True), len(ours)
     except DiceError:
-        places = list(_BEFORE_WORDS.finditer(ours))[:_MOST_PLACES]
+        places = list(re.finditer(_BEFORE_WORDS, ours))[:_MOST_PLACES]
         for place in reversed(places):
             try:
                 tree = parse(ours[: place.start()], digit_dice=True)

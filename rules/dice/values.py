@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
 from fractions import Fraction
 
+from rules.dice.frozen import Frozen
 from rules.dice.nodes import DiceError
 from rules.errors import suggest
 from rules.numbers import Number, show_number
@@ -82,8 +82,7 @@ class _Nothing(int):
 NOTHING = _Nothing()
 
 
-@dataclass(frozen=True, slots=True)
-class DiceText:
+class DiceText(Frozen):
     """The value of a field that holds dice, such as a weapon's 2d6."""
 
     text: str

@@ -8,7 +8,7 @@ from rules.actions.attempt import Attempt
 from rules.actions.cup import Cup
 from rules.actions.merged_odds import merged_branches
 from rules.dice.prepare import prepare
-from rules.dice.spread import TooLarge, Work
+from rules.dice.work import TooLarge, Work
 from rules.errors import Refusal
 from rules.loading.doubts import doubts_about
 from rules.loading.games import make_game

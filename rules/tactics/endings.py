@@ -17,7 +17,7 @@ from rules.actions.odds import result_chances
 from rules.actions.report import apply_outcome
 from rules.actions.requests import Action, Effect, Emit, Outcome
 from rules.actions.sampler import SamplingCup
-from rules.dice.spread import TooLarge, Work
+from rules.dice.work import TooLarge, Work
 from rules.sheets.sheet import Sheet
 
 _BUDGET = 60_000  # units of work; a fight needs many of these odds

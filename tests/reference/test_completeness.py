@@ -3,12 +3,11 @@
 import re
 import tomllib
 from collections import Counter
-from pathlib import Path
 
 from msgspec import inspect
 
-import rules.dice
 from rules.dice.functions import ARITY, LIST_FUNCTIONS, NUMBER_FUNCTIONS
+from rules.dice.scanner import FUNCTIONS
 from rules.loading.references import names_at
 from rules.loading.system_files import read_system
 from rules.schema.fields import Field
@@ -110,9 +109,7 @@ def keys_used(data, table=SCHEMA, name=""):
 
 
 def functions():
-    grammar = (Path(rules.dice.__file__).parent / "grammar.lark").read_text(encoding="utf-8")
-    parsed = re.search(r"^FUNCTION.*?/(.*)/", grammar, re.MULTILINE)[1].split("|")
-    names = {*parsed, *ARITY, *LIST_FUNCTIONS, *NUMBER_FUNCTIONS}
+    names = {*FUNCTIONS, *ARITY, *LIST_FUNCTIONS, *NUMBER_FUNCTIONS}
     return {each if each in OPERATORS else f"{each}()" for each in names}
 
 

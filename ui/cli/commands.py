@@ -7,88 +7,72 @@ from __future__ import annotations
 
 import argparse
 from argparse import ArgumentParser, Namespace
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from functools import partial
-from pathlib import Path
-from typing import TypeAlias
+from typing import TYPE_CHECKING
 
 from ui.cli.reply import Reply
 
-_Commands: TypeAlias = "argparse._SubParsersAction[ArgumentParser]"
+if TYPE_CHECKING:
+    from pathlib import Path
 
 
-def command_parsers() -> Mapping[str, ArgumentParser]:
-    """Return each command's parser by name. The options that it gives hold the function to `run`.
-
-    Their parent is not used for parsing: it would refuse an option between two arguments.
-    """
-    commands = ArgumentParser(prog="vtt").add_subparsers()
-    _add_new(commands)
-    _add_import(commands)
-    _add_info(commands)
-    _add_export(commands)
-    _add_walls(commands)
-    _add_check(commands)
-    _add_system(commands)
-    _add_simulate(commands)
-    _add_roll(commands)
-    _add_odds(commands)
-    _add_sheet(commands)
-    _add_read(commands)
-    _add_act(commands)
-    for parser in commands.choices.values():
-        parser.add_argument("--json", action="store_true", help="print one JSON value")
-    return commands.choices
+def command_parser(name: str) -> ArgumentParser:
+    """Return the parser of one of `COMMANDS`. Its options hold the function to `run`."""
+    about, add_arguments = COMMANDS[name]
+    parser = ArgumentParser(prog=f"vtt {name}", description=about)
+    add_arguments(parser)
+    parser.add_argument("--json", action="store_true", help="print one JSON value")
+    return parser
 
 
-def _add_new(commands: _Commands) -> None:
+def _add_new(parser: ArgumentParser) -> None:
     def run(options: Namespace) -> Reply:
         from ui.cli.campaigns import run_new
 
         return run_new(options)
 
-    parser = _command(commands, "new", run, "make a campaign; never overwrites")
+    parser.set_defaults(run=run)
     _campaign_argument(parser)
     source = parser.add_mutually_exclusive_group(required=True)
     source.add_argument("--system", help="a game's id, or a folder")
     source.add_argument("--demo", action="store_true", help="a copy of the demo")
 
 
-def _add_import(commands: _Commands) -> None:
+def _add_import(parser: ArgumentParser) -> None:
     def run(options: Namespace) -> Reply:
         from ui.cli.imports import run_import
 
         return run_import(options)
 
-    parser = _command(commands, "import", run, "take in maps, rosters, notes and tables")
+    parser.set_defaults(run=run)
     _campaign_argument(parser)
-    parser.add_argument("files", nargs="+", type=Path, metavar="FILE")
+    parser.add_argument("files", nargs="+", type=as_path, metavar="FILE")
     roles = "hero", "monster"
     parser.add_argument("--role", choices=roles, help="of a roster's rows, where they do not say")
 
 
-def _add_info(commands: _Commands) -> None:
+def _add_info(parser: ArgumentParser) -> None:
     def run(options: Namespace) -> Reply:
         from ui.cli.campaigns import run_info
 
         return run_info(options)
 
-    parser = _command(commands, "info", run, "say what a campaign holds")
+    parser.set_defaults(run=run)
     _campaign_argument(parser)
 
 
-def _add_export(commands: _Commands) -> None:
+def _add_export(parser: ArgumentParser) -> None:
     def run(options: Namespace) -> Reply:
         from ui.cli.export import run_export
 
         return run_export(options)
 
-    about = "write a scene, the roster, sheets or the log to a file"
-    parser = _command(commands, "export", run, about)
+    parser.set_defaults(run=run)
     _campaign_argument(parser)
     _scene_option(parser)
     add = parser.add_argument
-    add("out", type=Path, metavar="OUT", help=".png, .pdf, .dd2vtt, .csv, .xlsx or .md")
+    add("out", type=as_path, metavar="OUT", help=".png, .pdf, .dd2vtt, .csv, .xlsx or .md")
     add("--cell", type=float, metavar="PX", help="pixels to a cell")
     add("--players", action="store_true", help="what the players see")
     add("--from", dest="origin", metavar="X,Y", help="what is in line of sight from there")
@@ -99,13 +83,13 @@ def _add_export(commands: _Commands) -> None:
     add("--secrets", action="store_true", help="all of the log, or the secret doors of a .dd2vtt")
 
 
-def _add_walls(commands: _Commands) -> None:
+def _add_walls(parser: ArgumentParser) -> None:
     def run(options: Namespace) -> Reply:
         from ui.cli.walls import run_walls
 
         return run_walls(options)
 
-    parser = _command(commands, "walls", run, "trace the walls that look like some samples")
+    parser.set_defaults(run=run)
     _campaign_argument(parser)
     _scene_option(parser)
     parser.add_argument(
@@ -118,36 +102,36 @@ def _add_walls(commands: _Commands) -> None:
     )
 
 
-def _add_check(commands: _Commands) -> None:
+def _add_check(parser: ArgumentParser) -> None:
     def run(options: Namespace) -> Reply:
         from ui.cli.systems import run_check
 
         return run_check(options)
 
-    parser = _command(commands, "check", run, "check a campaign or a system folder")
-    parser.add_argument("path", type=Path, metavar="PATH")
+    parser.set_defaults(run=run)
+    parser.add_argument("path", type=as_path, metavar="PATH")
 
 
-def _add_system(commands: _Commands) -> None:
+def _add_system(parser: ArgumentParser) -> None:
     def run(options: Namespace) -> Reply:
         from ui.cli.systems import run_system
 
         return run_system(options)
 
-    parser = _command(commands, "system", run, "start a game of your own")
+    parser.set_defaults(run=run)
     add = parser.add_argument
     add("verb", choices=("new",))
-    add("folder", type=Path, metavar="FOLDER")
+    add("folder", type=as_path, metavar="FOLDER")
     add("--from", dest="start", default="freeform", metavar="SYSTEM", help="a game to copy")
 
 
-def _add_simulate(commands: _Commands) -> None:
+def _add_simulate(parser: ArgumentParser) -> None:
     def run(options: Namespace) -> Reply:
         from ui.cli.lab import run_simulate
 
         return run_simulate(options)
 
-    parser = _command(commands, "simulate", run, "play a scene's fight many times")
+    parser.set_defaults(run=run)
     _campaign_argument(parser)
     _scene_option(parser)
     add = parser.add_argument
@@ -165,39 +149,39 @@ def _add_simulate(commands: _Commands) -> None:
     several("--enemies", metavar="KIND=N", help="that many of one kind, and the rest as they are")
 
 
-def _add_roll(commands: _Commands) -> None:
+def _add_roll(parser: ArgumentParser) -> None:
     def run(options: Namespace) -> Reply:
         from ui.cli.dice import run_roll
 
         return run_roll(options)
 
-    parser = _command(commands, "roll", run, "roll dice")
+    parser.set_defaults(run=run)
     _expression_argument(parser)
     _dice_options(parser)
 
 
-def _add_odds(commands: _Commands) -> None:
+def _add_odds(parser: ArgumentParser) -> None:
     def run(options: Namespace) -> Reply:
-        from ui.cli.dice import run_odds
+        from ui.cli.odds import run_odds
 
         return run_odds(options)
 
-    parser = _command(commands, "odds", run, "chart the odds of a roll")
+    parser.set_defaults(run=run)
     _expression_argument(parser)
 
 
-def _add_sheet(commands: _Commands) -> None:
+def _add_sheet(parser: ArgumentParser) -> None:
     def run(options: Namespace) -> Reply:
         from ui.cli.games import run_sheet
 
         return run_sheet(options)
 
-    parser = _command(commands, "sheet", run, "work out a character's values")
+    parser.set_defaults(run=run)
     _system_argument(parser)
     _values_argument(parser, prefixes="shared. or rule.")
 
 
-def _add_read(commands: _Commands) -> None:
+def _add_read(parser: ArgumentParser) -> None:
     def run(options: Namespace) -> Reply:
         from ui.cli.stat_blocks import run_read
 
@@ -205,13 +189,13 @@ def _add_read(commands: _Commands) -> None:
             parser.error("give either a FILE or --text")
         return run_read(options)
 
-    parser = _command(commands, "read", run, "show what a game makes of some stat blocks")
+    parser.set_defaults(run=run)
     _system_argument(parser)
-    parser.add_argument("file", nargs="?", type=Path, metavar="FILE")
+    parser.add_argument("file", nargs="?", type=as_path, metavar="FILE")
     parser.add_argument("--text", help="in place of a file; \\n starts a new line")
 
 
-def _add_act(commands: _Commands) -> None:
+def _add_act(parser: ArgumentParser) -> None:
     def run(options: Namespace) -> Reply:
         if options.actor is not None:
             from ui.cli.act_on_map import run_act_on_map
@@ -223,7 +207,7 @@ def _add_act(commands: _Commands) -> None:
 
         return run_act(options)
 
-    parser = _command(commands, "act", run, "resolve one action, or give its odds")
+    parser.set_defaults(run=run)
     add = parser.add_argument
     add("source", metavar="SYSTEM|CAMPAIGN", help="a game's id or folder, or a campaign to read")
     add("action", metavar="ACTION")
@@ -234,16 +218,14 @@ def _add_act(commands: _Commands) -> None:
     dice.add_argument("--odds", action="store_true", help="give the odds instead")
 
 
-def _command(
-    commands: _Commands, name: str, run: Callable[[Namespace], Reply], about: str
-) -> ArgumentParser:
-    parser = commands.add_parser(name, description=about)
-    parser.set_defaults(run=run)
-    return parser
+def as_path(text: str) -> Path:
+    from pathlib import Path  # slow to import, and a roll has no path
+
+    return Path(text)
 
 
 def _campaign_argument(parser: ArgumentParser) -> None:
-    parser.add_argument("campaign", type=Path, metavar="CAMPAIGN")
+    parser.add_argument("campaign", type=as_path, metavar="CAMPAIGN")
 
 
 def _scene_option(parser: ArgumentParser) -> None:
@@ -269,3 +251,21 @@ def _dice_options(parser: ArgumentParser) -> argparse._MutuallyExclusiveGroup:
     dice.add_argument("--dice", metavar="3,5", help="real dice, in the order asked for")
     dice.add_argument("--seed", type=int, metavar="N", help="repeatable random dice")
     return dice
+
+
+# What `vtt --help` says of each command, and the function that declares its arguments.
+COMMANDS: dict[str, tuple[str, Callable[[ArgumentParser], None]]] = {
+    "new": ("make a campaign; never overwrites", _add_new),
+    "import": ("take in maps, rosters, notes and tables", _add_import),
+    "info": ("say what a campaign holds", _add_info),
+    "export": ("write a scene, the roster, sheets or the log to a file", _add_export),
+    "walls": ("trace the walls that look like some samples", _add_walls),
+    "check": ("check a campaign or a system folder", _add_check),
+    "system": ("start a game of your own", _add_system),
+    "simulate": ("play a scene's fight many times", _add_simulate),
+    "roll": ("roll dice", _add_roll),
+    "odds": ("chart the odds of a roll", _add_odds),
+    "sheet": ("work out a character's values", _add_sheet),
+    "read": ("show what a game makes of some stat blocks", _add_read),
+    "act": ("resolve one action, or give its odds", _add_act),
+}

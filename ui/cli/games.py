@@ -20,7 +20,7 @@ from rules.numbers import json_number, show_chance
 from rules.schema.fields import Field
 from rules.sheets.sheet import SHARED_ID, Game, Identity, Sheet
 from rules.sheets.values import Values
-from ui.cli.dice import chances_json, face_source, text_chart
+from ui.cli.dice import face_source
 from ui.cli.given_values import (
     given_role,
     group_by_prefix,
@@ -28,6 +28,7 @@ from ui.cli.given_values import (
     with_given,
     with_shared_given,
 )
+from ui.cli.odds import chances_json, text_chart
 from ui.cli.reply import Reply, warn
 
 

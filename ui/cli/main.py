@@ -3,18 +3,15 @@
 import argparse
 import gc
 import io
-import json
 import os
 import re
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
-from pathlib import Path
 
 from rules.errors import Refusal
-from ui.cli.commands import command_parsers
+from ui.cli.commands import COMMANDS, as_path, command_parser
 from ui.cli.reply import Reply, complain
-from ui.startup.system_libraries import check_system_libraries
 
 _NEGATIVE_START = re.compile(r"^(?=-([\d.,({]|d[\d%f]))")
 
@@ -26,12 +23,11 @@ def main(argv: Sequence[str] | None = None) -> int:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
     name = next((word for word in arguments if word != "--json"), "")
-    parser = command_parsers().get(name)
     try:
-        if parser is None:
+        if name not in COMMANDS:
             return _open_window(arguments)
         arguments.remove(name)
-        return _run_command(parser, arguments)
+        return _run_command(command_parser(name), arguments)
     except Refusal as refusal:
         complain(str(refusal))
         return 1
@@ -47,6 +43,8 @@ def desktop() -> int:
     except Refusal as refusal:
         complain(str(refusal))
         with suppress(Refusal):
+            from ui.startup.system_libraries import check_system_libraries
+
             check_system_libraries()
             from ui.startup.app import tell
             from vtt.store.database import Damaged
@@ -62,7 +60,11 @@ def _run_command(parser: argparse.ArgumentParser, arguments: list[str]) -> int:
     # A space keeps argparse from taking -1,0,1 or -d6 for an option.
     options = parser.parse_intermixed_args([_NEGATIVE_START.sub(" ", word) for word in arguments])
     reply: Reply = options.run(options)
-    output = json.dumps(reply.data) if options.json else reply.text
+    output = reply.text
+    if options.json:
+        import json
+
+        output = json.dumps(reply.data)
     if output:
         print(output, flush=True)
     return reply.status
@@ -70,8 +72,7 @@ def _run_command(parser: argparse.ArgumentParser, arguments: list[str]) -> int:
 
 def _window_parser() -> argparse.ArgumentParser:
     """Return the parser for `vtt` with no command. Its help lists the commands."""
-    commands = command_parsers().items()
-    listing = "\n".join(f"  {name:10}{command.description}" for name, command in commands)
+    listing = "\n".join(f"  {name:10}{about}" for name, (about, _) in COMMANDS.items())
     parser = argparse.ArgumentParser(
         prog="vtt",
         usage="vtt [CAMPAIGN] [--players]\n       vtt COMMAND ...\n       vtt --version",
@@ -79,7 +80,7 @@ def _window_parser() -> argparse.ArgumentParser:
         epilog=f"commands (each has its own --help):\n{listing}",
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
-    parser.add_argument("campaign", nargs="?", type=Path, metavar="CAMPAIGN")
+    parser.add_argument("campaign", nargs="?", type=as_path, metavar="CAMPAIGN")
     parser.add_argument("--players", action="store_true", help="also open the players' window")
     parser.add_argument("--version", action="store_true", help="print the version")
     return parser
@@ -97,6 +98,7 @@ def _open_window(arguments: list[str]) -> int:
     gc.disable()
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
+    from ui.startup.system_libraries import check_system_libraries
     from vtt.session.opening import open_campaign
 
     campaign = open_campaign(options.campaign) if options.campaign else None

@@ -1,12 +1,10 @@
 """What a command answers, for people and for programs."""
 
 import sys
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 
-@dataclass(frozen=True)
-class Reply:
+class Reply(NamedTuple):
     """A command's answer: `text` for people, `data` for `--json`, and the exit status."""
 
     text: str

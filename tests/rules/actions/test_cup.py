@@ -11,7 +11,7 @@ from rules.actions.odds import action_odds, result_chances
 from rules.actions.requests import Roll
 from rules.dice.prepare import prepare
 from rules.dice.real_dice import TypedFaces
-from rules.dice.spread import Work
+from rules.dice.work import Work
 from tests.helpers import ava, dice
 
 

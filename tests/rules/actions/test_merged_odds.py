@@ -12,7 +12,7 @@ from rules.actions.requests import sheets_after
 from rules.dice.face_odds import FaceReading, face_odds
 from rules.dice.prepare import prepare
 from rules.dice.roll import roll
-from rules.dice.spread import TooLarge, Work
+from rules.dice.work import TooLarge, Work
 from rules.loading.games import make_game
 from rules.loading.system_files import read_system
 from rules.sheets.sheet import Identity, Sheet

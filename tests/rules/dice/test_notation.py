@@ -11,7 +11,7 @@ from rules.dice.odds import exact_distribution
 from rules.dice.prepare import prepare
 from rules.dice.real_dice import TypedFaces
 from rules.dice.roll import roll
-from rules.dice.spread import TooLarge, Work
+from rules.dice.work import TooLarge, Work
 from tests.helpers import ava
 
 

@@ -10,7 +10,7 @@ from rules.actions.report import resolve
 from rules.combat.movement import move_allowance
 from rules.combat.timers import settled
 from rules.dice.real_dice import TypedFaces
-from rules.dice.spread import Work
+from rules.dice.work import Work
 from rules.sheets.applied import Applied
 from rules.sheets.sheet import Identity, Sheet
 from tests.helpers import assert_odds_agree_with_rolling, dice, first_key, id_of, sheet_of

@@ -2,7 +2,7 @@
 
 import pytest
 
-from rules.dice.spread import Work
+from rules.dice.work import Work
 from tests.rules.games import roll, small_game
 from tests.vtt.own_games import CAPER, own_campaign
 

@@ -1,7 +1,7 @@
 """Sampled odds are marked on the action card."""
 
 from rules.actions.attempt import Attempt
-from rules.dice.spread import Work
+from rules.dice.work import Work
 from tests.rules.games import hero, monster, roll, small_game
 from ui.features.actions.forecast import Forecast
 
