@@ -34,7 +34,7 @@ parts = Analysis(
     pathex=[str(HERE.parent.parent)],
     # Commands and games are imported by name.
     hiddenimports=[name for package in OURS for name in collect_submodules(package)]
-    + ["_cffi_backend", "_libvips"]
+    + ["_cffi_backend", "_libvips", "qtawesome"]  # the last is only located, for its font
     + [face.package for face in TYPEFACES],
     datas=[file for package in OURS for file in collect_data_files(package)]
     # These are looked for as files.

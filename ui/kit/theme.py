@@ -4,11 +4,12 @@ from functools import cache
 from pathlib import Path
 from string import Template
 
-import qtawesome
 from PySide6.QtGui import QColor, QFont, QIcon, QPalette
 from PySide6.QtWidgets import QApplication
 
 import resources
+from resources.icon_font import code_points
+from ui.kit.glyph_icon import GlyphEngine
 from ui.kit.wheel import WheelSafeStyle
 
 INK = "#14161b"
@@ -67,13 +68,9 @@ def font(pixels: float, bold: bool = False) -> QFont:
 @cache
 def icon(name: str, color: str = MUTED) -> QIcon:
     """Return a Material Design icon by name. It is dark where its button is switched on."""
-    try:
-        found: QIcon = qtawesome.icon(
-            f"mdi6.{name}", color=color, color_on=INK, color_on_active=INK, color_disabled=EDGE
-        )
-    except Exception:  # all that QtAwesome raises; the name may come from a GM's system file
-        return icon("alert-circle", color)
-    return found
+    points = code_points()
+    point = points.get(name) or points["alert-circle"]  # the name may be from a GM's system file
+    return QIcon(GlyphEngine(chr(int(point, 16)), color, lit=INK, disabled=EDGE))
 
 
 def health_color(health: float) -> QColor:
