@@ -25,6 +25,7 @@ from vtt.drawables.moods import MoodView
 from vtt.drawables.values import Mark
 from vtt.geometry.grid import Grid, Point
 from vtt.geometry.pose import Pose
+from vtt.queries.colors import hero_colors
 from vtt.queries.stages import speaker_on
 from vtt.records.characters import Token
 from vtt.records.scenes import FogTile, Scene
@@ -59,6 +60,7 @@ class GmCanvas(ToolView):
         self.drops = Drops(live, self)
         self.guides.spoiled.connect(lambda part: self.update_around(part, 3))
         self._acting: int | None = None  # the character who wears the ring
+        self._drawn_by_rules: object = None
         self.setAccessibleName("Map")
         focus.scene_changed.connect(self._show_scene)
         focus.selection_changed.connect(self._show_selection)
@@ -69,16 +71,11 @@ class GmCanvas(ToolView):
         focus.token_wanted.connect(lambda token_id: self.bring_into_view(self.pieces[token_id].at))
         live.tokens_changed.connect(self._tokens_changed)
         live.characters_changed.connect(self._characters_changed)
-        live.fight_changed.connect(self._show_pieces)
-        live.settings_changed.connect(self._show_pieces)
+        live.fight_changed.connect(self._pass_ring)
+        live.settings_changed.connect(self._settings_changed)
         live.scenes_changed.connect(self._show_pieces)  # a way names the scene that it leads to
         live.changed.connect(self._show_backdrop)
         self._show_scene()
-
-    def update_around(self, part: QRectF, pixels: int) -> None:
-        """Repaint a part of the scene, and so many pixels around it."""
-        box = self.viewportTransform().mapRect(part).toAlignedRect()
-        self.viewport().update(box.adjusted(-pixels, -pixels, pixels, pixels))
 
     def whole_view(self, scene: QRectF) -> QRectF:
         """Leave room under a stage, or the players' preview would float over its heroes."""
@@ -228,12 +225,7 @@ class GmCanvas(ToolView):
     def preview_places(self, places: Mapping[int, Point]) -> None:
         """Show tokens somewhere else during a drag. Those no longer given go back."""
         if places != self._dragged:
-            for token_id in {*self._dragged, *places}:
-                self.pieces.preview(token_id, places.get(token_id))
-            if len(places) > 1:  # a group changes its shape as it goes
-                self.pieces.hide_labels(places)
-            elif len(self._dragged) > 1:
-                self.pieces.place_labels()
+            self.pieces.preview(places, labelled=len(places) < 2)  # a group changes its shape
             self._dragged = places
             if self.previewing:
                 self._show_backdrop()
@@ -246,13 +238,24 @@ class GmCanvas(ToolView):
 
     def _show_pieces(self) -> None:
         self._acting = self._focus.acting
+        self._drawn_by_rules = self._rules
         self.pieces.show_only(map(self._piece, self._focus.tokens))
+
+    @property
+    def _rules(self) -> object:
+        """All that tokens' looks owe to the settings, which also hold the ever-changing clock."""
+        campaign = self._live.campaign
+        return campaign.game, campaign.settings.own_conditions
+
+    def _settings_changed(self) -> None:
+        if self._rules != self._drawn_by_rules:
+            self._show_pieces()
 
     def _piece(self, token: Token) -> GmTokenView:
         return self._live.gm_views.piece(token, self._acting)
 
     def _pass_ring(self) -> None:
-        """Move the ring, if another member of a horde is acting now."""
+        """Move the ring, if another is acting now."""
         before = self._acting
         self._acting = self._focus.acting
         if before != self._acting:
@@ -262,14 +265,15 @@ class GmCanvas(ToolView):
     def _tokens_changed(self, token_ids: set[int]) -> None:
         tokens = (self._live.campaign.maybe(Token, token_id) for token_id in token_ids)
         here = [token for token in tokens if token and token.scene_id == self.scene_id]
-        self.pieces.remove(token_ids - {token.id for token in here})
+        gone = token_ids - {token.id for token in here}
         leading_there = [token for token in self._focus.tokens if token.leads_to in token_ids]
-        self.pieces.put(map(self._piece, here + leading_there))
+        self.pieces.put(map(self._piece, here + leading_there), gone)
         if self._focus.aim:
             self.viewport().update()
 
     def _characters_changed(self, character_ids: set[int]) -> None:
-        changed = (token for token in self._focus.tokens if token.character_id in character_ids)
+        due = character_ids | hero_colors(self._live.campaign).keys()  # one may take another's
+        changed = (token for token in self._focus.tokens if token.character_id in due)
         self.pieces.put(map(self._piece, changed))
         self._pass_ring()
 
@@ -288,6 +292,7 @@ class GmCanvas(ToolView):
         painter.restore()
 
     def drawForeground(self, painter: QPainter, rect: QRectF | QRect) -> None:
+        super().drawForeground(painter, rect)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         scene = self._focus.scene
         screen = self.viewport().rect()

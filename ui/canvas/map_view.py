@@ -16,7 +16,8 @@ from ui.render.backdrop_cache import BackdropCache
 from ui.render.layers import GM_LAYERS, MapContent
 from ui.render.map_pictures import MapArt
 from ui.render.overhead import Overhead
-from ui.render.token_items import Sizing, TokenItems
+from ui.render.shown_tokens import ShownTokens
+from ui.render.token_sprite import Sizing
 from ui.render.weather.backdrop import WeatherBackdrop
 from vtt.drawables.gm import GmTokenView
 from vtt.geometry.grid import Point
@@ -32,8 +33,7 @@ class MapView(QGraphicsView):
 
     def __init__(self, art: MapArt) -> None:
         super().__init__()
-        self._scene = QGraphicsScene(-_ROOM, -_ROOM, 2 * _ROOM, 2 * _ROOM, self)
-        self._scene.setItemIndexMethod(QGraphicsScene.ItemIndexMethod.NoIndex)
+        self._scene = QGraphicsScene(-_ROOM, -_ROOM, 2 * _ROOM, 2 * _ROOM, self)  # it stays empty
         self.setScene(self._scene)
         self.setInteractive(False)
         self.setOptimizationFlag(QGraphicsView.OptimizationFlag.DontSavePainterState)
@@ -42,10 +42,10 @@ class MapView(QGraphicsView):
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setTransformationAnchor(QGraphicsView.ViewportAnchor.NoAnchor)
-        self.pieces = TokenItems[GmTokenView](self._scene, name_size=12)
+        self.pieces = ShownTokens[GmTokenView](self.update_around)
         self.backdrop = Backdrop(art, GM_LAYERS)
         self._cache = WeatherBackdrop(self.backdrop, self, self._repaint_part, for_players=False)
-        self._overhead = Overhead(self._scene, art, self._blit)
+        self._overhead = Overhead(art, self._blit)
         self.zoom = 1.0
         self._centre = QPointF()
         # Kept in view through resizes, until the camera is moved.
@@ -66,6 +66,14 @@ class MapView(QGraphicsView):
     def play_videos(self, plays: bool) -> None:
         """Let a moving map move, or hold its still, as it does at first."""
         self._cache.set_playing(plays)
+
+    def update_around(self, part: QRectF | None, pixels: int = 1) -> None:
+        """Repaint a part of the scene and so many pixels around it, or with None all of it."""
+        if part is None:
+            self.viewport().update()
+            return
+        box = self.viewportTransform().mapRect(part).toAlignedRect()
+        self.viewport().update(box.adjusted(-pixels, -pixels, pixels, pixels))
 
     def _repaint_part(self, part: QRect) -> None:
         """Repaint a part that is given in device pixels."""
@@ -183,6 +191,9 @@ class MapView(QGraphicsView):
         self._blit(painter, self._cache)
         painter.restore()
 
+    def drawForeground(self, painter: QPainter, rect: QRectF | QRect) -> None:
+        self.pieces.paint(painter, QRectF(rect), self.viewportTransform(), self._overhead.paint)
+
     def _blit(self, painter: QPainter, cache: BackdropCache) -> None:
         ratio = self.devicePixelRatioF()
         self.backdrop.ratio = self._overhead.backdrop.ratio = ratio
@@ -211,11 +222,9 @@ class MapView(QGraphicsView):
         self.camera_moved.emit()
 
     def _size_pieces(self) -> None:
-        if ground := self.backdrop.ground:
-            seen = self.in_view
-            sizing = Sizing(ground.grid.cell, self.zoom, self.devicePixelRatioF())
-            sizing = self.pieces.sizing if self._zoom_timer.isActive() else sizing
-            self.pieces.resize(sizing, (seen.left(), seen.top(), seen.right(), seen.bottom()))
+        ground = self.backdrop.ground
+        if ground and not self._zoom_timer.isActive():
+            self.pieces.resize(Sizing(ground.grid.cell, self.zoom, self.devicePixelRatioF()))
 
     def redraw(self) -> None:
         self._cache.discard()

@@ -17,7 +17,6 @@ from PySide6.QtCore import (
     Signal,
 )
 from PySide6.QtGui import QImage, QPainter, QRegion, QTransform
-from PySide6.QtWidgets import QGraphicsScene
 
 from ui.players import camera
 from ui.players.camera_move import CameraMove
@@ -34,8 +33,9 @@ from ui.render.layers import PLAYERS_LAYERS, MapContent, rect_of
 from ui.render.map_pictures import MapArt
 from ui.render.mark_art import mark_box, paint_mark, paint_wash
 from ui.render.overhead import Overhead
+from ui.render.shown_tokens import ShownTokens
 from ui.render.themes import THEMES
-from ui.render.token_items import Sizing, TokenItems
+from ui.render.token_sprite import Sizing
 from ui.render.weather.backdrop import WeatherBackdrop
 from vtt.drawables.cues import Beat
 from vtt.drawables.players import Glide, PlayersMark, PlayersView
@@ -72,10 +72,8 @@ class PlayersScreen(QObject):
         self._move.finished.connect(self.redraw)  # sharp again
         self._cache = WeatherBackdrop(self.backdrop, self, self._invalidate, for_players=True)
         self.weather_clock = self._cache.clock
-        self._scene = QGraphicsScene(self)
-        self._scene.setItemIndexMethod(QGraphicsScene.ItemIndexMethod.NoIndex)
-        self.pieces = TokenItems[TokenView](self._scene, 14, self._invalidate_token)
-        self._overhead = Overhead(self._scene, art, self._blit)
+        self.pieces = ShownTokens[TokenView](self._invalidate_tokens)
+        self._overhead = Overhead(art, self._blit)
         self._image = QImage(16, 9, QImage.Format.Format_RGB32)
         self._stale = QRegion(self._image.rect())
         self._true_cell = 0.0
@@ -130,7 +128,6 @@ class PlayersScreen(QObject):
             self._image = QImage(size, QImage.Format.Format_RGB32)
             self._image.fill(0)
             self._true_cell = true_cell
-            self.pieces.name_size = round(unit_of(size) * 0.8) + 3
             self._lay_out(afresh=True)
             self.redraw()
 
@@ -205,7 +202,8 @@ class PlayersScreen(QObject):
                     paint_wash(painter, mark, self.to_screen)
                 self.effects.paint(painter, part, under_tokens=True)
                 self._stage.paint(painter)
-                self.pieces.paint(painter, part, self.to_screen)
+                in_scene = self.to_screen.inverted()[0].mapRect(QRectF(part))
+                self.pieces.paint(painter, in_scene, self.to_screen, self._overhead.paint)
                 self.effects.paint(painter, part, under_tokens=False)
                 plates = self.pieces.name_plates
                 for mark in self._marks:
@@ -261,10 +259,9 @@ class PlayersScreen(QObject):
             self._end_move()
         elif moved:
             self._move.begin(self.to_screen, aimed, self.size)
-        to_scene = aimed.inverted()[0]
-        seen = to_scene.mapRect(QRectF(self._image.rect())) | self.in_view
-        sizing = Sizing(ground.grid.cell, aimed.m11())
-        self.pieces.resize(sizing, _box_of(seen), _box_of(to_scene.mapRect(self.free)))
+        name_size = round(unit_of(self.size) * 0.8) + 3
+        sizing = Sizing(ground.grid.cell, aimed.m11(), name_size=name_size)
+        self.pieces.resize(sizing, _box_of(aimed.inverted()[0].mapRect(self.free)))
         if moved:
             self.camera_moved.emit()
 
@@ -317,7 +314,6 @@ class PlayersScreen(QObject):
 
     def _start_glides(self, glides: Sequence[Glide]) -> None:
         self._gliding.stop()
-        self._end_glides()
         self._glides = glides
         if glides:
             steps = max(each.steps for each in glides)
@@ -328,18 +324,17 @@ class PlayersScreen(QObject):
 
     def _glide(self, share: float) -> None:
         steps = max((each.steps for each in self._glides), default=0)
-        for glide in self._glides:
-            self.pieces.preview(glide.piece.id, glide.at(share * steps))
+        self.pieces.preview({each.piece.id: each.at(share * steps) for each in self._glides})
 
     def _end_glides(self) -> None:
-        glides = self._glides
         self._glides = ()
-        for glide in glides:
-            self.pieces.preview(glide.piece.id, None)
         self._show_pieces()
 
-    def _invalidate_token(self, part: QRectF) -> None:
-        self._invalidate(self.to_screen.mapRect(part).toAlignedRect().adjusted(-4, -4, 4, 4))
+    def _invalidate_tokens(self, part: QRectF | None) -> None:
+        if part is None:
+            self._invalidate(self._image.rect())
+        else:
+            self._invalidate(self.to_screen.mapRect(part).toAlignedRect())
 
     def _invalidate(self, *parts: QRect) -> None:
         for part in parts:

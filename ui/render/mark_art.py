@@ -57,7 +57,7 @@ def paint_mark(
     to_screen: QTransform,
     unit: float,
     room: QSize,
-    name_plates: Callable[[QTransform], list[QRectF]] = lambda _: [],
+    name_plates: Callable[[QTransform, QRectF], list[QRectF]] = lambda *_: [],
 ) -> None:
     """Draw a mark with an untransformed painter. A private one is grey and dashed, and says so.
 
@@ -65,7 +65,7 @@ def paint_mark(
     """
     painter.save()
     if mark.kind in _AREAS or mark.fill:
-        _keep_off(painter, name_plates(to_screen), room)
+        _keep_off(painter, name_plates(to_screen, mark_box(mark, to_screen, unit, room)), room)
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     color = QColor(_color(mark))
     start = to_screen.map(QPointF(*mark.start))

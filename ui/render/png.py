@@ -4,9 +4,8 @@ import math
 import os
 from pathlib import Path
 
-from PySide6.QtCore import QEventLoop, QRect, QTimer
+from PySide6.QtCore import QEventLoop, QRect, QRectF, QTimer
 from PySide6.QtGui import QImage, QPainter, QPixmap, QTransform
-from PySide6.QtWidgets import QGraphicsScene
 
 from rules.errors import Refusal
 from ui.render.backdrop import Backdrop
@@ -14,7 +13,8 @@ from ui.render.backdrop_cache import BackdropCache
 from ui.render.layers import PLAYERS_LAYERS, MapContent
 from ui.render.map_pictures import MapArt
 from ui.render.overhead import Overhead
-from ui.render.token_items import Sizing, TokenItems
+from ui.render.shown_tokens import ShownTokens
+from ui.render.token_sprite import Sizing
 from vtt.disk.scratch import replacing
 from vtt.drawables.values import SceneView, TokenView
 from vtt.media.pictures import MAX_SIDE, vips
@@ -33,14 +33,13 @@ class MapPainter:
         if ground.picture:
             _wait_for(art, ground.picture)
         self._scale = scale
-        self._scene = QGraphicsScene()
         content = MapContent(ground, view.cover, view.lines, cutouts=view.cutouts, props=view.props)
         self._backdrop = Backdrop(art, PLAYERS_LAYERS, content)
-        self._overhead = Overhead(self._scene, art, self._blit)
+        self._overhead = Overhead(art, self._blit)
         self._overhead.show_content(content)
         self._overhead_part = QPixmap()
-        self._pieces = TokenItems[TokenView](self._scene, name_size)
-        self._pieces.resize(Sizing(ground.grid.cell, scale))
+        self._pieces = ShownTokens[TokenView]()
+        self._pieces.resize(Sizing(ground.grid.cell, scale, name_size=name_size))
         self._pieces.put(view.pieces)
 
     def part(self, box: QRect) -> QImage:
@@ -49,10 +48,11 @@ class MapPainter:
         to_part = QTransform(self._scale, 0, 0, self._scale, -box.x(), -box.y())
         with self._backdrop.art.cutouts.at_once():
             self._backdrop.paint(image, image.rect(), to_part)
-            if self._overhead.isVisible():
+            if self._overhead.is_needed:
                 self._overhead_part = self._overhead.cache.fresh(image.size(), to_part)
         with QPainter(image) as painter:
-            self._pieces.paint(painter, image.rect(), to_part)
+            in_scene = to_part.inverted()[0].mapRect(QRectF(image.rect()))
+            self._pieces.paint(painter, in_scene, to_part, self._overhead.paint)
         return image
 
     def _blit(self, painter: QPainter, cache: BackdropCache) -> None:

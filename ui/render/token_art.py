@@ -2,12 +2,14 @@
 
 import zlib
 from dataclasses import replace
-from functools import lru_cache
+from functools import cache, lru_cache
+from typing import NamedTuple
 
 from PySide6.QtCore import QPoint, QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import (
     QBrush,
     QColor,
+    QFont,
     QFontMetrics,
     QImage,
     QPainter,
@@ -19,6 +21,7 @@ from PySide6.QtGui import (
 
 from ui.kit import theme
 from ui.kit.cards import CENTRE, paint_text
+from ui.render.kept_pixmaps import kept
 from vtt.drawables.gm import GmTokenDecor
 from vtt.drawables.values import Badge, CharacterView, TokenDecor
 from vtt.text.names import unnumbered
@@ -32,6 +35,17 @@ _BARE = TokenDecor()
 _SMOOTH = QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform
 
 
+class _Body(NamedTuple):
+    """All that decides how a token looks under its hit points. Copies of a monster share it."""
+
+    look: CharacterView  # with its initials for a name
+    pixels: int
+    acting: bool
+    selected: bool
+    hidden: bool
+    facing: float | None
+
+
 def token_pixmap(
     look: CharacterView,
     pixels: int,
@@ -39,14 +53,13 @@ def token_pixmap(
     selected: bool = False,
     hidden: bool = False,
     trim: TokenDecor = _BARE,
+    name: str | None = None,
 ) -> QPixmap:
-    """Return a token's disc with all that is on it, so many pixels wide.
+    """Return a token's disc with all that is on it, so many pixels wide, perhaps by another name.
 
-    What is not drawn is dropped first, so that tokens that look alike share a pixmap.
+    It is built up in stages, each of which is kept, so a horde's members differ only in the last.
     """
-    look = replace(look, name=_initials_and_number(look))
-    trim = replace(trim, aura=None)
-    return _draw_token(look, pixels, acting, selected, hidden, trim)
+    return _draw_token(look, pixels, acting, selected, hidden, trim, name or look.name)
 
 
 def rim_color(look: CharacterView) -> str:
@@ -67,15 +80,14 @@ def disc_brush(look: CharacterView, disc: QRectF) -> QBrush:
     return QBrush(gradient)
 
 
-def _initials_and_number(look: CharacterView) -> str:
+def _initials_and_number(look: CharacterView, name: str) -> tuple[str, str]:
     """Return what a disc shows of its name, for when there is no room for the name beneath it."""
-    stem = unnumbered(look.name)
+    stem = unnumbered(name)
     words = stem.split() or [""]
     initials = words[0][:2] if len(words) == 1 else words[0][0] + words[1][0]
     if look.icon:
-        return ""
-    number = look.name[len(stem) :]
-    return number if look.portrait or look.side == "enemy" else initials + number
+        return "", ""
+    return "" if look.portrait or look.side == "enemy" else initials, name[len(stem) + 1 :]
 
 
 def face_pixmap(look: CharacterView, size: int, ratio: float) -> QPixmap:
@@ -88,36 +100,34 @@ def face_pixmap(look: CharacterView, size: int, ratio: float) -> QPixmap:
     return face
 
 
-@lru_cache(maxsize=1024)
+@kept(megabytes=48)
 def _draw_token(
-    look: CharacterView, pixels: int, acting: bool, selected: bool, hidden: bool, trim: TokenDecor
+    look: CharacterView,
+    pixels: int,
+    acting: bool,
+    selected: bool,
+    hidden: bool,
+    trim: TokenDecor,
+    name: str,
 ) -> QPixmap:
-    pixmap = QPixmap(pixels, pixels)
-    pixmap.fill(Qt.GlobalColor.transparent)
-    with QPainter(pixmap) as painter:
-        painter.setRenderHints(_SMOOTH)
-        painter.translate(pixels / 2, pixels / 2)
-        painter.scale(pixels / CANVAS, pixels / CANVAS)
-        if acting:
-            _paint_turn_ring(painter)
-        if look.figure:
-            _paint_figure(painter, look, look.figure, trim.facing, hidden)
-        else:
-            _paint_disc(painter, look, hidden)
-        if selected:
-            painter.setPen(QPen(QColor("white"), 3.5))
-            painter.drawEllipse(QPointF(), 55 if acting else 49, 55 if acting else 49)
-        if trim.facing is not None and not look.figure:
-            _paint_spike(painter, trim.facing, theme.TEXT, 14, 20)
-        if look.health is not None and not look.out:
-            _paint_health(painter, look.health)
-        _paint_number(painter, look)
+    initials, number = _initials_and_number(look, name)
+    is_down = look.down or look.health == 0
+    plain = replace(look, name=initials, health=None, badges=(), note="", down=is_down)
+    body = _Body(plain, pixels, acting, selected, hidden, trim.facing)
+    plate = _number_plate(len(number), bool(look.note))
+    health = None if look.out else look.health
+    pixmap = _draw_unnumbered(body, health, len(number), bool(look.note)).copy()
+    with _painter_on(pixmap) as painter:
+        if number:
+            painter.setFont(_bold(24))
+            painter.setPen(QColor(theme.INK))
+            painter.drawText(plate, CENTRE, number)
         if look.note:
             plate = QRect(-50, 9 if look.health is not None else 22, 100, 25)
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setBrush(QColor(16, 18, 22, 235))
             painter.drawRoundedRect(plate, 10, 10)
-            paint_text(painter, plate, look.note, theme.font(20, True), theme.TEXT, CENTRE)
+            paint_text(painter, plate, look.note, _bold(20), theme.TEXT, CENTRE)
         if not look.out:
             _paint_badges(painter, look.badges)
         if trim.height:
@@ -127,6 +137,54 @@ def _draw_token(
         if hidden and (look.portrait or look.figure):
             _paint_badge(painter, -36, 30, "eye-off")
     return pixmap
+
+
+@kept(megabytes=12)
+def _draw_unnumbered(body: _Body, health: float | None, digits: int, has_note: bool) -> QPixmap:
+    """Return a body with its hit points, and a blank plate for the number that tells it apart."""
+    pixmap = _draw_body(body).copy()
+    with _painter_on(pixmap) as painter:
+        if health is not None:
+            _paint_health(painter, health)
+        if digits:
+            painter.setPen(QPen(QColor(theme.INK), 2))
+            painter.setBrush(QColor(theme.MUTED if body.look.out else theme.TEXT))
+            painter.drawRoundedRect(_number_plate(digits, has_note), 15, 15)
+    return pixmap
+
+
+@kept(megabytes=12)
+def _draw_body(body: _Body) -> QPixmap:
+    look, pixels, acting, selected, hidden, facing = body
+    pixmap = QPixmap(pixels, pixels)
+    pixmap.fill(Qt.GlobalColor.transparent)
+    with _painter_on(pixmap) as painter:
+        if acting:
+            _paint_turn_ring(painter)
+        if look.figure:
+            _paint_figure(painter, look, look.figure, facing, hidden)
+        else:
+            _paint_disc(painter, look, hidden)
+        if selected:
+            painter.setPen(QPen(QColor("white"), 3.5))
+            painter.drawEllipse(QPointF(), 55 if acting else 49, 55 if acting else 49)
+        if facing is not None and not look.figure:
+            _paint_spike(painter, facing, theme.TEXT, 14, 20)
+    return pixmap
+
+
+def _painter_on(pixmap: QPixmap) -> QPainter:
+    """Return a painter whose units are the canvas's, from the middle of a token's pixmap."""
+    pixels = pixmap.width()
+    painter = QPainter(pixmap)
+    painter.setRenderHints(_SMOOTH)
+    painter.setTransform(QTransform(pixels / CANVAS, 0, 0, pixels / CANVAS, pixels / 2, pixels / 2))
+    return painter
+
+
+@cache
+def _bold(size: int) -> QFont:
+    return theme.font(size, True)
 
 
 def _paint_disc(painter: QPainter, look: CharacterView, hidden: bool) -> None:
@@ -216,7 +274,7 @@ def draw_face(look: CharacterView, side: int, hidden: bool) -> QImage:
             icon.paint(painter, QRect(-26, -28, 52, 52))
         else:
             initials = look.name.partition(" ")[0]
-            paint_text(painter, square, initials, theme.font(34, True), "white", CENTRE)
+            paint_text(painter, square, initials, _bold(34), "white", CENTRE)
     return face
 
 
@@ -256,15 +314,9 @@ def _paint_health(painter: QPainter, health: float) -> None:
         painter.drawArc(circle, 215 * 16, max(16, round(110 * 16 * health)))
 
 
-def _paint_number(painter: QPainter, look: CharacterView) -> None:
-    """Draw the number that tells a token from others of its kind, if it has one."""
-    if number := look.name.partition(" ")[2]:
-        painter.setPen(QPen(QColor(theme.INK), 2))
-        painter.setBrush(QColor(theme.MUTED if look.out else theme.TEXT))
-        plate = QRect(0, 0, 16 + 15 * len(number), 31)
-        plate.moveBottomRight(QPoint(50, 10 if look.note else 30))
-        painter.drawRoundedRect(plate, 15, 15)
-        paint_text(painter, plate, number, theme.font(24, True), theme.INK, CENTRE)
+def _number_plate(digits: int, has_note: bool) -> QRect:
+    width = 16 + 15 * digits
+    return QRect(51 - width, -20 if has_note else 0, width, 31)
 
 
 def _paint_badges(painter: QPainter, badges: tuple[Badge, ...]) -> None:
@@ -297,7 +349,7 @@ def _paint_spike(painter: QPainter, degrees: float, color: str, half: int, lengt
 
 def _paint_tag(painter: QPainter, middle: QPoint, text: str) -> None:
     """Draw a few characters on a dark plate."""
-    font = theme.font(21, True)
+    font = _bold(21)
     plate = QRect(0, 0, min(80, QFontMetrics(font).horizontalAdvance(text) + 10), 24)
     plate.moveCenter(middle)
     plate.moveLeft(max(-CANVAS // 2, min(plate.left(), CANVAS // 2 - plate.width())))

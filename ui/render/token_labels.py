@@ -1,25 +1,22 @@
 """The names by the tokens: how each looks, and which give way in a crowd."""
 
-import math
-from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 
-from PySide6.QtCore import QLineF, QPointF, QRect, QRectF, Qt
-from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPen, QPixmap
-from PySide6.QtWidgets import QGraphicsItem, QGraphicsLineItem, QGraphicsPixmapItem, QGraphicsScene
+from PySide6.QtCore import QRect, Qt
+from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPixmap
 
 from ui.kit import theme
-from ui.render.token_art import rim_color
+from ui.render.kept_pixmaps import kept
 from vtt.drawables.values import TokenView
 
 WIDEST = 16  # a label, in heights of its type
-_DEPTH = 3  # over all tokens
+_ONE_LINE = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextSingleLine
 _WRAPPED = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
 _BROKEN = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWrapAnywhere
 
 
-@dataclass(frozen=True)
-class LabelLook:
+class LabelLook(NamedTuple):
     """All that decides how a label is drawn."""
 
     text: str
@@ -29,99 +26,75 @@ class LabelLook:
     dim: bool
 
 
-def precedence(piece: TokenView, selected: bool) -> tuple[int, ...]:
-    """Return a key by which the labels that matter most come first, and those of props last."""
+class Plate(NamedTuple):
+    """A label's text as it is set, and the size of the plate that it needs."""
+
+    text: str
+    flags: int
+    width: int
+    height: int
+
+
+def precedence(piece: TokenView, selected: bool) -> int:
+    """Return a rank by which the labels that matter most come first, and those of props last."""
     look = piece.look
-    return not piece.acting, not selected, bool(look.icon), not piece.hero, look.out, piece.id
+    group = 16 * (not piece.acting) + 8 * (not selected) + 4 * bool(look.icon)
+    group += 2 * (not piece.hero) + look.out
+    return (group << 64) + piece.id
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=8192)
+def plate_for(text: str, size: int, acting: bool) -> Plate:
+    """Measure a name. A very long one is cut short, or wrapped for one who is acting."""
+    _, metrics = _type(size, acting)
+    margins = 2 * _padding(size)
+    most = WIDEST * size - margins
+    width = metrics.horizontalAdvance(text)
+    if width <= most:
+        return Plate(text, _ONE_LINE, width + margins, metrics.height() + 2)
+    if not acting:
+        text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, most)
+    room = QRect(0, 0, most, 0)
+    flags = _WRAPPED if metrics.boundingRect(room, _WRAPPED, text).width() <= most else _BROKEN
+    words = metrics.boundingRect(room, flags, text)
+    return Plate(text, flags, words.width() + margins, words.height() + 2)
+
+
+@kept(megabytes=12)
 def label_pixmap(look: LabelLook) -> QPixmap:
-    """Return a name on a plate. A very long one is cut short, or wrapped for one who is acting."""
-    font = theme.font(look.size, look.acting)
-    metrics = QFontMetrics(font)
-    padding = round(look.size * 0.35)
-    most = QRect(0, 0, WIDEST * look.size - 2 * padding, 0)
-    text = look.text
-    if not look.acting:
-        text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, most.width())
-    flags = (
-        _WRAPPED if metrics.boundingRect(most, _WRAPPED, text).width() <= most.width() else _BROKEN
-    )
-    words = metrics.boundingRect(most, flags, text)
-    plate = QRect(0, 0, words.width() + 2 * padding, words.height() + 2)
+    """Return a name on its plate, in device pixels."""
+    text, flags, width, height = plate_for(look.text, look.size, look.acting)
+    padding = _padding(look.size)
+    pixmap = _blank_plate(width, height, look._replace(text="")).copy()
+    light = theme.MUTED if look.dim else theme.TEXT
+    with QPainter(pixmap) as painter:
+        painter.setFont(_type(look.size, look.acting)[0])
+        painter.setPen(QColor(theme.INK if look.acting else light))
+        painter.drawText(padding - 1, 0, width + 2 - 2 * padding, height, flags, text)
+    pixmap.setDevicePixelRatio(1)
+    return pixmap
+
+
+@kept(megabytes=2)
+def _blank_plate(width: int, height: int, look: LabelLook) -> QPixmap:
+    plate = QRect(0, 0, width, height)
     pixmap = QPixmap(plate.size() * look.ratio)
     pixmap.setDevicePixelRatio(look.ratio)
     pixmap.fill(Qt.GlobalColor.transparent)
     dark = QColor(16, 18, 22, 150 if look.dim else 225)
-    light = theme.MUTED if look.dim else theme.TEXT
     with QPainter(pixmap) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(QColor(theme.ACCENT) if look.acting else dark)
-        painter.drawRoundedRect(plate, padding, padding)
-        painter.setFont(font)
-        painter.setPen(QColor(theme.INK if look.acting else light))
-        painter.drawText(plate.adjusted(padding - 1, 0, 1 - padding, 0), flags, text)
+        painter.drawRoundedRect(plate, _padding(look.size), _padding(look.size))
     return pixmap
 
 
-class TokenLabel:
-    """A token's name in a graphics scene. Unless it is right under the token, a line joins them."""
+def _padding(size: int) -> int:
+    return round(size * 0.35)
 
-    def __init__(self, scene: QGraphicsScene) -> None:
-        self._scene = scene
-        self._line: QGraphicsLineItem | None = None
-        self.place = QRectF()  # in pixels of the screen, from the token's centre
-        self.look: LabelLook | None = None
-        self.plate = QGraphicsPixmapItem()
-        self.plate.setFlag(QGraphicsItem.GraphicsItemFlag.ItemIgnoresTransformations)
-        self.plate.setShapeMode(QGraphicsPixmapItem.ShapeMode.BoundingRectShape)
-        self.plate.setZValue(_DEPTH)
-        self.plate.hide()
-        self._middle = QPointF()  # in the scene, from the token's centre
-        scene.addItem(self.plate)
 
-    @property
-    def items(self) -> list[QGraphicsItem]:
-        return [self.plate, self._line] if self._line else [self.plate]
-
-    def show(
-        self, look: LabelLook, place: QRectF, piece: TokenView, cell: float, zoom: float
-    ) -> None:
-        """Show the label at a `place`, which is in pixels of the screen from its token's centre."""
-        self.look = look
-        self.place = place
-        self._middle = place.center() / zoom
-        self.plate.setPixmap(label_pixmap(look))
-        self.plate.setOffset(-round(place.width() / 2), -round(place.height() / 2))
-        self.plate.show()
-        self._drop_line()
-        radius = 0.45 * piece.size * cell * zoom
-        if abs(place.center().x()) < 1 and 0 < place.top() < 1.25 * radius + 3:
-            return
-        x = min(max(0, place.left() + 3), place.right() - 3)
-        y = min(max(0, place.top() + 1), place.bottom() - 1)
-        end = QPointF(x, y) / zoom
-        color = QColor(theme.ACCENT if look.acting else rim_color(piece.look))
-        pen = QPen(color, max(2, look.size / 7) / zoom, c=Qt.PenCapStyle.FlatCap)
-        self._line = self._scene.addLine(QLineF(end * (radius / math.hypot(x, y)), end), pen)
-        self._line.setZValue(_DEPTH - 0.5)
-        self._line.setOpacity(self.plate.opacity())
-
-    def hide(self) -> None:
-        self.look = None
-        self.place = QRectF()
-        self.plate.hide()
-        self._drop_line()
-
-    def follow(self, centre: QPointF) -> None:
-        """Go along with the token, whose centre is there in the scene."""
-        self.plate.setPos(centre + self._middle)
-        if self._line:
-            self._line.setPos(centre)
-
-    def _drop_line(self) -> None:
-        if self._line:
-            self._scene.removeItem(self._line)
-            self._line = None
+@lru_cache(maxsize=64)
+def _type(size: int, bold: bool) -> tuple[QFont, QFontMetrics]:
+    font = theme.font(size, bold)
+    return font, QFontMetrics(font)

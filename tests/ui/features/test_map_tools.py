@@ -206,8 +206,8 @@ def test_a_selection_gets_height_an_aura_that_follows_and_a_lock(gm):
     gm.undoable(lambda: gm.type("2", "Return"))
     assert {(t.elevation, t.aura.cells) for t in gm.window.focus.tokens} == {(3, 2)}
     assert not alike(bare, pixels(players))
-    aura, seen = gm.canvas.pieces._drawn[gm.token("Mara").id].aura, []
-    gm.drag((2, 2), (2, 5), midway=lambda: seen.append(aura.pos().toTuple()))
+    mara, seen = gm.token("Mara").id, []
+    gm.drag((2, 2), (2, 5), midway=lambda: seen.append(gm.canvas.pieces.shown_at(mara)))
     assert seen == [at(2, 5)]
     gm.undoable(lambda: gm.press("Ctrl+L"))
     gm.drag((2, 5), (2, 8))

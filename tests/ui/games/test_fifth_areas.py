@@ -177,7 +177,7 @@ def test_spirit_guardians_list_no_friend_and_their_outline_crosses_no_name(start
         image = QImage(size, QImage.Format.Format_ARGB32)
         image.fill(0)
         with QPainter(image) as painter:
-            paint_mark(painter, mark, to_screen, 14, size, lambda _: plates)
+            paint_mark(painter, mark, to_screen, 14, size, lambda *_: plates)
         part = image.copy(plate.toRect())
         return any(bytes(part.constBits()))
 
@@ -185,5 +185,5 @@ def test_spirit_guardians_list_no_friend_and_their_outline_crosses_no_name(start
     under_orc = to_screen.map(QPointF(*gm.token("Orc 1").at))
     assert any(
         abs(each.center().x() - under_orc.x()) < 1 and each.top() > under_orc.y()
-        for each in gm.canvas.pieces.name_plates(to_screen)
+        for each in gm.canvas.pieces.name_plates(to_screen, QRectF(gm.canvas.rect()))
     )

@@ -5,13 +5,13 @@ from itertools import combinations, product
 from random import Random
 
 import pytest
-from PySide6.QtCore import QRectF
-from PySide6.QtGui import QFontMetrics, QPainterPath, QTransform
-from PySide6.QtWidgets import QGraphicsScene
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QFontMetrics, QPainterPath
 
 from tests.helpers import at
 from ui.kit import theme
-from ui.render.token_items import Sizing, TokenItems
+from ui.render.shown_tokens import ShownTokens
+from ui.render.token_sprite import Sizing
 from vtt.drawables.values import CharacterView, TokenView
 
 LONG = "Dara Thistledown of the Nine Silver Lanterns"
@@ -23,16 +23,15 @@ def token(number, cell, name, **look):
 
 
 def drawn(pieces, zoom):
-    """Gives the items, and where Qt itself puts each label that shows."""
-    items = TokenItems(QGraphicsScene(), 21)
-    items.resize(Sizing(100, zoom), ROOM, ROOM)
+    """Gives the tokens, and the place of each label that shows."""
+    items = ShownTokens()
+    items.resize(Sizing(100, zoom, name_size=21), ROOM)
     items.put(pieces)
-    plates = {piece.id: items.label_of(piece.id).plate for piece in pieces}
-    view = QTransform.fromScale(zoom, zoom)
+    labels = {piece.id: items.label_of(piece.id) for piece in pieces}
     return items, {
-        key: plate.deviceTransform(view).mapRect(QRectF(plate.offset(), plate.pixmap().size()))
-        for key, plate in plates.items()
-        if plate.isVisible()
+        key: QRectF(QPointF(*label[1][:2]), QPointF(*label[1][2:]))
+        for key, label in labels.items()
+        if label
     }
 
 
@@ -51,7 +50,7 @@ def test_no_two_labels_overlap_with_30_tokens_in_a_crowd(themed, zoom, across):
         disc, (x, y) = QPainterPath(), piece.at
         disc.addEllipse(QRectF((x - 47) * zoom, (y - 47) * zoom, 94 * zoom, 94 * zoom))
         assert not any(map(disc.intersects, labels.values()))
-    look, plate = items.label_of(middle.id).look, labels[middle.id]
+    look, plate = items.label_of(middle.id)[0], labels[middle.id]
     metrics = QFontMetrics(theme.font(look.size, True))
     lines = plate.height() // metrics.height()
     assert look.text == LONG and plate.width() * lines >= metrics.horizontalAdvance(LONG)
@@ -67,17 +66,8 @@ def test_a_props_label_is_the_first_to_go(themed):
     assert 2 in labels and 1 not in labels
 
 
-def test_a_far_token_is_drawn_and_labelled_once_a_pan_brings_it_near(themed):
-    items = TokenItems(QGraphicsScene(), 21)
-    items.resize(Sizing(100, 1), (0, 0, 900, 900))
-    items.put([token(1, (40, 2), "Imp")])
-    assert items.label_of(1).look is None
-    items.resize(Sizing(100, 1), (3500, 0, 4400, 900))
-    assert items.label_of(1).look.text == "Imp"
-
-
 def test_a_number_shows_only_while_there_are_several(themed):
     items, _ = drawn([token(1, (1, 1), "Ogre 1")], 1)
-    assert items.label_of(1).look.text == "Ogre"
+    assert items.label_of(1)[0].text == "Ogre"
     items.put([token(2, (5, 5), "Ogre 2")])
-    assert items.label_of(1).look.text == "Ogre 1"
+    assert items.label_of(1)[0].text == "Ogre 1"

@@ -65,8 +65,10 @@ class ReplayMap(MapView):
 
     def _walk(self, share: float) -> None:
         """Put each who has moved that share of the way along its path."""
+        places = {}
         for token_id, mark in self.moves.items():
             path = QPainterPath()
             path.addPolygon(QPolygonF([QPointF(*at) for at in (mark.start, *mark.via, mark.end)]))
             point = path.pointAtPercent(share)
-            self.pieces.preview(token_id, (point.x(), point.y()) if share < 1 else None)
+            places[token_id] = point.x(), point.y()
+        self.pieces.preview(places if share < 1 else {})

@@ -1,0 +1,113 @@
+"""All the tokens of a window at one sizing, with their labels' places."""
+
+from collections import Counter
+from collections.abc import Collection, Mapping
+
+from ui.render.label_places import LabelPlaces
+from ui.render.token_sprite import Sizing, Standing, TokenSprite
+from vtt.drawables.values import TokenView
+from vtt.geometry.grid import Point
+from vtt.geometry.rasters import Box
+from vtt.text.names import lone_names
+
+_LEAST_BAND = 48  # pixels
+
+
+class TokenLayout:
+    """Makes each token's sprite, and after a change only those that it alters.
+
+    Each method that changes it returns the boxes of the scene that are out of date.
+    """
+
+    def __init__(self, sizing: Sizing, clear: Box) -> None:
+        """The acting one's name stays in `clear`, which is a part of the scene."""
+        self.sprites: dict[int, TokenSprite] = {}
+        self._sizing = sizing
+        band = max(_LEAST_BAND, sizing.cell * sizing.zoom)
+        self.places = LabelPlaces(band, self._on_screen(clear))
+        self._standers = Counter[tuple[float, float]]()  # by cell
+        self._fallen: dict[int, TokenView] = {}
+        self._lone: dict[str, str] = {}
+
+    def change(
+        self, changed: Mapping[int, TokenView | None], selected: Collection[int]
+    ) -> list[Box]:
+        """Take in new pieces by id, or None for those that have gone."""
+        due = {key: piece for key, piece in changed.items() if piece}
+        spoiled = []
+        is_renamed = False
+        for key, piece in changed.items():
+            before = self.sprites.get(key)
+            if before:
+                self._count(before.piece, -1)
+            if piece:
+                self._count(piece, 1)
+            elif before:
+                spoiled.append(self.sprites.pop(key).bounds)
+                self.places.remove(key)
+            is_renamed |= not (before and piece and before.piece.look.name == piece.look.name)
+        others = self._fallen
+        if is_renamed:
+            others = {key: each.piece for key, each in self.sprites.items()} | due
+            self._lone = lone_names(each.look.name for each in others.values())
+        for key, piece in (others | due).items():
+            standing = self._standing(piece, key in selected)
+            before = self.sprites.get(key)
+            if before and key not in due and before.standing == standing:
+                continue
+            sprite = self.sprites[key] = TokenSprite(piece, standing, self._sizing)
+            self.places.put(key, sprite.wanted)
+            spoiled += [before.bounds, sprite.bounds] if before else [sprite.bounds]
+        return spoiled + self._settle()
+
+    def keep_clear(self, clear: Box) -> list[Box]:
+        self.places.room = self._on_screen(clear)
+        return self._settle()
+
+    def show_at(self, key: int, at: Point | None) -> list[Box]:
+        """Have a token painted somewhere else, or with None where it stands."""
+        sprite = self.sprites.get(key)
+        if sprite is None or sprite.at == (at or sprite.piece.at):
+            return []
+        before = sprite.bounds
+        sprite.show_at(at or sprite.piece.at)
+        return [before, sprite.bounds]
+
+    def meeting(self, box: Box) -> list[TokenSprite]:
+        """Return the sprites that may paint in a box of the scene, the lowest first."""
+        left, top, right, bottom = box
+        found = [
+            sprite
+            for sprite in self.sprites.values()
+            if (its := sprite.bounds)[0] < right and left < its[2]
+            if its[1] < bottom and top < its[3]
+        ]
+        return sorted(found, key=lambda sprite: sprite.depth)
+
+    def _settle(self) -> list[Box]:
+        moved = self.places.settle()
+        far = [
+            key for key, place in self.places.needed.items() if self.sprites[key].reach_to(place)
+        ]
+        return [self.sprites[key].bounds for key in (*moved, *far)]
+
+    def _count(self, piece: TokenView, step: int) -> None:
+        """Count a token in, or out, among the standing or the fallen."""
+        if not piece.look.out:
+            self._standers[self._cell_of(piece)] += step
+        elif step > 0:
+            self._fallen[piece.id] = piece
+        else:
+            del self._fallen[piece.id]
+
+    def _standing(self, piece: TokenView, selected: bool) -> Standing:
+        name = piece.look.name
+        beneath = piece.look.out and self._standers[self._cell_of(piece)] > 0
+        return Standing(self._lone.get(name, name), selected, beneath)
+
+    def _cell_of(self, piece: TokenView) -> tuple[float, float]:
+        return piece.at[0] // self._sizing.cell, piece.at[1] // self._sizing.cell
+
+    def _on_screen(self, box: Box) -> Box:
+        left, top, right, bottom = (edge * self._sizing.zoom for edge in box)
+        return left, top, right, bottom
