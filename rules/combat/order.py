@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from rules.combat.opportunity import Opportunity
 from rules.numbers import Number
 from rules.sheets.fields import read_stored_number
+from rules.sheets.lazy import lazy
 
 _ROUNDS_REMEMBERED = 20  # of an order that is set anew each round
 
@@ -69,7 +70,7 @@ class Slot(msgspec.Struct, frozen=True):
         return replace(self, used=self.used | {character_id: used})
 
 
-class Order(msgspec.Struct, frozen=True):
+class Order(msgspec.Struct, frozen=True, dict=True):
     """A fight's slots in the order in which they act, and how far the fight has got."""
 
     slots: tuple[Slot, ...] = ()
@@ -94,7 +95,7 @@ class Order(msgspec.Struct, frozen=True):
         """What tells this turn from any other: the round and the slot's id, once one has begun."""
         return None if self.acting is None else (self.round, self.acting)
 
-    @property
+    @lazy
     def current_place(self) -> int:
         """The index of the slot whose turn it is, or -1 before the first turn."""
         for place, slot in enumerate(self.slots):
@@ -102,8 +103,9 @@ class Order(msgspec.Struct, frozen=True):
                 return place
         return -1
 
-    @property
+    @lazy
     def members(self) -> list[int]:
+        """The ids of all its combatants, in order. The list is shared, and must not be changed."""
         return list(dict.fromkeys(member for slot in self.slots for member in slot.members))
 
     @property

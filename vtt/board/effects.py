@@ -7,12 +7,20 @@ from msgspec.structs import replace
 
 from rules.actions.attempt import Attempt
 from rules.schema.formulas import holds
+from rules.schema.system import System
 from rules.sheets.sheet import Sheet
 from vtt.board.board import Board
 from vtt.records.characters import Token
 from vtt.records.scenes import Scene
 
 SheetOf = Callable[[int], Sheet]  # by character id
+
+
+def moves_have_effects(system: System) -> bool:
+    """Return whether a move in this game can drag or wake anyone, or play an action."""
+    conditions = system.conditions.values()
+    touches_others = any(each.follows or (each.timer and each.timer.near) for each in conditions)
+    return touches_others or bool(system.turns.on_move)
 
 
 def dragged_by_move(

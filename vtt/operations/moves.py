@@ -13,7 +13,7 @@ from rules.combat.turn_requests import RunAction
 from rules.errors import Refusal
 from vtt.board.board import Board
 from vtt.board.drag_ways import is_stopped_by_walls, standing_at, way_of
-from vtt.board.effects import dragged_by_move, woken_by_move
+from vtt.board.effects import dragged_by_move, moves_have_effects, woken_by_move
 from vtt.board.queueing import way_behind
 from vtt.board.tripping import Walk, first_tripping
 from vtt.campaign.campaign import Campaign
@@ -153,8 +153,9 @@ def _walk(campaign: Campaign, walks: Sequence[Walk], cup: Cup, lifted: bool) -> 
         passing = [eye for each in exploring for eye in eyes_along(campaign, each.token, each.way)]
         moved = [_arrived(board, each.token, each.way) for each in walks]
         edit.put(*moved)
-        for walk, token in zip(walks, moved, strict=True):
-            _apply_effects(campaign, walk, token, company, cup)
+        if moves_have_effects(campaign.game.system):
+            for walk, token in zip(walks, moved, strict=True):
+                _apply_effects(campaign, walk, token, company, cup)
         heroes_moved = any(token.id in looking for token in moved)
         if heroes_moved:
             explore(campaign, scene.id, passing)

@@ -217,7 +217,8 @@ class BackupFolder:
         """Make a backup of a campaign.
 
         For one in play, `vouch` is given the copied tables, to refuse them or say what they are.
-        A `hurried` one leaves large media that the folder lacks to the next.
+        A `hurried` one is made at closing, and leaves large media that the folder lacks to the
+        next.
         """
         number = max((int(file.stem) for file in self._files()), default=0) + 1
         tables = self.folder / "tables.part"
@@ -225,7 +226,9 @@ class BackupFolder:
         try:
             with new_file(file) as work:
                 tables.write_bytes(b"")
-                copy_tables(campaign, tables, meanwhile, watch, files=False)
+                copy_tables(
+                    campaign, tables, meanwhile, watch, files=False, beside_play=not hurried
+                )
                 origin = vouch(tables) if vouch else self._origin_of(campaign)
                 with closing(Database(tables)) as copy:
                     summary = copy.rows(_SUMMARY)[0]._asdict()

@@ -23,11 +23,18 @@ _HEAVY_ROWS_A_READ = {schema.chunks.name: 2, schema.steps.name: 20}  # a row can
 
 
 def copy_tables(
-    source: Path, target: Path, meanwhile: Meanwhile, watch: Watch, *, files: bool
+    source: Path,
+    target: Path,
+    meanwhile: Meanwhile,
+    watch: Watch,
+    *,
+    files: bool,
+    beside_play: bool = True,
 ) -> None:
     """Copy a campaign's tables into an empty file, with or without its stored files.
 
-    It takes the tables as it finds them, so it serves any format.
+    It takes the tables as it finds them, so it serves any format. A copy that is made
+    `beside_play` goes to the drive bit by bit, so that no move has to wait for all of it.
     """
     with closing(Database(target)) as copy:
         copy.pragmas(
@@ -39,7 +46,7 @@ def copy_tables(
                 flushed = 0
                 for _ in _copy_in_batches(copy, source, files):
                     done = target.stat().st_size
-                    if done - flushed > _FLUSH_EVERY:
+                    if beside_play and done - flushed > _FLUSH_EVERY:
                         hand_to_drive(target)
                         flushed = done
                     if not watch(min(1, done / (size or 1))):
