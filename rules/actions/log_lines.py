@@ -5,12 +5,12 @@ from __future__ import annotations
 from typing import Literal
 
 import msgspec
+from msgspec.structs import replace
 
 from rules.actions.answers import Answer, AnsweredBy
 from rules.actions.requests import Fate, Roll
 from rules.dice import nodes
-from rules.dice.frozen import replace
-from rules.dice.roll import Die, Rolled
+from rules.dice.roll import Rolled
 
 TRAY_LABEL = "roll"
 _DICE_LOGGED = 100
@@ -22,11 +22,21 @@ LineKind = Literal["note", "roll", "result", "summary", "condition", "story"]
 OUTCOMES: tuple[LineKind, ...] = ("result", "summary", "condition")
 
 
+class LoggedDie(msgspec.Struct, frozen=True):
+    """A roll's `Die` as a campaign saves it."""
+
+    sides: int  # 0 for a Fudge die
+    face: int
+    kept: bool = True
+    exploded: bool = False
+    counted: bool = False
+
+
 class Throw(msgspec.Struct, frozen=True):
     """A roll as the players are shown it: dice to draw, and the words that go with them."""
 
     heading: str
-    dice: tuple[Die, ...]
+    dice: tuple[LoggedDie, ...]
     sum: str = ""  # only if they may know its numbers
 
 
@@ -36,7 +46,7 @@ class Line(msgspec.Struct, frozen=True):
     text: str
     kind: LineKind = "note"
     public: str = ""  # what the players may read of it
-    dice: tuple[Die, ...] = ()
+    dice: tuple[LoggedDie, ...] = ()
     # Only a roll's line has these:
     by: AnsweredBy | Literal[""] = ""
     sum: str = ""  # its text for beside its drawn dice, with no notation
@@ -64,7 +74,10 @@ def roll_line(request: Roll, label: str, rolled: Rolled, answer: Answer) -> Line
     heading = request.who.name if request.who and _names_itself(request) else label
     working = rolled.working if request.label == TRAY_LABEL else rolled.told
     text = working if heading == TRAY_LABEL else f"{heading}: {working}"
-    dice = rolled.dice[:_DICE_LOGGED]
+    dice = tuple(
+        LoggedDie(die.sides, die.face, die.kept, die.exploded, die.counted)
+        for die in rolled.dice[:_DICE_LOGGED]
+    )
     summed = rolled.sum()
     throw = None
     is_open = bool(request.who and request.who.open)
@@ -79,7 +92,7 @@ def roll_line(request: Roll, label: str, rolled: Rolled, answer: Answer) -> Line
     return Line(text, "roll", public, dice, answer.by, summed, throw, request.about)
 
 
-def _as_seen(request: Roll, dice: tuple[Die, ...]) -> tuple[Die, ...]:
+def _as_seen(request: Roll, dice: tuple[LoggedDie, ...]) -> tuple[LoggedDie, ...]:
     """Return dice without marks on those that count, where those would tell of a secret number."""
     if request.counts_openly():
         return dice

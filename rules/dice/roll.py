@@ -234,16 +234,16 @@ class Roller(DiceEvaluator):
         dice = self._thrown.get(id(node))
         if dice is None:
             return None
-        faces = [write_face(die) for die in dice[:_FACES_WRITTEN]]
+        faces = [write_face(die.face, die.exploded, die.kept) for die in dice[:_FACES_WRITTEN]]
         if len(dice) > _FACES_WRITTEN:
             faces.append("…")
         return f"{write(node)} [{', '.join(faces)}]"
 
 
-def write_face(die: Die) -> str:
+def write_face(face: int, exploded: bool, kept: bool) -> str:
     """Write a die's face: with ! if it exploded, and in brackets if it was not kept."""
-    face = f"{die.face}!" if die.exploded else str(die.face)
-    return face if die.kept else f"({face})"
+    text = f"{face}!" if exploded else str(face)
+    return text if kept else f"({text})"
 
 
 def _keep(units: list[_Unit], rule: n.Keep) -> tuple[list[_Unit], list[_Unit]]:

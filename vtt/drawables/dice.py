@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from rules.dice.roll import Die
+from rules.actions.log_lines import LoggedDie
 
 
 @dataclass(frozen=True)
@@ -26,5 +26,5 @@ class ThrowView:
     sum: str
 
 
-def die_views(dice: Iterable[Die]) -> tuple[DieView, ...]:
+def die_views(dice: Iterable[LoggedDie]) -> tuple[DieView, ...]:
     return tuple(DieView(die.sides, die.face, die.kept, die.exploded, die.counted) for die in dice)

@@ -6,7 +6,8 @@ from PySide6.QtCore import QPointF, QRect, QRectF, QSizeF, Qt
 from PySide6.QtGui import QFontMetrics, QIcon, QPainter, QPaintEvent, QPixmap
 from PySide6.QtWidgets import QWidget
 
-from rules.dice.roll import Die, write_face
+from rules.actions.log_lines import LoggedDie
+from rules.dice.roll import write_face
 from ui.kit import theme
 from ui.kit.cards import RIGHT, paint_text
 from ui.kit.widgets import tip
@@ -32,7 +33,7 @@ class Faces(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.dice: Sequence[Die] = ()
+        self.dice: Sequence[LoggedDie] = ()
         self.total = ""
         self.sum = ""
         self._stale = False
@@ -40,7 +41,12 @@ class Faces(QWidget):
         self.setAccessibleName("Last roll")
 
     def show_roll(
-        self, dice: Sequence[Die], total: str, working: str, summed: str = "", stale: bool = False
+        self,
+        dice: Sequence[LoggedDie],
+        total: str,
+        working: str,
+        summed: str = "",
+        stale: bool = False,
     ) -> None:
         """Show a roll. `stale` dims it, for when the line above now holds another."""
         self.dice = dice
@@ -48,7 +54,8 @@ class Faces(QWidget):
         self.sum = "" if summed == total else summed
         self._stale = stale
         self.setToolTip(tip(working))
-        self.setAccessibleDescription(f"{', '.join(map(write_face, dice))}; total {total}")
+        faces = ", ".join(write_face(die.face, die.exploded, die.kept) for die in dice)
+        self.setAccessibleDescription(f"{faces}; total {total}")
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
