@@ -9,7 +9,6 @@ from ui.canvas.map_view import MapView
 from ui.kit import mime
 from ui.state.gifts import give_dropped, is_gift
 from ui.state.live_campaign import LiveCampaign
-from vtt.importers.sounds import SOUND_ENDINGS
 from vtt.records.characters import Token
 
 
@@ -33,6 +32,8 @@ class Drops(QObject):
         view.viewport().installEventFilter(self)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        from vtt.importers.sounds import SOUND_ENDINGS
+
         if not isinstance(event, QDropEvent):
             return event.type() == QEvent.Type.DragLeave  # the graphics scene knows of no drag
         data = event.mimeData()

@@ -15,8 +15,6 @@ from ui.state.live_campaign import LiveCampaign
 from vtt.board.art_sizes import named_token_size, without_size
 from vtt.campaign.campaign import Campaign
 from vtt.geometry.grid import Point
-from vtt.importers.art_files import read_art, read_figure
-from vtt.importers.files import read_portrait
 from vtt.media.cutouts import Art
 from vtt.media.portraits import Portrait
 from vtt.operations.cutouts import lay_art
@@ -40,6 +38,8 @@ class PicturePlacer(QObject):
 
     def lay(self, scene_id: int, at: Point, paths: Sequence[Path]) -> None:
         """Lay pictures on a map as one step, and select them. Any that is refused is told of."""
+        from vtt.importers.art_files import read_art
+
         job = Job("Reading pictures")
 
         def read_all(closing: Callable[[], bool]) -> list[Art | Refusal]:
@@ -67,6 +67,7 @@ class PicturePlacer(QObject):
 
     def set_portrait(self, character_id: int, path: Path) -> None:
         """Give a character a portrait, and say whom: a drop may have been meant for the floor."""
+        from vtt.importers.files import read_portrait
 
         def keep(campaign: Campaign, portrait: Portrait) -> None:
             set_portrait(campaign, character_id, portrait)
@@ -76,10 +77,13 @@ class PicturePlacer(QObject):
         self._read(read_portrait, path, lambda portrait: self._live.do(keep, portrait))
 
     def set_figure(self, character_id: int, path: Path) -> None:
+        from vtt.importers.art_files import read_figure
+
         self._read(read_figure, path, lambda both: self._live.do(set_figure, character_id, *both))
 
     def add_tokens(self, scene_id: int, at: Point, thing: Thing | None, paths: list[Path]) -> None:
         """Place a round token for each picture: a new monster's or, given a `thing`, a prop's."""
+        from vtt.importers.files import read_portrait
 
         def place(path: Path, portrait: Portrait) -> None:
             name = name_from(without_size(path.stem), "Token")
@@ -90,6 +94,7 @@ class PicturePlacer(QObject):
 
     def add_figures(self, scene_id: int, at: Point, paths: list[Path]) -> None:
         """Place a new monster for each picture, drawn from above."""
+        from vtt.importers.art_files import read_figure
 
         def place(path: Path, both: tuple[Portrait, bytes]) -> None:
             name = name_from(without_size(path.stem), "Token")

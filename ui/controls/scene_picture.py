@@ -12,10 +12,7 @@ from rules.errors import Cancelled, Refusal
 from ui.kit.progress import Job
 from ui.kit.pump import Pump
 from ui.kit.worker import Worker
-from ui.media.prober import MediaProber
 from ui.state.live_campaign import LiveCampaign
-from vtt.importers.moving_maps import read_map_picture
-from vtt.importers.reading import read_bytes
 from vtt.media.pictures import Picture, Watch, turned_picture
 from vtt.media.stage_picture import stage_picture
 from vtt.media.tiles import build_pyramid, cached_pyramid
@@ -28,6 +25,9 @@ from vtt.records.scenes import Scene
 
 def swap_picture_from(live: LiveCampaign, parent: QWidget, scene_id: int, path: Path) -> None:
     """Put the picture in a file under a scene's walls, or tell the GM why it does not fit."""
+    from ui.media.prober import MediaProber
+    from vtt.importers.moving_maps import read_map_picture
+
     read_stored = live.campaign.files.read_apart
 
     def prepare(scene: Scene, watch: Watch) -> Picture:
@@ -51,6 +51,7 @@ def swap_picture_from(live: LiveCampaign, parent: QWidget, scene_id: int, path: 
 
 def set_stage_picture_from(live: LiveCampaign, parent: QWidget, scene_id: int, path: Path) -> None:
     """Make the picture in a file a stage's, whatever its shape."""
+    from vtt.importers.reading import read_bytes
 
     def prepare(scene: Scene, watch: Watch) -> Picture:
         try:

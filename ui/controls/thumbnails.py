@@ -8,7 +8,6 @@ from PySide6.QtGui import QImage, QPainter, QPixmap
 from rules.errors import Refusal
 from ui.kit import theme
 from ui.kit.fetcher import Fetcher
-from vtt.importers.art_thumbnails import thumbnail_of
 
 _MOST_KEPT = 1000
 
@@ -69,4 +68,6 @@ class Thumbnails(QObject):
 
 
 def _read(path: str) -> QImage:
+    from vtt.importers.art_thumbnails import thumbnail_of
+
     return QImage.fromData(thumbnail_of(path))

@@ -8,9 +8,7 @@ from PySide6.QtCore import QObject, Signal
 
 from rules.errors import Refusal
 from ui.kit.worker import Worker
-from ui.media.animation_decoder import AnimationDecoder
 from ui.media.decoder import DAMAGED_VIDEO, Decoder
-from ui.media.device import MediaDevice
 from ui.media.library import multimedia
 from ui.media.playback import Playback
 from vtt.media.picture_kinds import HEAD, kind_of
@@ -18,6 +16,9 @@ from vtt.media.picture_kinds import HEAD, kind_of
 
 def decoder_of(open_file: Callable[[str], RawIOBase], key: str) -> Decoder:
     """Return the decoder that suits a stored file, or refuse and say what is missing."""
+    from ui.media.animation_decoder import AnimationDecoder
+    from ui.media.device import MediaDevice
+
     file = open_file(key)
     try:
         if kind_of(file.read(HEAD) or b"") != "video":

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QApplication, QMessageBox
 
 from ui.kit.theme import apply_theme
 from ui.startup.error_reports import reporting
+from ui.startup.preloading import preload_when_idle
 from ui.startup.pyside_workaround import shield_overrides
 from ui.window.shell import Shell
 from vtt.campaign.campaign import Campaign
@@ -41,6 +42,7 @@ def run(campaign: Campaign | None, players: bool) -> int:
         for stop in (signal.SIGINT, signal.SIGTERM):  # not at once: it can come amid a step
             signal.signal(stop, lambda *_: QTimer.singleShot(0, app.closeAllWindows))
         _collect_garbage_here(app)
+        preload_when_idle(window)
         return app.exec()
 
 

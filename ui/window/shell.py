@@ -13,12 +13,9 @@ from ui.kit.files import ask_for_campaign
 from ui.kit.widgets import no_mnemonic
 from ui.state.preferences import Preferences
 from ui.window.main_window import MainWindow
-from ui.window.new_campaign import NewCampaign
-from ui.window.restore import RestoreDialog
 from vtt.campaign.campaign import Campaign
 from vtt.disk import folders
 from vtt.records.characters import Character
-from vtt.session.demo import create_demo
 from vtt.session.opening import open_campaign
 from vtt.store.backups import InUse
 from vtt.store.files import free_path
@@ -159,6 +156,8 @@ class Shell(QObject):
         return menu
 
     def _ask_new(self) -> None:
+        from ui.window.new_campaign import NewCampaign
+
         if self.window and self._may_leave():
             dialog = NewCampaign(self.window)
             dialog.created.connect(self._show_new)
@@ -175,6 +174,8 @@ class Shell(QObject):
             self.open(path)
 
     def _ask_restore(self) -> None:
+        from ui.window.restore import RestoreDialog
+
         if self.window and self._may_leave():
             dialog = RestoreDialog(self._failed_path or self.window.live.campaign.path, self.window)
             dialog.restored.connect(self._open_restored)
@@ -191,4 +192,6 @@ class Shell(QObject):
 
 
 def _fresh_demo() -> Campaign:
+    from vtt.session.demo import create_demo
+
     return create_demo(free_path(folders.campaigns(), "Demo"))

@@ -1,21 +1,22 @@
 """Sorting dropped files and folders into what is read in one go: a file, some notes, or a pack."""
 
+from __future__ import annotations
+
 import os
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from rules.errors import Refusal
-from vtt.importers.foundry_packs import scene_files_of
 from vtt.importers.moving_maps import VIDEO_ENDINGS
-from vtt.importers.notes import is_vault
-from vtt.importers.rosters.cells import read_csv
-from vtt.importers.rosters.rows import CellValue, is_filled, text_of
 from vtt.importers.sounds import SOUND_ENDINGS
 from vtt.media.pictures import unwatched
+
+if TYPE_CHECKING:
+    from vtt.importers.rosters.rows import CellValue
 
 NOTE_ENDINGS = (".md", ".markdown", ".txt")
 PICTURE_ENDINGS = (".png", ".jpg", ".jpeg", ".webp", ".avif", ".gif", ".tif", ".tiff")
@@ -88,6 +89,9 @@ def _sources_in_folder(folder: Path) -> list[Source]:
 
 def _walk(top: Path) -> Iterator[Source]:
     """Yield what is in a folder, less litter. Of a module or a vault, only its scenes or notes."""
+    from vtt.importers.foundry_packs import scene_files_of
+    from vtt.importers.notes import is_vault
+
     vaults: list[Path] = []
     for place, folders, names in os.walk(top):
         folder = Path(place)
@@ -116,6 +120,8 @@ def _is_note(path: Path) -> bool:
 
 def _holds_data(path: Path) -> bool:
     """Return whether a text file is JSON or a roster. Notepad and Excel give those this ending."""
+    from vtt.importers.rosters.cells import read_csv
+
     try:
         with path.open("rb") as file:
             start = file.read(_START)
@@ -129,6 +135,8 @@ def _holds_data(path: Path) -> bool:
 
 def _heads_roster(row: Sequence[CellValue]) -> bool:
     """Return whether a row has the heading Name and others, and none that is a table's die."""
+    from vtt.importers.rosters.rows import is_filled, text_of
+
     headings = [text_of(cell).strip().lower() for cell in row if is_filled(cell)]
     return "name" in headings and len(headings) > 1 and not _DIE_HEADING.fullmatch(headings[0])
 

@@ -28,7 +28,6 @@ from vtt.records.characters import Character, Token
 from vtt.records.notes import RollTable
 from vtt.text.names import clean_name, unique, unnumbered
 from vtt.text.note_markup import LINK
-from vtt.text.pasted_tables import lines_of, read_chart
 from vtt.text.treasure import TreasureReader
 
 _MOST_ROLLS = 200
@@ -134,6 +133,8 @@ class _TableRoll:
 
     def draw(self, table: RollTable) -> Action[str]:
         """Return the text of the row that is rolled, or of all the rows of an encounter."""
+        from vtt.text.pasted_tables import lines_of, read_chart
+
         if table.encounter:
             lines = lines_of(table.text)
         else:

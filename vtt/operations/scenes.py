@@ -1,6 +1,9 @@
 """Adding, arranging and deleting scenes, and changing their grids."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
@@ -9,7 +12,6 @@ from rules.numbers import plural
 from vtt.board.reach import free_places
 from vtt.campaign.campaign import Campaign
 from vtt.geometry.grid import Grid
-from vtt.importers.draft import Draft
 from vtt.operations.moving_maps import set_video, store_picture
 from vtt.operations.notes import add_note, pin_note
 from vtt.operations.roll_tables import save_table
@@ -21,6 +23,9 @@ from vtt.records.scenes import Light, Scene, Wall
 from vtt.sight import fog
 from vtt.store.editing import Edit
 from vtt.text.names import clean_name, name_from, unique
+
+if TYPE_CHECKING:
+    from vtt.importers.draft import Draft
 
 _SMALLEST_CELL = 4
 
@@ -121,6 +126,8 @@ def _lights_of(edit: Edit, scene_id: int, draft: Draft) -> Iterator[Light]:
 
 
 def add_blank_scene(campaign: Campaign) -> Scene:
+    from vtt.importers.draft import Draft
+
     return add_scene(campaign, Draft("Blank scene", 3000, 2000, Grid(100)))
 
 

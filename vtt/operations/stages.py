@@ -8,7 +8,6 @@ from rules.errors import Refusal
 from vtt.campaign.campaign import Campaign
 from vtt.geometry.grid import Grid
 from vtt.geometry.stage_places import HEIGHT, WIDTH
-from vtt.importers.draft import Draft
 from vtt.media.pictures import Picture
 from vtt.operations.characters import add_character, set_side
 from vtt.operations.scenes import add_scene
@@ -26,6 +25,8 @@ _GRID = Grid(100, drawn=False)
 
 def add_stage(campaign: Campaign, name: str = _NEW_NAME) -> Scene:
     """Add a stage with the party's heroes on it, and make it the GM's scene."""
+    from vtt.importers.draft import Draft
+
     with campaign.step("Add a stage") as edit:
         scene = add_scene(campaign, Draft(name, WIDTH, HEIGHT, _GRID))
         scene = replace(scene, stage=Stage())

@@ -16,7 +16,7 @@ BLOCK_ID = re.compile(r"(?:^|(?<=[\s|]))\^([A-Za-z0-9-]+)\s*$")
 _LINK = r"\[\[[^\n]{1,200}?\]\](?!\])"
 _DICE_CODE = r"`\s*dice(?:-mod|[-+])?:\s*(?P<code>[^`\n]{1,300})`"
 # What Markdown would damage: a link's brackets, and the * of 2d6*10.
-_VERBATIM = re.compile(rf"{_DICE_CODE}|{_LINK}|{ROLL}(?:\*\d+)?")
+_VERBATIM = rf"{_DICE_CODE}|{_LINK}|{ROLL}(?:\*\d+)?"  # slow to compile, so not at the start
 _HOLDS_PIPES = re.compile(f"{_LINK}|{_DICE_CODE}")
 _STAND_IN = "\ue000"
 _MARKUP = re.compile(r"[*_`<&\\]|\]\(")
@@ -67,7 +67,7 @@ def plain_text(markup: str) -> str:
         kept.append(re.sub(r"\\?\|[^\[\]]*$", "", code) if code else found[0])  # less |options
         return _STAND_IN
 
-    shown = _words_of(_VERBATIM.sub(set_aside, markup))
+    shown = _words_of(re.sub(_VERBATIM, set_aside, markup))
     if shown.count(_STAND_IN) != len(kept):  # one was in a link's address, which is not shown
         return " ".join(_words_of(markup).split())
     in_order = iter(kept)

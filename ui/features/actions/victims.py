@@ -11,7 +11,6 @@ from rules.actions.attempt import Attempt
 from rules.actions.odds import ActionOdds, action_odds
 from rules.numbers import plural, show_chance
 from rules.sheets.sheet import Sheet
-from rules.tactics.fight_reads import fight_reads
 from ui.features.actions.aiming import Aiming
 from ui.kit import theme
 from ui.kit.widgets import Label, column, no_mnemonic, scrolled, tip
@@ -202,6 +201,8 @@ class Victims(QWidget):
 
 def _kind_of(attempt: Attempt, victim: Sheet) -> Hashable:
     """Return what a victim's odds depend on, which the copies of a horde have in common."""
+    from rules.tactics.fight_reads import fight_reads
+
     is_ranging = attempt.action in fight_reads(victim.game.system).ranging
     facts = attempt.facts_about(victim)
     distance = (facts["distance"], attempt.distance) if is_ranging else 0

@@ -9,9 +9,6 @@ from PySide6.QtCore import QObject, QTimer
 from rules.errors import Refusal
 from rules.numbers import plural
 from ui.canvas.gm_canvas import GmCanvas
-from ui.features.exports.paper import usual_paper
-from ui.features.exports.print_map import print_map
-from ui.features.exports.print_sheets import print_sheets, printed_name
 from ui.kit import menus
 from ui.kit.commands import Command, Commands
 from ui.kit.files import ask_where_to_save
@@ -22,8 +19,6 @@ from ui.kit.pump import Pump
 from ui.render.png import export_png
 from ui.state.focus import Focus
 from ui.state.live_campaign import LiveCampaign
-from vtt.exporters import files
-from vtt.exporters.universal import export_universal
 from vtt.queries.characters import library
 from vtt.records.characters import Character
 from vtt.records.scenes import Scene
@@ -145,6 +140,8 @@ class Exporter(QObject):
         return f"{self._live.campaign.settings.name} map" if for_players else self._scene.name
 
     def _export_universal(self, secrets: bool) -> None:
+        from vtt.exporters.universal import export_universal
+
         scene = self._scene
         remarks: list[str] = []
 
@@ -154,10 +151,14 @@ class Exporter(QObject):
         self._save(scene.name, "dd2vtt", write, remarks)
 
     def _export_roster(self, ending: str) -> None:
+        from vtt.exporters import files
+
         campaign = self._live.campaign
         self._save(campaign.settings.name, ending, partial(files.export_roster, campaign))
 
     def _export_log(self, secrets: bool) -> None:
+        from vtt.exporters import files
+
         campaign = self._live.campaign
         self._save(
             campaign.settings.name, "md", partial(files.export_log, campaign, secrets=secrets)
@@ -166,6 +167,8 @@ class Exporter(QObject):
     def _ask_what_and_paper(
         self, title: str, label: str, choices: dict[str, str], then: Callable[[str, str], object]
     ) -> None:
+        from ui.features.exports.paper import usual_paper
+
         what = combo(label, choices)
         paper = combo("Paper", _PAPERS, usual_paper())
 
@@ -182,6 +185,8 @@ class Exporter(QObject):
 
     def _print_map(self, version: str, paper: str) -> None:
         """Ask for a file, and print the scene to it a page at a time while play goes on."""
+        from ui.features.exports.print_map import print_map
+
         scene = self._scene
         live = self._live
         name = self._file_name(for_players=version != "gm")
@@ -211,6 +216,8 @@ class Exporter(QObject):
         live.started.emit(job)
 
     def _ask_to_print_sheets(self) -> None:
+        from ui.features.exports.print_sheets import print_sheets, printed_name
+
         campaign = self._live.campaign
         everyone = library(campaign)
         shown = campaign.maybe(Character, self._focus.character_id)

@@ -12,8 +12,6 @@ from ui.controls.scene_picture import set_stage_picture_from, swap_picture_from
 from ui.kit.widgets import no_mnemonic, passing_menu
 from ui.state.focus import Focus
 from ui.state.live_campaign import LiveCampaign
-from vtt.importers.files import is_picture_file
-from vtt.importers.moving_maps import has_video_start
 from vtt.operations.stages import add_stage
 from vtt.records.characters import Thing, Token
 from vtt.records.scenes import Scene
@@ -35,6 +33,9 @@ class DroppedPictures(QObject):
 
     def _ask(self, paths: list[Path], position: QPointF) -> None:
         """Open the menu. Other files, and pictures dropped where there is no map, are imported."""
+        from vtt.importers.files import is_picture_file
+        from vtt.importers.moving_maps import has_video_start
+
         scene = self._focus.scene
         if scene is None or not all(map(is_picture_file, paths)):
             self.imports_wanted.emit(paths)

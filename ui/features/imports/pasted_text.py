@@ -1,19 +1,21 @@
 """Taking stat blocks that are pasted on the map or on the Library."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from functools import partial
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QPointF
 
 from ui.canvas.gm_canvas import GmCanvas
-from ui.features.imports.report import as_sentence
 from ui.kit.worker import Worker
 from ui.state.focus import Focus
 from ui.state.live_campaign import LiveCampaign
 from vtt.geometry.grid import Point
-from vtt.importers.rosters.reading import Roster
-from vtt.importers.stat_blocks.reading import read_pasted
-from vtt.operations.pasted_characters import paste_characters
+
+if TYPE_CHECKING:
+    from vtt.importers.rosters.reading import Roster
 
 
 class PastedText(QObject):
@@ -28,6 +30,8 @@ class PastedText(QObject):
 
     def take(self, text: str, position: QPointF | None) -> None:
         """Read a text. Its monsters go onto the map too, if there is a position in its viewport."""
+        from vtt.importers.stat_blocks.reading import read_pasted
+
         system = self._live.campaign.game.system
         scene_id = None if position is None else self._focus.scene_id
         near = (0.0, 0.0) if scene_id is None else self._canvas.spot(position)
@@ -38,6 +42,9 @@ class PastedText(QObject):
         self._worker.run(read, partial(self._store, scene_id, near), self._live.refuse)
 
     def _store(self, scene_id: int | None, near: Point, roster: Roster) -> None:
+        from ui.features.imports.report import as_sentence
+        from vtt.operations.pasted_characters import paste_characters
+
         stored = self._live.do(paste_characters, roster, scene_id, near)
         if stored is None:
             return

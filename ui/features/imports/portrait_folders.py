@@ -11,7 +11,6 @@ from PySide6.QtWidgets import QWidget
 
 from rules.errors import Refusal
 from rules.numbers import plural
-from ui.features.imports.portrait_preview import PortraitPreview
 from ui.kit import menus
 from ui.kit.commands import Command, Commands
 from ui.kit.files import ask_for_folder
@@ -19,10 +18,7 @@ from ui.kit.progress import Job
 from ui.kit.worker import Worker
 from ui.state.live_campaign import LiveCampaign
 from vtt.campaign.campaign import Campaign
-from vtt.importers.art_files import read_figure
 from vtt.importers.art_folders import ArtFile, survey
-from vtt.importers.files import read_portrait
-from vtt.importers.portrait_matching import is_portraits, match_portraits
 from vtt.operations.figures import set_figures, store_figure
 from vtt.operations.portraits import set_portraits, store_portrait
 from vtt.queries.characters import library
@@ -65,6 +61,8 @@ class PortraitFolders(QObject):
 
     def take(self, paths: list[Path], surely: bool = False) -> None:
         """Match files in the background, and preview that. `surely` passes over any other files."""
+        from vtt.importers.portrait_matching import is_portraits, match_portraits
+
         names = {each.id: each.name for each in library(self._live.campaign)}
 
         def match(cancelled: Callable[[], bool]) -> _Matched | None:
@@ -84,6 +82,8 @@ class PortraitFolders(QObject):
             self.take([folder], surely=True)
 
     def _preview(self, paths: list[Path], matched: _Matched | None) -> None:
+        from ui.features.imports.portrait_preview import PortraitPreview
+
         if matched is None:
             self.imports_wanted.emit(paths)
             return
@@ -94,6 +94,9 @@ class PortraitFolders(QObject):
         preview.show()
 
     def _give(self, matches: Mapping[ArtFile, int], are_figures: bool) -> None:
+        from vtt.importers.art_files import read_figure
+        from vtt.importers.files import read_portrait
+
         if are_figures:
             self._read_all(matches, _Use("token", read_figure, store_figure, set_figures))
         else:

@@ -9,7 +9,6 @@ from PySide6.QtWidgets import QDockWidget, QWidget
 
 from ui.canvas.drops import files_in
 from ui.kit import mime
-from vtt.importers.files import is_picture_file
 
 
 class WindowDrops(QObject):
@@ -49,6 +48,8 @@ class WindowDrops(QObject):
 
 def _has_a_use(widget: QWidget | None, paths: list[Path]) -> bool:
     """Return whether a widget, or one that it is in, takes these files itself."""
+    from vtt.importers.files import is_picture_file
+
     for each in _and_parents(widget):
         if takes := each.property(mime.TAKES):
             return takes == "files" or all(map(is_picture_file, paths))

@@ -1,6 +1,9 @@
 """The party's chance against those who are ticked in the start-fight list."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Collection
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QHideEvent
@@ -12,9 +15,6 @@ from ui.kit.worker import Worker
 from ui.state.focus import Focus
 from ui.state.live_campaign import LiveCampaign
 from vtt.lab.estimates import Estimator
-from vtt.lab.fates import fates
-from vtt.lab.match import Match
-from vtt.lab.tally import Tally
 from vtt.queries.lineup import (
     match_as_it_stands,
     on_paper_in_words,
@@ -22,6 +22,10 @@ from vtt.queries.lineup import (
     with_doors_opened,
 )
 from vtt.records.characters import Character
+
+if TYPE_CHECKING:
+    from vtt.lab.match import Match
+    from vtt.lab.tally import Tally
 
 _PAUSE = 500  # milliseconds without a change, before fights are played
 FIRST_PAUSE = 2000  # the window is still being drawn, and its map read
@@ -113,6 +117,8 @@ class ChanceLine(Label):
         self.setToolTip(tip(str(refusal)))
 
     def _show(self, match: Match, tally: Tally) -> None:
+        from vtt.lab.fates import fates
+
         if match is not self._match:
             return
         text = f"Party wins {tally.in_words('party')}"

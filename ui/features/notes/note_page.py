@@ -20,7 +20,6 @@ from ui.state.focus import Focus
 from ui.state.live_campaign import LiveCampaign
 from vtt.campaign.campaign import Campaign
 from vtt.campaign.links import Links, Target, linkable
-from vtt.importers.files import read_handout
 from vtt.media.pictures import make_handout
 from vtt.operations import notes
 from vtt.operations.handouts import add_handout
@@ -255,6 +254,8 @@ class NotePage(QWidget):
 
     def _add_picture(self, given: Path | bytes) -> None:
         """Store a picture as a handout, and put it in the note if that is still open."""
+        from vtt.importers.files import read_handout
+
         note = self.note
 
         def read(_: object) -> bytes:

@@ -12,7 +12,6 @@ from rules.errors import Refusal
 from rules.numbers import plural
 from ui.canvas.gm_canvas import GmCanvas
 from ui.controls.placing import NO_MAP, news_of
-from ui.features.notes.table_editor import TableEditor
 from ui.features.notes.table_result import TableResult
 from ui.kit import menus
 from ui.kit.cards import CardList
@@ -26,7 +25,6 @@ from vtt.operations import roll_tables
 from vtt.records.base import Record
 from vtt.records.characters import Character
 from vtt.records.notes import RollTable
-from vtt.text.pasted_tables import lines_of, read_chart
 
 _LONGEST_RESULT = 240
 
@@ -146,6 +144,8 @@ class TablesPane(QWidget):
             self._live.said.emit(news_of(placed))
 
     def _edit(self, record: RollTable | None) -> None:
+        from ui.features.notes.table_editor import TableEditor
+
         if record:
             editor = TableEditor(self._live, record, self)
             editor.saved.connect(self._go_to)
@@ -168,6 +168,8 @@ class TablesPane(QWidget):
 @lru_cache(maxsize=1000)
 def _summary_of(table: RollTable) -> str:
     """Return a line on a table: an encounter's creatures, or its dice, rows and doubts."""
+    from vtt.text.pasted_tables import lines_of, read_chart
+
     if table.encounter:
         return ", ".join(lines_of(table.text)).replace("[[", "").replace("]]", "")
     try:

@@ -17,7 +17,6 @@ from ui.kit.widgets import clear_menu, no_mnemonic, passing_menu
 from ui.kit.worker import Worker
 from ui.state.focus import Focus
 from ui.state.live_campaign import LiveCampaign
-from vtt.importers.files import read_handout
 from vtt.operations.handouts import add_handout, delete_handout
 from vtt.records.base import Record
 from vtt.records.characters import Character
@@ -138,6 +137,7 @@ class Handouts(QObject):
 
     def add_picture(self, path: Path, use: PictureUse) -> None:
         """Read a picture in the background, keep it as a handout, and show it."""
+        from vtt.importers.files import read_handout
 
         def keep(picture: bytes) -> None:
             if handout := self._live.do(add_handout, path.stem, picture):

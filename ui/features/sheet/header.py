@@ -20,7 +20,6 @@ from ui.render.token_art import face_pixmap
 from ui.state.focus import Focus
 from ui.state.gifts import GiftDrops
 from ui.state.live_campaign import LiveCampaign
-from vtt.importers.files import read_portrait
 from vtt.media.portraits import Portrait
 from vtt.operations.characters import rename_character, set_color, set_side
 from vtt.operations.portraits import set_portrait
@@ -122,6 +121,8 @@ class SheetHeader(SheetPart):
 
     def _load_portrait(self, path: Path) -> None:
         """Read a picture in the background, and give it to the character who is shown now."""
+        from vtt.importers.files import read_portrait
+
         whose = self.character_id
 
         def keep(portrait: Portrait) -> None:

@@ -1,8 +1,11 @@
 """Sounds that are dropped on a part of the page: from the library, or as files."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, QObject, QPoint, Qt, Signal
 from PySide6.QtGui import QDropEvent
@@ -12,8 +15,9 @@ from ui.canvas.drops import files_in
 from ui.kit import mime
 from ui.kit.files import ask_for_files
 from ui.workspace.context import Requests
-from vtt.importers.sounds import SOUND_ENDINGS
-from vtt.operations.imports import ImportResult
+
+if TYPE_CHECKING:
+    from vtt.operations.imports import ImportResult
 
 Take = Callable[[list[int]], object]  # is given the ids of sounds or playlists
 
@@ -35,6 +39,8 @@ class Arrivals:
         self._awaited: list[_Awaited] = []
 
     def ask_for_files(self, take: Take | None = None) -> None:
+        from vtt.importers.sounds import SOUND_ENDINGS
+
         kinds = f"Sounds (*{' *'.join(SOUND_ENDINGS)});;All files (*)"
         self.bring_in(ask_for_files(self._window, "Add sounds", kinds), take)
 

@@ -13,13 +13,13 @@ from ui.features.sound.table_sound import TableSound
 from ui.kit.widgets import column
 from ui.workspace.context import FeatureContext
 from ui.workspace.docks import Corner
-from vtt.operations.imports import ImportResult
 from vtt.records.base import Record
 from vtt.records.sounds import Sound
 from vtt.records.soundtrack import Playlist
 
 if TYPE_CHECKING:
     from ui.features.sound.page import SoundPage
+    from vtt.operations.imports import ImportResult
 
 _HEIGHT = 400  # that it takes from the sheet above it, while it is in front
 
