@@ -14,7 +14,7 @@ from ui.render.brightening import gain_for
 from ui.render.cutout_images import CutoutImages
 from ui.render.sketch_tiles import SketchTiles
 from ui.render.tile_cache import TileCache, TileKey, image_of_rgb
-from vtt.media.pictures import PicturePreview, read_picture
+from vtt.media.pictures import Picture, PicturePreview, read_picture
 from vtt.media.tiles import Pyramid, build_pyramid, cached_pyramid, discard_pyramid
 
 _SAMPLE_LEVELS = 7  # below the top, where the whole picture is at most 128 pixels wide
@@ -34,6 +34,7 @@ class MapArt(QObject):
         self._builder = Worker(self)
         self._pyramids: dict[str, Pyramid | None] = {}
         self._previews: dict[str, QImage] = {}
+        self._just_stored: dict[str, bytes] = {}  # one file at the most
         self._rebuilt: set[str] = set()
         self._gains: dict[Pyramid, float] = {}
         self.tiles = TileCache(self)
@@ -44,6 +45,13 @@ class MapArt(QObject):
         self.cutouts = CutoutImages(read_bytes, self)
         self.cutouts.ready.connect(self.ready)
         self.cutouts.failed.connect(self.failed)
+
+    def take_in(self, picture: Picture) -> None:
+        """Take a picture that was just stored and is about to be shown, to save reading it back."""
+        if picture.preview:
+            self.offer(picture.key, picture.preview)
+        is_to_build = picture.key in self._previews and picture.key not in self._pyramids
+        self._just_stored = {picture.key: picture.data} if is_to_build else {}
 
     def offer(self, key: str, preview: PicturePreview) -> None:
         """Take a preview to draw until the picture's tiles are made."""
@@ -82,6 +90,7 @@ class MapArt(QObject):
 
     def build(self, key: str) -> None:
         """Make a picture's preview and tiles in the background."""
+        data = self._just_stored.pop(key, None)
         job = Job("Preparing the map", partial(self.put_off.add, key))
         self.put_off.discard(key)
 
@@ -101,7 +110,7 @@ class MapArt(QObject):
 
         def make_tiles(closing: Callable[[], bool]) -> Pyramid:
             with job.running(closing) as watch:
-                return build_pyramid(key, self._read_bytes(key), watch)
+                return build_pyramid(key, data or self._read_bytes(key), watch)
 
         if key not in self._previews:
             self._builder.run(

@@ -1,6 +1,6 @@
 """Reads a user's file, whatever its ending says: the content decides."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -32,6 +32,7 @@ from vtt.importers.universal import draft_from_universal
 from vtt.media.files import opener_of
 from vtt.media.picture_kinds import kind_of
 from vtt.media.pictures import (
+    Picture,
     Watch,
     is_picture,
     make_handout,
@@ -49,12 +50,17 @@ _START = 256  # bytes; enough to tell a picture by
 
 
 def contents_of(
-    source: Source, game: Game, watch: Watch = unwatched, *, prober: Prober | None = None
+    source: Source,
+    game: Game,
+    watch: Watch = unwatched,
+    *,
+    prober: Prober | None = None,
+    glimpse: Callable[[Picture], object] = lambda picture: None,
 ) -> Iterator[Content | Refusal]:
     """Yield what a source holds, one piece at a time, or refuse it by name and say why.
 
     A refusal that is yielded is about one scene of several, and the rest still follow. Sounds and
-    videos need a `prober`.
+    videos need a `prober`. `glimpse` is given a plain picture as soon as it is decoded.
     """
     try:
         if source.kind == "notes":
@@ -66,7 +72,7 @@ def contents_of(
         elif media := media_file_at(source.path):
             yield _content_of_media(source, media, prober, watch)
         else:
-            yield from _contents_of_file(source.path, game, prober, watch)
+            yield from _contents_of_file(source.path, game, prober, watch, glimpse)
     except Refusal as reason:
         raise not_imported(source.name, reason) from None
 
@@ -98,13 +104,19 @@ def _content_of_media(
 
 
 def _contents_of_file(
-    path: Path, game: Game, prober: Prober | None, watch: Watch
+    path: Path,
+    game: Game,
+    prober: Prober | None,
+    watch: Watch,
+    glimpse: Callable[[Picture], object],
 ) -> Iterator[Content | Refusal]:
     data = read_bytes(path)
     if is_pdf(data):
         yield open_pdf(path.stem, data)
     elif is_picture(data):
-        yield draft_from_picture(path.stem, read_still_or_animation(data, prober, watch))
+        picture = read_still_or_animation(data, prober, watch)
+        glimpse(picture)
+        yield draft_from_picture(path.stem, picture)
     elif is_scrawl_archive(data):
         yield draft_from_dungeon_scrawl(path.stem, data)
     elif data[:4096].lstrip(_BEFORE_JSON).startswith((b"{", b"[")):

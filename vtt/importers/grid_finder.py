@@ -14,6 +14,7 @@ from vtt.geometry.rasters import Floats, Levels, blurred, grown
 _SMALLEST_CELL = 9  # pixels to a cell
 _FEWEST_CELLS = 3  # cells along the shorter side
 _STRONGEST_RIDGE = 5  # grey levels; a wall must count no more than a faint line does
+_BAND = 64  # rows that are worked on at once, to spare memory
 _SHORTLIST = 12  # cell sizes that are tried
 _LEAST_LEAD = 0.2  # of a line's strength, by which every second one must be the stronger
 _FAINTEST_LINE = 0.25  # of the strongest, as `_ridges` compresses them
@@ -125,12 +126,16 @@ def _ridges(grey: Floats) -> Floats:
     running median takes out slow changes. The result is in units of the usual noise, compressed so
     that a few strong lines cannot outweigh many faint ones.
     """
-    inner = grey[:, 2:-2]
-    left, right = grey[:, :-4] - inner, grey[:, 4:] - inner
-    # An edge differs on one side only, and a line on both.
-    dark = np.minimum(np.fmax(np.minimum(left, right), 0), _STRONGEST_RIDGE)
-    light = np.maximum(np.fmin(np.maximum(left, right), 0), -_STRONGEST_RIDGE)
-    profile = np.pad((dark + light).mean(axis=0, dtype=np.float64), 2)
+    total = np.zeros(grey.shape[1] - 4)
+    for top in range(0, len(grey), _BAND):
+        band = np.ascontiguousarray(grey[top : top + _BAND])
+        inner = band[:, 2:-2]
+        left, right = band[:, :-4] - inner, band[:, 4:] - inner
+        # An edge differs on one side only, and a line on both.
+        dark = np.minimum(np.fmax(np.minimum(left, right), 0), _STRONGEST_RIDGE)
+        light = np.maximum(np.fmin(np.maximum(left, right), 0), -_STRONGEST_RIDGE)
+        total += (dark + light).sum(axis=0, dtype=np.float64)
+    profile = np.pad(total / len(grey), 2)
     spread = np.pad(profile, 12, "reflect")
     profile -= np.median(np.lib.stride_tricks.sliding_window_view(spread, 25), axis=1)
     noise = max(float(np.percentile(np.abs(profile), 75)), 0.004)

@@ -86,13 +86,18 @@ def _markings(grey: Floats) -> Iterator[tuple[Floats, int]]:
 
     First come lines, dark or light. Then come edges, for hexes that differ only in colour.
     """
-    padded = np.pad(grey, 3, "edge")
-    around = padded[:-6, 3:-3] + padded[6:, 3:-3] + padded[3:-3, :-6] + padded[3:-3, 6:]
-    yield np.clip(around / 4 - grey, -_STRONGEST_LINE, _STRONGEST_LINE), 1
+    yield _lines(grey), 1
     even = grey[: len(grey) // 2 * 2, : grey.shape[1] // 2 * 2]
     half = (even[::2, ::2] + even[1::2, ::2] + even[::2, 1::2] + even[1::2, 1::2]) / 4
     down, across = np.gradient(half)
     yield np.minimum(np.sqrt(down * down + across * across), _STRONGEST_LINE), 2
+
+
+def _lines(grey: Floats) -> Floats:
+    """Return how much darker each pixel is than those a little way from it."""
+    padded = np.pad(grey, 3, "edge")
+    around = padded[:-6, 3:-3] + padded[6:, 3:-3] + padded[3:-3, :-6] + padded[3:-3, 6:]
+    return np.clip(around / 4 - grey, -_STRONGEST_LINE, _STRONGEST_LINE)
 
 
 def _spectrum(marks: Floats) -> Floats:

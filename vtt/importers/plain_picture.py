@@ -34,7 +34,7 @@ def draft_from_picture(name: str, picture: Picture) -> Draft:
     assert preview is not None
     scale = round(max(picture.width, picture.height) / max(preview.width, preview.height))
     rgb = np.frombuffer(preview.rgb, np.uint8).reshape(preview.height, preview.width, 3)
-    grey = np.dot(rgb, np.full(3, 1 / 3, np.float32))
+    grey = (rgb[..., 0].astype(np.uint16) + rgb[..., 1] + rgb[..., 2]) / np.float32(3)
     hint = _cell_in_name(name, picture)
     squares = find_grid(grey, [hint / scale] if hint else [])
     hexes = find_hexes(grey)

@@ -8,6 +8,7 @@ from PySide6.QtGui import QCursor
 
 from ui.canvas.gm_canvas import GmCanvas
 from ui.controls.placing import how_to_uncover
+from ui.features.imports.arriving_map import ArrivingMap
 from ui.features.imports.copy_dialog import CopyDialog
 from ui.features.imports.queue import ImportQueue
 from ui.features.imports.report import ImportReport, as_sentence
@@ -20,7 +21,6 @@ from ui.state.live_campaign import LiveCampaign
 from vtt.importers.moving_maps import VIDEO_ENDINGS
 from vtt.importers.sounds import SOUND_ENDINGS
 from vtt.importers.sources import NOTE_ENDINGS, PICTURE_ENDINGS, sources_in
-from vtt.media.pictures import Picture
 from vtt.operations.imports import ImportResult
 
 _MAP_ENDINGS = (".dd2vtt", ".uvtt", ".df2vtt", ".ds", ".db", ".json", ".pdf")
@@ -55,7 +55,10 @@ class Importer(QObject):
         self._queue = ImportQueue(live, focus, canvas)
         self._queue.finished.connect(self._tell)
         self._queue.finished.connect(self.finished)
-        self._queue.last_picture_stored.connect(self._offer_preview)
+        self._queue.last_picture_stored.connect(canvas.backdrop.art.take_in)
+        arriving = ArrivingMap(canvas)
+        self._queue.last_picture_read.connect(arriving.display)
+        self._queue.turned_away.connect(arriving.put_away)
         art = canvas.backdrop.art
         commands.add(
             Command(
@@ -90,10 +93,6 @@ class Importer(QObject):
             menu.popup(QCursor.pos())
         else:
             self._queue.add(self._live.do(lambda _: sources_in(paths)) or [])
-
-    def _offer_preview(self, picture: Picture) -> None:
-        if picture.preview:
-            self._canvas.backdrop.art.offer(picture.key, picture.preview)
 
     def _tell(self, results: list[ImportResult]) -> None:
         """Show the last scene or else the first note that came in, and tell how all fared."""

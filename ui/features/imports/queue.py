@@ -49,7 +49,10 @@ class ImportQueue(QObject):
     """
 
     finished = Signal(list)  # the `ImportResult` of each piece
+    last_picture_read = Signal(Picture)  # it has yet to get a grid, and to be stored
     last_picture_stored = Signal(Picture)
+    turned_away = Signal()  # from that picture: it is in, or has failed, or more files have come
+    _picture_read = Signal(Picture)  # on the worker's thread
 
     def __init__(self, live: LiveCampaign, focus: Focus, parent: QWidget) -> None:
         super().__init__(parent)
@@ -66,13 +69,16 @@ class ImportQueue(QObject):
         self._job: Job | None = None
         self._done = 0  # tasks of this job
         self._pump.drained.connect(self._go_on)
+        self._picture_read.connect(self._tell_if_last)
 
     def add(self, sources: list[Source]) -> None:
         """Queue sources that were chosen together, and start on them unless others are."""
         campaign = self._live.campaign
         batch = Batch(campaign, sources)
+        read = partial(contents_of, prober=self._prober, glimpse=self._picture_read.emit)
+        self.turned_away.emit()
         for source in sources:
-            start = partial(contents_of, source, campaign.game, prober=self._prober)
+            start = partial(read, source, campaign.game)
             self._tasks.append(_Task(batch, source, start))
         self._start()
 
@@ -110,6 +116,10 @@ class ImportQueue(QObject):
             return next(task.pieces, None)
         except Cancelled:
             return None
+
+    def _tell_if_last(self, picture: Picture) -> None:
+        if len(self._tasks) == 1 and not self._questions:
+            self.last_picture_read.emit(picture)
 
     def _take(self, task: _Task, piece: _Piece | None) -> None:
         job = self._job
@@ -162,6 +172,7 @@ class ImportQueue(QObject):
             self._questions.clear()
         job.over = True
         self._job = None
+        self.turned_away.emit()
         self._ask_or_finish()
 
     def _ask_or_finish(self) -> None:

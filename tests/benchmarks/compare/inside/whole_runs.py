@@ -15,7 +15,10 @@ from tests.benchmarks.compare.inside.stopwatch import Stopwatch
 
 
 class Film:
-    """Keeps the middle of the GM's map at each paint, to find when the map first showed."""
+    """Keeps the middle of the GM's map at each paint, to find when the map first showed.
+
+    It is a share of the view, since a framed map shrinks with that when a tool's bar comes.
+    """
 
     def __init__(self, parts):
         self._parts = parts
@@ -24,9 +27,10 @@ class Film:
     def take_frame(self, lap):
         window = self._parts.window
         viewport = self._parts.canvas.viewport()
-        middle = QRect(0, 0, 400, 400)
+        side = round(0.4 * min(viewport.width(), viewport.height()))
+        middle = QRect(0, 0, side, side)
         middle.moveCenter(viewport.mapTo(window, viewport.rect().center()))
-        image = window.backingStore().paintDevice().copy(middle)
+        image = window.backingStore().paintDevice().copy(middle).scaled(400, 400)
         if not self._frames or image != self._frames[-1][1]:
             self._frames.append((lap.painted, image))
 
@@ -36,8 +40,11 @@ class Film:
 
         from tests.benchmarks.compare.inside.screens import pixels
 
+        # The cyan lines of a grid that is being fitted are no part of the picture.
+        is_picture = (pixels(self._frames[-1][1])[..., :3] != (255, 255, 0)).any(axis=2)
+
         def brightness(image):
-            return pixels(image).mean(axis=2).ravel()
+            return pixels(image).mean(axis=2)[is_picture]
 
         last = brightness(self._frames[-1][1])
         assert last.std() > 1, "no map is shown"
