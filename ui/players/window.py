@@ -29,6 +29,7 @@ class PlayersWindow(QWidget):
     def __init__(self, art: MapArt) -> None:
         super().__init__()
         self.lens = Lens()
+        self._to_window = QTransform()  # from the picture
         self.picture = PlayersScreen(art, self)
         self.handles = CornerHandles(self)
         self.handles.hide()
@@ -50,6 +51,8 @@ class PlayersWindow(QWidget):
     def set_lens(self, lens: Lens, pattern: bool) -> None:
         """Apply a lens, and show the test pattern or the picture."""
         self.lens = lens
+        shrink = 1 / self.devicePixelRatioF()
+        self._to_window = lens.transform(self.pixels) * QTransform.fromScale(shrink, shrink)
         size = lens.picture_size(self.pixels)
         self.picture.resize(size, lens.cell)
         self._pattern = draw_pattern(size, lens) if pattern else None
@@ -64,7 +67,7 @@ class PlayersWindow(QWidget):
         return self._pattern or self.picture.image()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        to_window = self._to_window()
+        to_window = self._to_window
         keystone = self.lens.corners != SQUARE
         back = to_window.inverted()[0]
         image = self.image()
@@ -103,9 +106,5 @@ class PlayersWindow(QWidget):
         super().closeEvent(event)
         self.closed.emit()
 
-    def _to_window(self) -> QTransform:
-        shrink = 1 / self.devicePixelRatioF()
-        return self.lens.transform(self.pixels) * QTransform.fromScale(shrink, shrink)
-
     def _repaint_part(self, part: QRect) -> None:
-        self.update(self._to_window().mapRect(QRectF(part)).toAlignedRect().adjusted(-2, -2, 2, 2))
+        self.update(self._to_window.mapRect(QRectF(part)).toAlignedRect().adjusted(-2, -2, 2, 2))

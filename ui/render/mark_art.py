@@ -2,14 +2,17 @@
 
 import math
 from collections.abc import Callable
+from functools import lru_cache
+from typing import NamedTuple
 
-from PySide6.QtCore import QLineF, QPointF, QRectF, QSize, Qt
+from PySide6.QtCore import QLineF, QPointF, QRect, QRectF, QSize, Qt
 from PySide6.QtGui import (
     QColor,
     QFontMetricsF,
     QPainter,
     QPainterPath,
     QPen,
+    QPixmap,
     QPolygonF,
     QRegion,
     QTransform,
@@ -17,6 +20,7 @@ from PySide6.QtGui import (
 
 from ui.kit import theme
 from ui.render.cell_outline import region_path
+from ui.render.kept_pixmaps import kept
 from vtt.drawables.players import PlayersMark
 from vtt.drawables.values import Mark
 from vtt.geometry.areas import CONE
@@ -27,28 +31,36 @@ _AREAS = ("circle", "cone", "line", "box")
 AnyMark = Mark | PlayersMark
 
 
+class _Paths(NamedTuple):
+    """A mark on the screen. A drag's frame asks for it several times, so the last are kept."""
+
+    shape: QPainterPath
+    cells: QPainterPath
+    cut_shape: QPainterPath  # what walls leave of it
+    box: QRectF
+
+
 def mark_box(mark: AnyMark, to_screen: QTransform, unit: float, room: QSize) -> QRectF:
     """Return a box around all that a mark paints. `unit` is the height of its text."""
     pad = unit * (_PING + 1 if mark.kind == "ping" else 1)
-    box = _shape(mark, to_screen).boundingRect() | _cells(mark, to_screen).boundingRect()
-    box |= _cut_shape(mark, to_screen).boundingRect()
-    box.adjust(-pad, -pad, pad, pad)
-    if _text(mark):
-        box |= _plate(mark, to_screen, unit, room).adjusted(-2, -2, 2, 2)
+    box = _paths(mark, to_screen).box.adjusted(-pad, -pad, pad, pad)
+    if text := _text(mark):
+        box |= _plate(text, to_screen.map(*mark.end), unit, room).adjusted(-2, -2, 2, 2)
     return box
 
 
 def paint_wash(painter: QPainter, mark: AnyMark, to_screen: QTransform) -> None:
     """Tint the ground that a mark covers, with an untransformed painter. It goes under tokens."""
+    if not (mark.kind in _AREAS or _cells_of(mark)):
+        return
+    paths = _paths(mark, to_screen)
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     fill = QColor(_color(mark))
     fill.setAlpha(85)
-    painter.fillPath(_cells(mark, to_screen), fill)
+    painter.fillPath(paths.cells, fill)
     if mark.kind in _AREAS:
         fill.setAlpha(20 if _cells_of(mark) else 70 if mark.fill else 55)
-        painter.fillPath(
-            _cut_shape(mark, to_screen) if mark.fill else _shape(mark, to_screen), fill
-        )
+        painter.fillPath(paths.cut_shape if mark.fill else paths.shape, fill)
 
 
 def paint_mark(
@@ -88,14 +100,22 @@ def paint_mark(
         _paint_shape(painter, mark, to_screen, unit, QPen(color, unit / 6, line))
     painter.restore()
     if text := _text(mark):
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        plate = _plate(mark, to_screen, unit, room)
-        painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(QColor(16, 18, 22, 230))
-        painter.drawRoundedRect(plate, unit / 3, unit / 3)
-        painter.setFont(theme.font(unit, bold=True))
-        painter.setPen(QColor(theme.TEXT))
-        painter.drawText(plate, Qt.AlignmentFlag.AlignCenter, text)
+        plate = _plate(text, to_screen.map(*mark.end), unit, room)
+        pixmap = _plate_pixmap(text, unit, painter.device().devicePixelRatioF())
+        painter.drawPixmap(plate.topLeft().toPoint(), pixmap)
+
+
+def _paths(mark: AnyMark, to_screen: QTransform) -> _Paths:
+    return _kept_paths(mark, QTransform(to_screen))  # a key must not change
+
+
+@lru_cache(maxsize=16)
+def _kept_paths(mark: AnyMark, to_screen: QTransform) -> _Paths:
+    shape = _shape(mark, to_screen)
+    cells = _cells(mark, to_screen)
+    cut_shape = _cut_shape(mark, to_screen)
+    box = shape.boundingRect() | cells.boundingRect() | cut_shape.boundingRect()
+    return _Paths(shape, cells, cut_shape, box)
 
 
 def _keep_off(painter: QPainter, plates: list[QRectF], room: QSize) -> None:
@@ -110,7 +130,7 @@ def _paint_shape(
     painter: QPainter, mark: AnyMark, to_screen: QTransform, unit: float, pen: QPen
 ) -> None:
     """Draw a ruler, a path or an area: its line, and a dot at each of its points."""
-    shape = _shape(mark, to_screen)
+    shape = _paths(mark, to_screen).shape
     painter.strokePath(shape, QPen(QColor(0, 0, 0, 130), unit / 6 + 2))
     painter.strokePath(shape, pen)
     painter.setPen(Qt.PenStyle.NoPen)
@@ -123,8 +143,8 @@ def _paint_cut_shape(painter: QPainter, mark: AnyMark, to_screen: QTransform, pe
     """Draw what walls leave of an action's shape, and faintly the whole of it."""
     faint = pen.color()
     faint.setAlpha(110)
-    painter.strokePath(_shape(mark, to_screen), QPen(faint, pen.widthF() / 2))
-    cut = _cut_shape(mark, to_screen)
+    shape, _, cut, _ = _paths(mark, to_screen)
+    painter.strokePath(shape, QPen(faint, pen.widthF() / 2))
     pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
     dark = QPen(QColor(0, 0, 0, 130), pen.widthF() + 2, j=Qt.PenJoinStyle.RoundJoin)
     painter.strokePath(cut, dark)
@@ -169,13 +189,35 @@ def _cells_of(mark: AnyMark) -> tuple[Point, ...]:
     return mark.fill.cells if mark.fill else mark.cells
 
 
-def _plate(mark: AnyMark, to_screen: QTransform, unit: float, room: QSize) -> QRectF:
+def _plate(text: str, end: Point, unit: float, room: QSize) -> QRectF:
     """Return the place of a mark's words: by its end, but kept on the screen."""
-    width = QFontMetricsF(theme.font(unit, bold=True)).horizontalAdvance(_text(mark)) + unit
-    end = to_screen.map(QPointF(*mark.end))
-    left = max(2, min(end.x() + unit, room.width() - width - 2))
-    top = max(2, min(end.y() - 2.6 * unit, room.height() - 1.6 * unit - 2))
-    return QRectF(left, top, width, 1.6 * unit)
+    width, height = _plate_size(text, unit)
+    left = max(2, min(end[0] + unit, room.width() - width - 2))
+    top = max(2, min(end[1] - 2.6 * unit, room.height() - height - 2))
+    return QRectF(left, top, width, height)
+
+
+@lru_cache(maxsize=64)
+def _plate_size(text: str, unit: float) -> tuple[int, int]:
+    width = QFontMetricsF(theme.font(unit, bold=True)).horizontalAdvance(text)
+    return round(width + unit), round(1.6 * unit)
+
+
+@kept(megabytes=2)
+def _plate_pixmap(text: str, unit: float, ratio: float) -> QPixmap:
+    plate = QRect(0, 0, *_plate_size(text, unit))
+    pixmap = QPixmap(plate.size() * ratio)
+    pixmap.setDevicePixelRatio(ratio)
+    pixmap.fill(Qt.GlobalColor.transparent)
+    with QPainter(pixmap) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(QColor(16, 18, 22, 230))
+        painter.drawRoundedRect(plate, unit / 3, unit / 3)
+        painter.setFont(theme.font(unit, bold=True))
+        painter.setPen(QColor(theme.TEXT))
+        painter.drawText(plate, Qt.AlignmentFlag.AlignCenter, text)
+    return pixmap
 
 
 def _shape(mark: AnyMark, to_screen: QTransform) -> QPainterPath:

@@ -46,12 +46,12 @@ def precedence(piece: TokenView, selected: bool) -> int:
 @lru_cache(maxsize=8192)
 def plate_for(text: str, size: int, acting: bool) -> Plate:
     """Measure a name. A very long one is cut short, or wrapped for one who is acting."""
-    _, metrics = _type(size, acting)
+    _, metrics, line_height = _type(size, acting)
     margins = 2 * _padding(size)
     most = WIDEST * size - margins
     width = metrics.horizontalAdvance(text)
     if width <= most:
-        return Plate(text, _ONE_LINE, width + margins, metrics.height() + 2)
+        return Plate(text, _ONE_LINE, width + margins, line_height + 2)
     if not acting:
         text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, most)
     room = QRect(0, 0, most, 0)
@@ -95,6 +95,8 @@ def _padding(size: int) -> int:
 
 
 @lru_cache(maxsize=64)
-def _type(size: int, bold: bool) -> tuple[QFont, QFontMetrics]:
+def _type(size: int, bold: bool) -> tuple[QFont, QFontMetrics, int]:
+    """Return a font, its metrics, and the height of a line."""
     font = theme.font(size, bold)
-    return font, QFontMetrics(font)
+    metrics = QFontMetrics(font)
+    return font, metrics, metrics.boundingRect(QRect(), _ONE_LINE, "x").height()

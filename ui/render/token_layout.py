@@ -52,12 +52,15 @@ class TokenLayout:
             self._lone = lone_names(each.look.name for each in others.values())
         for key, piece in (others | due).items():
             standing = self._standing(piece, key in selected)
-            before = self.sprites.get(key)
-            if before and key not in due and before.standing == standing:
+            sprite = self.sprites.get(key)
+            if sprite and key not in due and sprite.standing == standing:
                 continue
-            sprite = self.sprites[key] = TokenSprite(piece, standing, self._sizing)
+            if sprite:
+                spoiled.append(sprite.bounds)
+            if not (sprite and sprite.standing == standing and sprite.follow(piece)):
+                sprite = self.sprites[key] = TokenSprite(piece, standing, self._sizing)
             self.places.put(key, sprite.wanted)
-            spoiled += [before.bounds, sprite.bounds] if before else [sprite.bounds]
+            spoiled.append(sprite.bounds)
         return spoiled + self._settle()
 
     def keep_clear(self, clear: Box) -> list[Box]:
@@ -94,7 +97,10 @@ class TokenLayout:
     def _count(self, piece: TokenView, step: int) -> None:
         """Count a token in, or out, among the standing or the fallen."""
         if not piece.look.out:
-            self._standers[self._cell_of(piece)] += step
+            cell = self._cell_of(piece)
+            self._standers[cell] += step
+            if not self._standers[cell]:
+                del self._standers[cell]
         elif step > 0:
             self._fallen[piece.id] = piece
         else:

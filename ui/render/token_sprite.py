@@ -101,6 +101,15 @@ class TokenSprite:
         at = x * zoom, y * zoom
         return Wanted(at, self._reach, self._rank, width, height, self.piece.acting)
 
+    def follow(self, piece: TokenView) -> bool:
+        """Take on a piece that differs from its own in nothing but its place, or return False."""
+        if vars(self.piece) | {"at": piece.at} != vars(piece):
+            return False
+        self.piece = piece
+        self._line = None
+        self.show_at(piece.at)
+        return True
+
     def show_at(self, at: Point) -> None:
         """Have it painted there, which need not be where it stands."""
         self.at = x, y = at

@@ -1,6 +1,7 @@
 """What the table sees, as a frame on the GM's map. Its tab moves it and its corner sizes it."""
 
 from dataclasses import dataclass
+from functools import cache
 
 from PySide6.QtCore import QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPen
@@ -38,8 +39,7 @@ class FrameHandle(Tool):
         room = self._canvas.viewport().rect()
         if frame is None or not frame.intersects(room):
             return None
-        words = QFontMetrics(theme.font(11, bold=True)).boundingRect(self._label)
-        tab = words.adjusted(-8, -3, 8, 3)
+        tab = _box_of(self._label).adjusted(-8, -3, 8, 3)
         tab.moveBottomLeft(frame.intersected(room).bottomLeft())
         return tab
 
@@ -82,7 +82,9 @@ class FrameHandle(Tool):
         if (frame := self._on_screen()) is None:
             return
         color = QColor(theme.SIDES["party"])
+        painter.save()
         painter.resetTransform()
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)  # its lines are upright
         painter.setPen(QPen(color, 2, Qt.PenStyle.DashLine))
         painter.setBrush(Qt.BrushStyle.NoBrush)
         painter.drawRect(frame)
@@ -93,6 +95,7 @@ class FrameHandle(Tool):
             painter.setFont(theme.font(11, bold=True))
             painter.setPen(QColor(theme.INK))
             painter.drawText(tab, Qt.AlignmentFlag.AlignCenter, self._label)
+        painter.restore()
 
     @property
     def _label(self) -> str:
@@ -111,3 +114,8 @@ class FrameHandle(Tool):
             self._frame = frame
             self._drawn_label = self._label
             self._canvas.viewport().update()
+
+
+@cache
+def _box_of(label: str) -> QRect:
+    return QFontMetrics(theme.font(11, bold=True)).boundingRect(label)
