@@ -45,7 +45,7 @@ def mark_box(mark: AnyMark, to_screen: QTransform, unit: float, room: QSize) -> 
     pad = unit * (_PING + 1 if mark.kind == "ping" else 1)
     box = _paths(mark, to_screen).box.adjusted(-pad, -pad, pad, pad)
     if text := _text(mark):
-        box |= _plate(text, to_screen.map(*mark.end), unit, room).adjusted(-2, -2, 2, 2)
+        box |= _plate(text, to_screen.map(QPointF(*mark.end)), unit, room).adjusted(-2, -2, 2, 2)
     return box
 
 
@@ -100,7 +100,7 @@ def paint_mark(
         _paint_shape(painter, mark, to_screen, unit, QPen(color, unit / 6, line))
     painter.restore()
     if text := _text(mark):
-        plate = _plate(text, to_screen.map(*mark.end), unit, room)
+        plate = _plate(text, to_screen.map(QPointF(*mark.end)), unit, room)
         pixmap = _plate_pixmap(text, unit, painter.device().devicePixelRatioF())
         painter.drawPixmap(plate.topLeft().toPoint(), pixmap)
 
@@ -189,11 +189,11 @@ def _cells_of(mark: AnyMark) -> tuple[Point, ...]:
     return mark.fill.cells if mark.fill else mark.cells
 
 
-def _plate(text: str, end: Point, unit: float, room: QSize) -> QRectF:
+def _plate(text: str, end: QPointF, unit: float, room: QSize) -> QRectF:
     """Return the place of a mark's words: by its end, but kept on the screen."""
     width, height = _plate_size(text, unit)
-    left = max(2, min(end[0] + unit, room.width() - width - 2))
-    top = max(2, min(end[1] - 2.6 * unit, room.height() - height - 2))
+    left = max(2, min(end.x() + unit, room.width() - width - 2))
+    top = max(2, min(end.y() - 2.6 * unit, room.height() - height - 2))
     return QRectF(left, top, width, height)
 
 
