@@ -1,6 +1,6 @@
 """An icon that is one character of the icon font, and so is sharp at any size."""
 
-from functools import cache
+from functools import cache, lru_cache
 
 from PySide6.QtCore import QPoint, QRect, QSize, Qt
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QIcon, QIconEngine, QPainter, QPixmap
@@ -16,6 +16,28 @@ def _family() -> str:
     return QFontDatabase.applicationFontFamilies(font)[0]
 
 
+def _paint_glyph(painter: QPainter, rect: QRect, character: str, color: str) -> None:
+    font = QFont(_family())
+    font.setPixelSize(max(1, round(_FILL * rect.height())))
+    painter.save()
+    painter.setOpacity(1)
+    painter.setPen(QColor(color))
+    painter.setFont(font)
+    painter.drawText(rect, Qt.AlignmentFlag.AlignCenter, character)
+    painter.restore()
+
+
+@lru_cache(maxsize=256)
+def _pixmap(character: str, color: str, width: int, height: int) -> QPixmap:
+    """Return a character alone. Buttons that lie over the map ask for theirs at each frame."""
+    pixmap = QPixmap(width, height)
+    pixmap.fill(Qt.GlobalColor.transparent)
+    if not pixmap.isNull():
+        with QPainter(pixmap) as painter:
+            _paint_glyph(painter, QRect(QPoint(), pixmap.size()), character, color)
+    return pixmap
+
+
 class GlyphEngine(QIconEngine):
     """Draws a character in one colour as a rule, one on a lit ground, and one when disabled."""
 
@@ -27,22 +49,10 @@ class GlyphEngine(QIconEngine):
         self._disabled = disabled
 
     def paint(self, painter: QPainter, rect: QRect, mode: QIcon.Mode, state: QIcon.State) -> None:
-        font = QFont(_family())
-        font.setPixelSize(max(1, round(_FILL * rect.height())))
-        painter.save()
-        painter.setOpacity(1)
-        painter.setPen(QColor(self._color(mode, state)))
-        painter.setFont(font)
-        painter.drawText(rect, Qt.AlignmentFlag.AlignCenter, self._character)
-        painter.restore()
+        _paint_glyph(painter, rect, self._character, self._color(mode, state))
 
     def pixmap(self, size: QSize, mode: QIcon.Mode, state: QIcon.State) -> QPixmap:
-        pixmap = QPixmap(size)
-        pixmap.fill(Qt.GlobalColor.transparent)
-        if not pixmap.isNull():
-            with QPainter(pixmap) as painter:
-                self.paint(painter, QRect(QPoint(), size), mode, state)
-        return pixmap
+        return _pixmap(self._character, self._color(mode, state), size.width(), size.height())
 
     def _color(self, mode: QIcon.Mode, state: QIcon.State) -> str:
         if mode == QIcon.Mode.Disabled:
