@@ -64,6 +64,10 @@ class Channel:
         return feed.is_complete and feed.waiting <= frames_in(self._fade)
 
     @property
+    def _has_its_turn(self) -> bool:
+        return self.is_wanted and not self.voice.waits
+
+    @property
     def _fade(self) -> float:
         """The seconds of its fade, which in a short track is at most half of it."""
         if self.voice.loops or not self.feed.is_complete:
@@ -76,19 +80,23 @@ class Channel:
         self._muffling = _Glide(self.voice.muffling)
         self._muffler.muffling = self.voice.muffling
         self._running = float(not self.voice.paused)
+        if self.voice.waits:
+            self._presence = 0.0
         self._gain = 0.0
 
     def next_block(self, loudness: float) -> Samples | None:
         """Return its next block at the loudness of its kind, or None if that is silent."""
         is_behind = self.feed.waiting < BLOCK and not self.feed.is_complete  # its decoder
-        if is_behind or (self.voice.paused and self._running == 0):
-            if not self.is_wanted:
+        is_paused = self.voice.paused and self._running == 0
+        is_waiting = self.voice.waits and self._presence == 0
+        if is_behind or is_paused or is_waiting:
+            if not self._has_its_turn:
                 self._presence = 0.0
             if self.feed.taken:
                 self._gain = 0.0
             return None
         step = _BLOCK_SECONDS / max(self._fade, _BLOCK_SECONDS)
-        self._presence = _nearer(self._presence, float(self.is_wanted), step)
+        self._presence = _nearer(self._presence, float(self._has_its_turn), step)
         self._running = _nearer(self._running, not self.voice.paused, _BLOCK_SECONDS / _PAUSING)
         volume = self._volume.towards(self.voice.volume) * self._running
         gain = math.sin(self._presence * math.pi / 2) * volume * loudness

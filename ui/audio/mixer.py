@@ -99,7 +99,7 @@ class Mixer:
         self._limiter = Limiter()
 
     def _can_be_heard(self, voice: Voice) -> bool:
-        return voice.volume * self._gains[voice.kind] > 0 and not voice.paused
+        return voice.volume * self._gains[voice.kind] > 0 and not (voice.paused or voice.waits)
 
     def _follow(self, voices: tuple[Voice, ...]) -> None:
         """Take a new set. A voice that comes back while it fades out plays on from there."""

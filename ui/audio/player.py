@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import numpy as np
 from numpy.typing import NDArray
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from ui.audio import messages
 from ui.audio.file_service import OpenFile
@@ -15,6 +15,9 @@ from ui.audio.settings import SoundSettings
 from vtt.drawables.sounds import VOICE_KINDS, Voice, VoiceKind
 
 _MOST_RESTARTS = 3
+# Milliseconds between looks for a sound server that has gone, which double each time.
+_FIRST_LOOK = 2000
+_LONGEST_LOOK = 30_000
 
 
 class SoundPlayer(QObject):
@@ -46,7 +49,11 @@ class SoundPlayer(QObject):
         self._progress: dict[str, Progress] = {}
         self._process: SoundProcess | None = None
         self._restarts = 0
+        self._latest_news = ""
         self._is_closed = False
+        self._has_lost_server = False
+        self._look_again = QTimer(self, singleShot=True)
+        self._look_again.timeout.connect(self._look_for_server)
         self._reported.connect(self._take_report, Qt.ConnectionType.QueuedConnection)
 
     def play(self, voices: Iterable[Voice]) -> None:
@@ -126,6 +133,7 @@ class SoundPlayer(QObject):
     def close(self) -> None:
         """Stop all sound for good. No stored file is read once this has returned."""
         self._is_closed = True
+        self._look_again.stop()
         self._settings.save()
         self._end_process()
 
@@ -173,7 +181,10 @@ class SoundPlayer(QObject):
                 self.devices = present
                 self.used_device = used
                 self.devices_changed.emit()
-            case messages.News(text):
+                if self._has_lost_server:
+                    self._follow_search()
+            case messages.News(text) if text != self._latest_news or not self._has_lost_server:
+                self._latest_news = text
                 self.news.emit(text)
             case messages.Stopped(reason):
                 self._restart(reason)
@@ -186,4 +197,23 @@ class SoundPlayer(QObject):
             self._is_closed = True
             self.news.emit(reason or "Sound keeps stopping. Open the campaign again to try anew.")
         else:
+            self._has_lost_server |= bool(self.devices)  # until the new process finds a device
+            self._latest_news = ""
+            self._look_again.setInterval(_FIRST_LOOK)
             self._start_if_wanted()
+
+    def _follow_search(self) -> None:
+        """End the search for the system's sound server if there is a device, or else go on."""
+        if self.used_device:
+            self._has_lost_server = False
+            self._look_again.stop()
+            if self._latest_news:
+                self.news.emit(f"Sound plays on {self.used_device.name}.")
+        elif not self._look_again.isActive():
+            self._look_again.start()
+
+    def _look_for_server(self) -> None:
+        """Try with a new process: Qt ends one whose server stops, and connects only once."""
+        self._look_again.setInterval(min(2 * self._look_again.interval(), _LONGEST_LOOK))
+        self._end_process()
+        self.prepare()

@@ -45,6 +45,7 @@ class Commands(QObject):
 
     def add(self, *commands: Command) -> None:
         for command in commands:
+            assert command.id not in self._all, f"two commands have the id {command.id}"
             action = self._make_action(command)
             (command.within or self._window).addAction(action)
             self._all[command.id] = command, action

@@ -23,8 +23,7 @@ _ON_LINUX = {
     "libgssapi_krb5.so.2": ("libgssapi-krb5-2", "krb5-libs"),
 }
 _FFMPEG_CORE = re.compile(r"libavutil\.so\.\d+|libavutil\.\d+\.dylib|avutil-\d+\.dll")
-# What matters arrives as an error. Some of Qt's remarks on damaged files have no category.
-_QUIET_QT = "qt.multimedia.*=false\ndefault.warning=false"
+_QUIET_QT = "qt.multimedia.*=false"  # what matters arrives as an error
 _QUIET = -8  # FFmpeg's AV_LOG_QUIET
 
 

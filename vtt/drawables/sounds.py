@@ -22,3 +22,4 @@ class Voice:
     loops: bool = True
     fade: float = 2.0  # the seconds in which it comes, and goes
     paused: bool = False  # it is silent, and keeps its place
+    waits: bool = False  # other music has its turn: it fades out, and then keeps its place

@@ -28,6 +28,9 @@ _MP3_COUNT = re.compile(rb"\0*.{4,40}(Xing|Info|VBRI)", re.DOTALL)  # in its fir
 _LOCKED_TRACK = re.compile(rb"stsd\0{7}.{5}(drms|drmi|enca|encv|aavd)", re.DOTALL)
 _UNKNOWN_LENGTH = 0x7FFF0000  # and more, in a WAV that was written to a pipe
 _OGG_HEADER = 27
+_AAC_HEADER = 7
+_AAC_END = 1 << 16  # bytes, which hold at least eight of the longest frames
+_AAC_RUN = 4  # frames in a row, which is too many for chance
 
 
 @dataclass(frozen=True)
@@ -68,7 +71,11 @@ def media_file_at(path: Path) -> MediaFile | None:
         return None  # the reader of other files says why
     if name in ("M4A", "MP4") and (_LOCKED_TRACK.search(head) or _LOCKED_TRACK.search(tail)):
         raise Refusal("it is copy-protected (DRM), so only its seller’s program can play it")
-    if (name == "WAV" and _wav_is_cut(head, size)) or (name == "Ogg" and _ogg_is_cut(tail)):
+    if (
+        (name == "WAV" and _wav_is_cut(head, size))
+        or (name == "Ogg" and _ogg_is_cut(tail))
+        or (name == "AAC" and _aac_is_cut(tail[-_AAC_END:]))
+    ):
         raise Refusal("it is cut short. Download or copy it again")
     guessed = name == "AAC" or (name == "MP3" and not _MP3_COUNT.match(head))
     return MediaFile(path, name, not guessed)
@@ -83,6 +90,18 @@ def _wav_is_cut(head: bytes, size: int) -> bool:
             return length < _UNKNOWN_LENGTH and place + length > size + 64
         place += 8 + length + length % 2
     return False
+
+
+def _aac_is_cut(end: bytes) -> bool:
+    """Say whether a bare AAC file ends inside a frame. Each frame says how long it is."""
+    run_to: dict[int, int] = {}  # by place, how many frames in a row lead there
+    for start in _FORMATS["AAC"].finditer(end):
+        place = start.start()
+        length = int.from_bytes(end[place + 3 : place + 6]) >> 5 & 0x1FFF
+        if length >= _AAC_HEADER and place + _AAC_HEADER <= len(end):
+            run = run_to.get(place, 0) + 1
+            run_to[place + length] = max(run, run_to.get(place + length, 0))
+    return any(place > len(end) and run >= _AAC_RUN for place, run in run_to.items())
 
 
 def _ogg_is_cut(tail: bytes) -> bool:

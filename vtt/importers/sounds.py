@@ -52,9 +52,10 @@ def read_sound(
     if not seconds:
         raise Refusal("it is empty or damaged: no sound comes of it")
     if media.states_length and seconds < tracks.seconds - _SLACK:
+        found, stated = running_time(seconds), running_time(tracks.seconds)
+        part = "not all of it" if found == stated else f"only {found} of its {stated}"
         raise Refusal(
-            f"it is damaged or cut short: only {running_time(seconds)} of its"
-            f" {running_time(tracks.seconds)} can be played. Download or copy it again"
+            f"it is damaged or cut short: {part} can be played. Download or copy it again"
         )
     file = IncomingFile.at(
         path, lambda share: watch(_DECODING_SHARE + share * (1 - _DECODING_SHARE))

@@ -1,6 +1,6 @@
 """Decides all that the table hears. A player only plays the voices that it is given here."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from random import Random
@@ -57,7 +57,7 @@ class Soundtrack:
         self._by_hand: int | None = None  # the scene that is heard with no players' window
         self._request: int | None = None  # what the GM plays in the place of the scene's music
         self._overruled: int | None = None  # the fight's or interval's music that it replaced too
-        self._starts = 0  # in the ids of voices, so that a track can start again while it fades
+        self._starts = Counter[int]()  # by track, for voices' ids: one can start again as it fades
         self._trials = 0
         self._tried_volumes: Mapping[int, float] = {}
         self._broken: set[str] = set()  # files that could not be played
@@ -84,11 +84,8 @@ class Soundtrack:
 
     @property
     def music(self) -> Music | None:
-        urgent = self._urgent
-        asked = self._music_of(self._request, "request")
-        if asked and (urgent is None or urgent.source.id == self._overruled):
-            return asked
-        return urgent or (None if self.interval else self._music_for(self._heard.music, "scene"))
+        first = next(iter(self._queue), None)
+        return None if first and first.reason == "scene" and self.interval else first
 
     @property
     def music_voice_id(self) -> str | None:
@@ -102,13 +99,14 @@ class Soundtrack:
         return loops | ({music.use_id} if music and music.use_id and not self.paused else set())
 
     def voices(self) -> tuple[Voice, ...]:
-        """Return all that is to sound now, apart from one-shots."""
+        """Return all that is to sound now apart from one-shots, and the music that waits."""
         voices = [] if self.interval else self._scene_voices()
         trial = self._campaign.maybe(Sound, self.trial)
-        if music := self.music:
+        heard = self.music
+        for music in self._queue:
             gain = gain_of(music.volume) * (_DUCKED if trial and trial.kind == "music" else 1)
             voice = Voice(self._id_of(music), music.track.file, "music", gain, loops=music.loops)
-            voices.append(replace(voice, paused=self.paused))
+            voices.append(replace(voice, paused=self.paused, waits=music != heard))
         if trial:
             voices.append(
                 Voice(self._trial_id, trial.file, trial.kind, loops=False, fade=_TRIAL_FADE)
@@ -155,16 +153,9 @@ class Soundtrack:
 
     def skip(self) -> None:
         """Go on to the next track. A lone one starts again, or ends if it was asked for."""
-        music = self.music
-        if music is None:
-            return
-        self._starts += 1
-        self.paused = False
-        if isinstance(music.source, Playlist):
-            tracks = [each.id for each in tracks_of(self._campaign, music.source)]
-            self._orders[music.source.id].advance(tracks, music.source.shuffle)
-        elif music.reason == "request":
-            self._request = None
+        if music := self.music:
+            self.paused = False
+            self._go_on_from(music)
 
     def try_out(self, sound_id: int | None) -> None:
         """Play a sound once over all else, or with None stop doing so."""
@@ -204,23 +195,28 @@ class Soundtrack:
 
     def voice_ends(self, voice_id: str) -> None:
         """Go on from a voice that is about to end."""
-        music = self.music
         if voice_id == self._trial_id:
             self.trial = None
-        elif music and voice_id == self._id_of(music):
-            paused = self.paused
-            self.skip()
-            self.paused = paused
+        elif music := self._music_with(voice_id):
+            self._go_on_from(music)
 
     def voice_fails(self, voice: Voice) -> None:
         """Go on from a voice that cannot be played, unless its whole playlist is no better."""
         self._broken.add(voice.file)
-        music = self.music
+        music = self._music_with(voice.id)
         tracks = tracks_of(self._campaign, music.source) if music else []
         can_go_on = any(each.file not in self._broken for each in tracks)
         if can_go_on or voice.id == self._trial_id:
             self.voice_ends(voice.id)
-        elif music and music.reason == "request" and voice.id == self._id_of(music):
+        elif music and music.reason == "request":
+            self._request = None
+
+    def _go_on_from(self, music: Music) -> None:
+        self._starts[music.track.id] += 1
+        if isinstance(music.source, Playlist):
+            tracks = [each.id for each in tracks_of(self._campaign, music.source)]
+            self._orders[music.source.id].advance(tracks, music.source.shuffle)
+        elif music.reason == "request":
             self._request = None
 
     def _refresh(self, step_id: int | None = None) -> None:
@@ -236,6 +232,18 @@ class Soundtrack:
             self._overruled = None
 
     @property
+    def _queue(self) -> list[Music]:
+        """All music that is called for, in order of right. Any but the first keeps its place."""
+        urgent = self._urgent
+        asked = self._music_of(self._request, "request")
+        overrules = urgent and urgent.source.id == self._overruled
+        ahead = (asked, urgent) if overrules else (urgent, asked)
+        by_track: dict[int, Music] = {}  # a track has only one voice
+        for music in filter(None, (*ahead, self._music_for(self._heard.music, "scene"))):
+            by_track.setdefault(music.track.id, music)
+        return list(by_track.values())
+
+    @property
     def _urgent(self) -> Music | None:
         """The music of the interval or of a fight, which interrupts even what was asked for."""
         if self.interval:
@@ -247,7 +255,10 @@ class Soundtrack:
         return f"trial {self._trials}"
 
     def _id_of(self, music: Music) -> str:
-        return f"music {music.track.id} {self._starts}"
+        return f"music {music.track.id} {self._starts[music.track.id]}"
+
+    def _music_with(self, voice_id: str) -> Music | None:
+        return next((each for each in self._queue if self._id_of(each) == voice_id), None)
 
     def _volume_of(self, use: MusicUse) -> float:
         """Return a use's volume as it is now: even what is held can be turned down."""

@@ -4,12 +4,18 @@ import io
 import multiprocessing
 import threading
 from random import Random
+from types import SimpleNamespace
 
 import pytest
+from PySide6.QtCore import QTimer
 
+from tests.ui.ear import SPEAKERS
+from ui.audio import messages
 from ui.audio import player as player_module
+from ui.audio.device_choice import NO_DEVICE
 from ui.audio.file_service import FileClient, FileServer
 from ui.audio.process import SoundProcess
+from vtt.drawables.sounds import Voice
 
 
 def sound_processes():
@@ -32,6 +38,29 @@ def test_a_process_that_dies_is_replaced_and_closing_leaves_nothing(player, monk
     player.close()
     assert sound_processes() == []
     assert set(threading.enumerate()) <= threads
+
+
+def test_a_sound_server_that_restarts_is_found_again(player, monkeypatch, qtbot):
+    found = [(SPEAKERS,), (), (), (), (SPEAKERS,)]  # by each process in turn
+    reporters, news = [], []
+
+    def start(open_file, report):
+        devices = found.pop(0)
+        report(messages.Devices(devices, devices[0] if devices else None))
+        if not devices:
+            report(messages.News(NO_DEVICE))
+        reporters.append(report)
+        return SimpleNamespace(send=lambda order: None, close=lambda: None)
+
+    monkeypatch.setattr(player_module, "SoundProcess", start)
+    monkeypatch.setattr(player_module, "_FIRST_LOOK", 5)
+    player.news.connect(news.append)
+    player.play([Voice("low", "low", "music")])
+    reporters[0](messages.Stopped())
+    qtbot.waitUntil(lambda: len(news) == 2)
+    assert news == [NO_DEVICE, "Sound plays on Speakers."]
+    assert found == []
+    assert not player.findChild(QTimer).isActive()
 
 
 def test_a_served_file_reads_as_the_stored_one(campaign):

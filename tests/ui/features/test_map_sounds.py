@@ -40,6 +40,7 @@ def test_a_sound_is_dropped_moved_sized_switched_and_deleted(house, tmp_path):
     (tmp_path / "Wheel.wav").write_bytes(CHORD)
     gm.drop_files(tmp_path / "Wheel.wav", spot=gm.point(at(6, 2)), becomes="A sound at this spot")
     assert gm.canvas.tool is tool
+    assert gm.window.commands["sounds"].isChecked()
     assert tool.selected.at == pytest.approx(at(6, 2), abs=3)
     assert tool.caption(tool.selected) == "29%, muffled"
     gm.undoable(lambda: gm.drag((6, 2), (3, 3)))
@@ -154,7 +155,7 @@ def test_a_default_sound_is_replaced_or_turned_off_and_needs_no_device(gm, ear):
         cues.of(tray_rolls.roll_in_tray, campaign, None, TrayRoll("d6"), dice(3))
         return ear.one_shots[before:]
 
-    assert not ear.orders
+    assert not ear.one_shots
     (first,), (second,) = roll(), roll()
     assert not np.array_equal(first.samples, second.samples)
     assert 0.05 < np.abs(ear.listen(1)).max() < 0.7

@@ -17,6 +17,7 @@ from vtt.operations.sound_imports import add_sound
 from vtt.operations.soundtrack import put_on_scene
 from vtt.records.sounds import Sound
 from vtt.records.soundtrack import Pad, Playlist, SceneSound
+from vtt.session.soundtrack import Soundtrack
 
 FULL = 0.5  # the strength of a tone at full volume
 
@@ -52,7 +53,8 @@ def test_scenes_cross_fade_as_they_are_shown_and_are_silent_until_then(gm, ear):
     for scene, music in ((inn, lute), (cave, organ)):
         put_on_scene(campaign, scene.id, "music", [music])
     put_on_scene(campaign, inn.id, "ambience", [rain])
-    assert ear.orders == []
+    gm.qtbot.waitUntil(lambda: bool(ear.orders))  # the sound process is made ready
+    assert not ear.listen(0.1).any()
     assert gm.window.findChild(SoundPage) is None
 
     players = gm.open_players()
@@ -79,6 +81,22 @@ def test_scenes_cross_fade_as_they_are_shown_and_are_silent_until_then(gm, ear):
     assert abs(ear.listen(0.3)[-4800:]).max() == 0
     gm.push("Muted")
     assert strength(ear.listen(0.3)[-4800:], 700) > 0.3
+
+
+def test_the_scenes_music_goes_on_from_its_place_after_other_music(gm, ear):
+    two_parts = np.concatenate((tone(300, 3), tone(1500, 3)))[:, None] * [1, 1]
+    ballad = add_sound(gm.campaign, "Ballad", IncomingFile.of_bytes(wav(two_parts)), 6)
+    put_on_scene(gm.campaign, gm.window.focus.scene_id, "music", [ballad.id])
+    drums = add_tone(gm, "Drums", 700, seconds=12)
+    gm.press("Ctrl+Shift+J")
+    ear.listen(2)
+    gm.window.sound.do(Soundtrack.play_now, drums)
+    assert 0.1 < strength(ear.listen(1)[-4800:], 300) < 0.9 * FULL
+    ear.listen(1.1)
+    interrupted = ear.listen(3)
+    assert strength(interrupted, 300) + strength(interrupted, 1500) < 1e-4
+    gm.command("back to the scene")
+    assert 0.1 < strength(ear.listen(1)[-4800:], 1500) < 0.9 * FULL
 
 
 def test_a_gm_fills_the_page_and_plays_from_it(gm, ear, tmp_path):

@@ -8,7 +8,10 @@ import wave
 from pathlib import Path
 
 import pytest
+from PySide6.QtCore import QLoggingCategory
 
+from ui.media.library import multimedia
+from vtt.importers.media_files import media_file_at
 from vtt.importers.sounds import likely_kind
 from vtt.media.files import MAX_MEDIA_FILE
 from vtt.records.scenes import Scene
@@ -26,6 +29,23 @@ def write_wav(path, seconds):
         file.setparams((1, 2, 8000, 0, "NONE", ""))
         file.writeframes(b"\x10\x20" * round(8000 * seconds))
     return path
+
+
+def aac_frames(count):
+    """Frames of 100 bytes, each with a false start of a long frame inside it."""
+    header = bytes.fromhex("fff150800c9ffc")
+    return (header + bytes.fromhex("fff15083fffffc").ljust(93, b"\1")) * count
+
+
+@pytest.mark.parametrize("tag", [b"", b"TAG".ljust(128)])
+def test_a_whole_aac_file_is_not_taken_for_a_cut_one(tmp_path, tag):
+    (tmp_path / "whole.aac").write_bytes(aac_frames(900) + tag)
+    assert media_file_at(tmp_path / "whole.aac").format == "AAC"
+
+
+def test_loading_multimedia_leaves_other_warnings_of_qt_on(qapp):
+    multimedia()
+    assert QLoggingCategory.defaultCategory().isWarningEnabled()
 
 
 def test_every_format_comes_in_whatever_it_is_called(vtt, qapp, campaign_path, tmp_path):
@@ -54,6 +74,7 @@ def test_a_file_that_would_fail_at_the_table_is_refused_with_its_cause(
         "half.mp3": (mp3[: len(mp3) // 2], "cut short"),
         "half.m4a": (m4a[:-1000], "cut short"),
         "half.ogg": ((TONES / "tone.ogg").read_bytes()[:-40], "cut short"),
+        "half.aac": (aac_frames(9)[:-20], "cut short"),
         "half.wav": (write_wav(tmp_path / "a.wav", 1).read_bytes()[:8000], "cut short"),
         "hollow.wav": (write_wav(tmp_path / "a.wav", 0).read_bytes(), "empty"),
         "bought.m4a": (m4a.replace(b"mp4a", b"drms"), "copy-protected"),

@@ -42,10 +42,11 @@ class Table:
 
     @property
     def heard(self):
-        return {self._names[voice.file] for voice in self.soundtrack.voices()}
+        return {self._names[each.file] for each in self.soundtrack.voices() if not each.waits}
 
     def finish_track(self):
-        (voice,) = [each for each in self.soundtrack.voices() if each.kind == "music"]
+        voices = self.soundtrack.voices()
+        (voice,) = [each for each in voices if each.kind == "music" and not each.waits]
         assert not voice.loops
         self.soundtrack.voice_ends(voice.id)
         return self._names[voice.file]

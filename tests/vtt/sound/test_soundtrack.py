@@ -1,3 +1,4 @@
+from dataclasses import replace
 from itertools import pairwise
 
 import pytest
@@ -158,9 +159,28 @@ def test_playlists_go_round_in_order_or_shuffled(campaign, scene, table):
     assert all(one != other for one, other in pairwise(played))
 
     for _ in range(20):  # with every file damaged, it does not go round for ever
-        (voice,) = table.soundtrack.voices()
+        voice = table.soundtrack.voices()[0]
         table.soundtrack.voice_fails(voice)
-    assert table.soundtrack.voices() == (voice,)
+    assert table.soundtrack.voices()[0] == voice
+
+
+def test_interrupted_music_waits_and_moves_on_if_it_ends_as_it_fades(campaign, scene, table):
+    lute, harp, drums, horns = table.sounds("lute", "harp", "drums", "horns")
+    put_on_scene(campaign, scene.id, "music", [lute, harp])
+    set_campaign_music(campaign, "fight", [drums, horns])
+    table.show(scene)
+    (before,) = table.soundtrack.voices()
+    start_fight(campaign, scene)
+    assert table.finish_track() == "drums"
+    assert table.soundtrack.voices()[1:] == (replace(before, waits=True),)
+    fights.end_fight(campaign, scene.id, Cup())
+    assert table.soundtrack.voices() == (before,)
+
+    table.do("set_interval", True)
+    table.soundtrack.voice_ends(before.id)
+    assert table.heard == set()
+    table.do("set_interval", False)
+    assert table.heard == {"harp"}
 
 
 def test_what_is_played_now_gives_way_to_a_fight_and_to_new_music(campaign, scene, table):

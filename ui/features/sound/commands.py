@@ -38,7 +38,7 @@ class SoundCommands(QObject):
         on_page = partial(Command, menu=menus.SOUND_PAGE)
         commands.add(
             on_page(
-                "sounds",
+                "sound_page",
                 "Sounds and music",
                 partial(open_page, "search"),
                 ("Ctrl+J",),

@@ -68,8 +68,10 @@ class NowPlaying(QFrame):
             "interval": "The interval",
             "request": "Played by hand",
         }
-        playlist = "" if music.source == music.track else f" · {music.source.name}"
-        return reasons[music.reason] + playlist
+        reason = reasons[music.reason]
+        if music.source == music.track or music.source.name == reason:
+            return reason
+        return f"{reason} · {music.source.name}"
 
     def _reason_for_none(self) -> str:
         soundtrack = self._desk.soundtrack

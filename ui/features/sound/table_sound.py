@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Concatenate, ParamSpec
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 
 from rules.dice.roll import CHANCE
 from ui.audio.device_choice import NO_DEVICE
@@ -21,6 +21,8 @@ if TYPE_CHECKING:
     from ui.audio.player import SoundPlayer
 
 P = ParamSpec("P")
+
+_READY_AFTER = 1500  # milliseconds, in which a window that has just opened draws itself
 
 
 class TableSound(QObject):
@@ -43,11 +45,14 @@ class TableSound(QObject):
         self.trouble = ""  # why nothing can be heard
         self._is_wanted = False  # the GM has had something played, besides the default sounds
         self._untold = ""
+        self._ready_soon = QTimer(self, interval=_READY_AFTER, singleShot=True)
+        self._ready_soon.timeout.connect(self._get_ready)
+        self._ready_soon.start()
         live.changed.connect(self._follow_campaign)
 
     @property
     def player(self) -> SoundPlayer:
-        """The player, which is made at first need: a campaign with no sound never loads it."""
+        """The player, which is made at first need, so that it costs the start nothing."""
         if self._player is None:
             from ui.audio.player import SoundPlayer
 
@@ -77,6 +82,8 @@ class TableSound(QObject):
     def watch(self, presenter: Presenter) -> None:
         if self.soundtrack.watch(presenter):
             self._play()
+            if presenter.has_screen:
+                self._ready_soon.start()
 
     def set_muted(self, muted: bool) -> None:
         self.muted = muted
@@ -105,8 +112,14 @@ class TableSound(QObject):
     def close(self) -> None:
         # The campaign may go on in another window, which has speakers of its own.
         self._live.changed.disconnect(self._follow_campaign)
+        self._ready_soon.stop()
         if self._player:
             self._player.close()
+
+    def _get_ready(self) -> None:
+        """Start the sound process if a sound is likely, so that the first one is not late."""
+        if self.soundtrack.has_screen or self._live.campaign.find(Sound):
+            self.player.prepare()
 
     def _play(self) -> None:
         voices = self.soundtrack.voices()
