@@ -256,9 +256,9 @@ class Gm:
 
     @property
     def order(self):
-        return [
-            ("*" if row.acting else "") + row.look.name for row in self.window.initiative.order.rows
-        ]
+        order = self.window.initiative.order
+        rows = [] if order.isHidden() else order.rows
+        return [("*" if row.acting else "") + row.look.name for row in rows]
 
     @property
     def message(self):

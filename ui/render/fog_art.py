@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
-from PySide6.QtCore import QRectF
-from PySide6.QtGui import QColor, QImage, QPainter, QTransform
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QImage, QPainter, QRegion, QTransform
 
 from vtt.drawables.values import FogMask, Glow, MapBase
 from vtt.geometry.rasters import TILE, Levels, blurred, shrunk
@@ -53,7 +53,47 @@ def paint_fog(
     softening: Softening,
     darkest: float,
 ) -> None:
-    """Draw the fog over the `seen` part of the scene. `darkest` is its opacity where covered."""
+    """Draw the fog over the `seen` part of the scene. `darkest` is its opacity where covered.
+
+    Around all that shows, which on a large map is most of it, the fog is one plain colour.
+    """
+    whole = painter.clipBoundingRect().toAlignedRect()
+    uneven = _uneven_part(cover, softening, darkest) & seen
+    inner = to_screen.mapRect(uneven).toAlignedRect() & whole
+    for around in QRegion(whole).subtracted(QRegion(inner)):  # type: ignore[attr-defined]
+        painter.fillRect(around, QColor.fromRgba(_alphas(darkest)[0]))
+    if not inner.isEmpty():
+        painter.save()
+        painter.setClipRect(inner, Qt.ClipOperation.IntersectClip)
+        part = to_screen.inverted()[0].mapRect(QRectF(inner)) & seen
+        _paint_levels(painter, ground, cover, part, to_screen, softening, darkest)
+        painter.restore()
+
+
+def _uneven_part(cover: FogMask, softening: Softening, darkest: float) -> QRectF:
+    """Return a box of the scene around all that shows, and any glow that shows through the fog."""
+    if cover.open_box is None:
+        return QRectF()
+    left, top, right, bottom = cover.open_box
+    box = QRectF(left, top, right - left, bottom - top)
+    if darkest < 1:
+        side = TILE * cover.step
+        for (across, down), patch in cover.patches.items():
+            if patch.glow is not None:
+                box |= QRectF(across * side, down * side, side, side)
+    spill = softening.spill
+    return box.adjusted(-spill, -spill, spill, spill)
+
+
+def _paint_levels(
+    painter: QPainter,
+    ground: MapBase,
+    cover: FogMask,
+    seen: QRectF,
+    to_screen: QTransform,
+    softening: Softening,
+    darkest: float,
+) -> None:
     size = softening.size
     pad = softening.margin + softening.blur
     columns = range(int(seen.left() / size) - 1, math.ceil(seen.right() / size) + 1)

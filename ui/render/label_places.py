@@ -12,6 +12,7 @@ from vtt.geometry.rasters import Box
 
 GAP = 1.5  # pixels that a label keeps clear round it
 _MOST_RINGS_IN_ROOM = 60
+_MOST_BOXES = 16
 
 
 class Wanted(NamedTuple):
@@ -58,8 +59,7 @@ class LabelPlaces:
         self._needy: dict[int, _Entry] = {}
         self.needed: dict[int, Box] = {}  # the places of those, which are always known
         self._tallest = 0.0  # how far any range has reached above or below its token's centre
-        self._due: dict[int, _Entry] = {}  # by rank: placed, but perhaps wrongly by now
-        self._has_placed = False
+        self._disturbed: list[Box] = []  # where something has come or gone since `settle`
 
     def put(self, key: int, wanted: Wanted) -> None:
         """Add a token, or replace it. Call `settle` after the last."""
@@ -73,21 +73,21 @@ class LabelPlaces:
         self._tallest = max(self._tallest, y - entry.range[1])
         if wanted.needed:
             self._needy[key] = entry
-        self._doubt(entry.range)
+        self._disturbed.append(entry.range)
 
     def remove(self, key: int) -> None:
         """Take a token away. Call `settle` after the last."""
         entry = self._entries.pop(key)
         del self._rows[int(entry.wanted.at[1] // self._band)][key]
         self._needy.pop(key, None)
-        self._due.pop(entry.rank, None)
-        self._doubt(entry.range)
+        self._disturbed.append(entry.range)
 
     def settle(self) -> list[int]:
         """Bring the places that were given out up to date, and return whose have changed."""
         changed = self._place_needed()
-        due = self._due
-        self._due = {}
+        near = (entry for box in fewer(self._disturbed) for entry in self._near(box))
+        due = {entry.rank: entry for entry in near if entry.is_placed}
+        self._disturbed = []
         return changed + self._place_in_order(due)
 
     def place_of(self, key: int) -> Box | None:
@@ -98,13 +98,6 @@ class LabelPlaces:
         if not entry.is_placed and entry.wanted.width:
             self._place_in_order({entry.rank: entry})
         return entry.place
-
-    def _doubt(self, box: Box, after: float = -math.inf) -> None:
-        """Have the labels placed again that a change in this box might move."""
-        if self._has_placed:
-            for entry in self._near(box):
-                if entry.is_placed and entry.rank > after:
-                    self._due[entry.rank] = entry
 
     def _place_needed(self) -> list[int]:
         before = self.needed
@@ -117,8 +110,7 @@ class LabelPlaces:
                 if _is_free(box, labels + [each.body for each in self._near(box)])
             )
         self.needed = now
-        for _, box in before.items() ^ now.items():
-            self._doubt(grown(box, GAP))
+        self._disturbed += [grown(box, GAP) for _, box in before.items() ^ now.items()]
         return [key for key, box in now.items() if before.get(key) != box]
 
     def _place_in_order(self, due: dict[int, _Entry]) -> list[int]:
@@ -149,7 +141,7 @@ class LabelPlaces:
         place = next((box for box in _beside(entry.wanted) if _is_free(box, taken)), None)
         has_moved = entry.is_placed and place != entry.place
         entry.place = place
-        entry.is_placed = self._has_placed = True
+        entry.is_placed = True
         return has_moved
 
     def _near(self, box: Box) -> list[_Entry]:
@@ -223,6 +215,14 @@ def _is_free(box: Box, taken: Sequence[Box]) -> bool:
         if left < other[2] and other[0] < right and top < other[3] and other[1] < bottom:
             return False
     return True
+
+
+def fewer(boxes: Sequence[Box]) -> Sequence[Box]:
+    """Return each box once, or for many one round them all, which is quicker to go through."""
+    if len(boxes) <= _MOST_BOXES:
+        return list(dict.fromkeys(boxes))
+    lefts, tops, rights, bottoms = zip(*boxes, strict=True)
+    return [(min(lefts), min(tops), max(rights), max(bottoms))]
 
 
 def grown(box: Box, margin: float) -> Box:

@@ -7,7 +7,7 @@ from typing import Generic, TypeVar
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter, QTransform
 
-from ui.render.label_places import grown
+from ui.render.label_places import fewer, grown
 from ui.render.token_labels import WIDEST, LabelLook
 from ui.render.token_layout import TokenLayout
 from ui.render.token_sprite import Projection, Sizing, TokenSprite, depth_of
@@ -18,7 +18,6 @@ from vtt.geometry.rasters import Box
 View = TypeVar("View", bound=TokenView)
 Invalidate = Callable[[QRectF | None], None]
 _EVERYWHERE: Box = (-math.inf, -math.inf, math.inf, math.inf)
-_MOST_PARTS = 16  # past that, one box round them all is quicker to repaint
 _FADED = 0.15  # opacity
 
 
@@ -201,10 +200,7 @@ class ShownTokens(Generic[View]):
         painter.setOpacity(1)
 
     def _spoil(self, boxes: Sequence[Box]) -> None:
-        if len(boxes) > _MOST_PARTS:
-            lefts, tops, rights, bottoms = zip(*boxes, strict=True)
-            boxes = [(min(lefts), min(tops), max(rights), max(bottoms))]
-        for left, top, right, bottom in dict.fromkeys(boxes):
+        for left, top, right, bottom in fewer(boxes):
             self._invalidate(QRectF(left, top, right - left, bottom - top))
 
 

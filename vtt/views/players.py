@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterable, Sequence, Set
+from collections.abc import Callable, Iterable, Iterator, Sequence, Set
 from dataclasses import replace
 from functools import partial
-from itertools import compress
+from itertools import islice
 
 import numpy as np
 
@@ -146,25 +146,34 @@ class PlayersViewBuilder:
     ) -> list[Glide]:
         """Return the visible stretch of each move by one who was seen before it, or is after it."""
         campaign = self._campaign
-        glides = list[Glide]()
-        scene = campaign.get(Scene, scene_id)
+        grid = campaign.get(Scene, scene_id).grid
         walls = campaign.sight(scene_id).walls
         shown = tokens_in_view(campaign, scene_id) | were_seen
-        looking = {token.id for token in watchers(campaign, scene)}
-        for was, now in ((change.before, change.after) for change in changes):
-            if not (isinstance(was, Token) and isinstance(now, Token) and now.id in shown):
-                continue
-            if was.scene_id != scene_id or now.scene_id != scene_id:
-                continue
-            if was.hidden or now.hidden or was.at == now.at or len(glides) >= _MOST_GLIDES:
-                continue
-            points = points_of_move(scene.grid, walls, was, now, undone)
-            if points and now.id not in looking:
-                points = list(compress(points, in_view(campaign, scene_id, np.array(points))))
-            if len(points) > 1:
-                piece = _last_seen(self._piece(now), points)
-                glides.append(Glide(piece, tuple(points), scene.grid.cell * _STRIDE))
-        return in_file(scene.grid, reversed(glides) if undone else glides)
+        moves = (
+            (now, points_of_move(grid, walls, was, now, undone))
+            for was, now in ((change.before, change.after) for change in changes)
+            if isinstance(was, Token) and isinstance(now, Token) and now.id in shown
+            if was.scene_id == now.scene_id == scene_id
+            if not (was.hidden or now.hidden or was.at == now.at)
+        )
+        glides = list[Glide]()
+        while batch := list(islice(moves, _MOST_GLIDES - len(glides))):
+            for token, points in self._seen_stretches(scene_id, batch):
+                if len(points) > 1:
+                    piece = _last_seen(self._piece(token), points)
+                    glides.append(Glide(piece, tuple(points), grid.cell * _STRIDE))
+        return in_file(grid, reversed(glides) if undone else glides)
+
+    def _seen_stretches(
+        self, scene_id: int, moves: Sequence[tuple[Token, list[Point]]]
+    ) -> Iterator[tuple[Token, list[Point]]]:
+        """Yield each move with only its points that are seen. Sight is asked once for them all."""
+        campaign = self._campaign
+        looking = {token.id for token in watchers(campaign, campaign.get(Scene, scene_id))}
+        asked = [point for token, points in moves if token.id not in looking for point in points]
+        seen = iter(in_view(campaign, scene_id, np.array(asked)) if asked else ())
+        for token, points in moves:
+            yield token, points if token.id in looking else [each for each in points if next(seen)]
 
     def _piece(
         self, token: Token, acting: int | None = None, fighters: Set[int] = frozenset()

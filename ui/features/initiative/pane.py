@@ -186,7 +186,8 @@ class InitiativePane(QWidget):
         self.clock.setText(show_clock(self._live.campaign.settings.clock))
         self.scale.show_count(count_of(self._live, fight))
         rows = self._rows.of(fight, self._toggled, self._focus.scene_id) if fight else []
-        self.order.show_rows(rows)
+        if fight:  # the hidden list keeps its rows, since the GM often comes back to their scene
+            self.order.show_rows(rows)
         group = next((each for each in rows if each.acting and each.members), None)
         hint = "They all act before Next." if group else ""
         if group and group.look.side != "party":
