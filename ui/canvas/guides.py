@@ -25,6 +25,7 @@ class Guides(QObject):
         self.shows_reach = True
         self.reach: Reach | None = None  # of the one selected token, in a fight
         self._region = QPainterPath()
+        self._made_from: object = None
         for signal in (live.changed, focus.selection_changed):
             signal.connect(self._find_reach)
         self._find_reach()
@@ -79,11 +80,12 @@ class Guides(QObject):
         chosen = self._focus.selected_tokens
         can_move = self._focus.map and self._focus.fight and len(chosen) == 1
         cells = cells_left(campaign, chosen[0]) if can_move else 0
-        self.reach = (
-            reach_of(campaign.board(chosen[0].scene_id).for_mover(chosen[0]), chosen[0], cells)
-            if cells
-            else None
-        )
+        board = campaign.board(chosen[0].scene_id) if cells else None
+        made_from = board, chosen, cells, self.shows_reach
+        if made_from == self._made_from:
+            return
+        self._made_from = made_from
+        self.reach = reach_of(board.for_mover(chosen[0]), chosen[0], cells) if board else None
         region = QPainterPath()
         if self.reach and self.shows_reach:
             region = region_path(self.reach.cells, tuple(self.reach.grid.outline))

@@ -190,15 +190,29 @@ class MainWindow(QMainWindow):
         self.live.changing.connect(lambda notice: art.try_again(_pictures_added(notice)))
 
     def _keep_commands_current(self) -> None:
+        self._is_amid_change = False
+        self.live.changing.connect(self._begin_change)
+        self.live.changed.connect(self._end_change)
         for signal in (
-            self.live.changed,
             self.focus.scene_changed,
             self.focus.selection_changed,
             self.focus.character_changed,
             self.context.overlays.progress.cancelled,
         ):
-            signal.connect(self.commands.refresh)
+            signal.connect(self._refresh_commands)
         self.commands.refresh()
+
+    def _begin_change(self) -> None:
+        self._is_amid_change = True
+
+    def _end_change(self) -> None:
+        self._is_amid_change = False
+        self.commands.refresh()
+
+    def _refresh_commands(self) -> None:
+        """A change that moves the selection, as a new turn does, has them refreshed at its end."""
+        if not self._is_amid_change:
+            self.commands.refresh()
 
     def _show_title(self) -> None:
         """Show the campaign's name, and its file's if that differs, as a restored backup's does."""

@@ -14,6 +14,7 @@ from ui.features.notes.pins import Pins
 from ui.kit import menus
 from ui.kit.commands import Command, Commands
 from ui.kit.popup import ask_text
+from ui.kit.while_shown import WhileShown
 from ui.kit.widgets import Label, LineEntry, column, framed, growing, icon_button, row
 from ui.state.focus import Focus
 from ui.state.live_campaign import LiveCampaign
@@ -98,7 +99,8 @@ class NotesPane(QStackedWidget):
             changed.connect(commands.refresh)
         self.page.closed.connect(self._show_list)
         focus.record_wanted.connect(self._open)
-        focus.scene_changed.connect(self._refresh)
+        self._listing = WhileShown(self, self._refresh)
+        focus.scene_changed.connect(self._listing.refresh)
         live.changed.connect(self._follow_change)
         self._refresh()
 
@@ -114,7 +116,7 @@ class NotesPane(QStackedWidget):
 
     def _follow_change(self, notice: Notice) -> None:
         if notice.touches(Note, Pin):
-            self._refresh()
+            self._listing.refresh()
         if self.page.note and (notice.touches(Note) or changes_links(notice)):
             self.page.refresh()
 

@@ -15,6 +15,7 @@ from rules.sheets.paper import is_on_paper
 from rules.sheets.sheet import Sheet
 from ui.features.sheet.part import SheetPart
 from ui.kit.fitted_rows import FittedRows
+from ui.kit.while_shown import WhileShown
 from ui.kit.widgets import Label, button, column, no_mnemonic, row
 from ui.kit.worker import Worker
 from ui.state.focus import Aim, Focus
@@ -53,7 +54,7 @@ class ActionsPart(SheetPart):
         if section.title:
             layout.insertLayout(0, row(Label(section.title, "section"), None, self._against))
         self.setLayout(layout)
-        focus.aim_changed.connect(self._show_chances)
+        focus.aim_changed.connect(WhileShown(self, self._show_chances).refresh)
 
     def display(self, sheet: Sheet) -> None:
         """Show a button for each action that this character is offered."""
@@ -72,7 +73,9 @@ class ActionsPart(SheetPart):
     def _show_chances(self) -> None:
         """Start working out the chance of each action against the target, for its button."""
         campaign = self._live.campaign
-        has_numbers = self._sheet is not None and not is_on_paper(self._sheet)
+        if self._sheet is None or self._sheet.who.id != self.character_id:
+            return  # it is about to be shown another's
+        has_numbers = not is_on_paper(self._sheet)
         target_id = self._target() if has_numbers else None
         opposed = [
             key

@@ -1,7 +1,7 @@
 """The sheet pane: lays out whatever the game's file describes."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QScrollArea, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QScrollArea, QWidget
 
 from rules.schema.system import Section, System
 from rules.sheets.sheet import SHARED_ID, Sheet
@@ -10,11 +10,12 @@ from ui.features.sheet.conditions import ConditionsPart
 from ui.features.sheet.creation import CreationGuide
 from ui.features.sheet.header import SheetHeader
 from ui.features.sheet.lists import ListPart
+from ui.features.sheet.page import SheetPage
 from ui.features.sheet.part import SheetPart
 from ui.features.sheet.text import TextPart
 from ui.features.sheet.values import ValuesPart
 from ui.kit.pane import Pane
-from ui.kit.widgets import Label, column, framed, scrolled
+from ui.kit.widgets import Label, column, framed
 from ui.state.focus import Aim, Focus
 from ui.state.live_campaign import LiveCampaign
 
@@ -37,6 +38,7 @@ class SheetPane(Pane):
         self.guide.action_wanted.connect(self._fill_in)
         self.guide.field_wanted.connect(self._go_to)
         self.parts: list[SheetPart] = [self.header, self.guide]
+        self._sheet_pages: list[SheetPage] = []
         # It floats, so that its coming and going never moves a field under the pointer.
         self.explanation = Label(role="bubble", wrap=True)
         self.explanation.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
@@ -73,19 +75,20 @@ class SheetPane(Pane):
     def _add_pages(self, system: System) -> list[SheetPart]:
         """Add a page for each tab of a sheet, and return the parts that are on them."""
         parts = []
-        tabs: dict[str, QVBoxLayout] = {}
+        tabs: dict[str, SheetPage] = {}
         # Each page is in its place before it is filled, so that its parts are styled only once.
         for title in dict.fromkeys(section.tab for section in system.sheet):
-            tabs[title] = column(spacing=5, margins=(10, 2))
-            self.add_page(title, scrolled(tabs[title]))
+            tabs[title] = SheetPage(self)
+            self.add_page(title, tabs[title].area)
         for section in system.sheet:
             for part in self._parts_of(system, section):
                 parts.append(part)
                 part.previewed.connect(self._display)
                 part.explained.connect(self._explain)
-                tabs[section.tab].addWidget(part)
+                tabs[section.tab].add(part)
         for page in tabs.values():
-            page.addStretch(1)
+            page.column.addStretch(1)
+            self._sheet_pages.append(page)
         return parts
 
     def _parts_of(self, system: System, section: Section) -> list[SheetPart]:
@@ -142,9 +145,11 @@ class SheetPane(Pane):
 
     def _display(self, sheet: Sheet) -> None:
         # While switching, the last character's half-typed value is kept but not shown again.
-        for part in self.parts:
+        for part in (self.header, self.guide):
             if part.character_id == sheet.who.id:
                 part.display(sheet)
+        for page in self._sheet_pages:
+            page.display(sheet)
         if self._shows_shared:
             self.guide.hide()
 

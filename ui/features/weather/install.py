@@ -151,7 +151,9 @@ class WeatherControls(QObject):
         mood = self._moods.mood
         words = described(mood)
         action = self._context.commands["weather"]
-        action.setIcon(theme.icon(icon_of(mood), theme.ACCENT if words else theme.MUTED))
+        icon = theme.icon(icon_of(mood), theme.ACCENT if words else theme.MUTED)
+        if icon.cacheKey() != action.icon().cacheKey():  # or the header is laid out at each round
+            action.setIcon(icon)
         keys = action.shortcut().toString()
         action.setToolTip(tip(f"{action.text()}  ({keys})\n{words.capitalize()}".strip()))
         if self.panel and self._is_open:
