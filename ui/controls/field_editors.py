@@ -85,7 +85,11 @@ class CharacterPicker(Choice):
     def display(self, named: CharacterId) -> None:
         """Show whom a field names, who is listed even if they are no candidate."""
         self._named = named
-        names = {"": "Nobody"} | {str(key): name for key, name in self.candidates().items()}
+        self._list(self.candidates() if self.hasFocus() or self.view().isVisible() else {})
+
+    def _list(self, candidates: Mapping[int, str]) -> None:
+        named = self._named
+        names = {"": "Nobody"} | {str(key): name for key, name in candidates.items()}
         if named in named.names:
             names[str(named)] = named.name
         self.clear()
@@ -95,11 +99,11 @@ class CharacterPicker(Choice):
 
     def focusInEvent(self, event: QFocusEvent) -> None:
         if event.reason() != Qt.FocusReason.PopupFocusReason:
-            self.display(self._named)
+            self._list(self.candidates())
         super().focusInEvent(event)
 
     def showPopup(self) -> None:
-        self.display(self._named)
+        self._list(self.candidates())
         super().showPopup()
 
 

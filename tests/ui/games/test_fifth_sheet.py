@@ -8,6 +8,12 @@ from ui.features.sheet.text import TextPart
 
 
 def stat_block(gm):
+    """It looks at the first tab, and goes back to the one that was in front."""
+    tabs = gm.window.sheet.tabs
+    in_front = tabs.currentIndex()
+    tabs.setCurrentIndex(0)
+    tabs.setCurrentIndex(in_front)
+    gm.settle()
     document = QTextDocument()
     parts = (each for each in gm.window.sheet.parts if isinstance(each, TextPart))
     document.setHtml("".join(each.body.text() for each in parts))

@@ -175,6 +175,7 @@ def test_on_a_full_disk_text_on_a_sheet_waits_with_its_character(gm):
     editor = next(each for each in editors if each.field.type == "notes")
     text = "word " * 1900 + "end"
     gm.window.focus.select_character(gm.id("Mara"))
+    gm.tab(gm.window.sheet.tabs, "Notes")
     fill_the_disk(gm.campaign)
     editor.widget.insertPlainText(text)
     gm.window.focus.select_character(gm.id("Ghoul 1"))
