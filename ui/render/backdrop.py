@@ -64,14 +64,20 @@ class Backdrop:
         on_map = self._on_map(part, to_screen)
         if on_map.isEmpty():
             return
-        seen = to_screen.inverted()[0].mapRect(QRectF(on_map))
-        seen &= QRectF(0, 0, ground.width, ground.height)
         projection = Projection(self.art, ground, to_screen, self.ratio)
-        for layer in layers:
+        to_scene = to_screen.inverted()[0]
+        whole = QRectF(0, 0, ground.width, ground.height)
+        unhidden = []  # each layer with the part of it that none above hides, from the top down
+        room = on_map
+        for layer in reversed(layers):
+            if not room.isEmpty():
+                unhidden.append((layer, room))
+                room = room & layer.opening(self.content, projection)
+        for layer, room in reversed(unhidden):
             painter.save()
             painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
-            painter.setClipRect(on_map if layer.keeps_to_map else part)
-            layer.paint(painter, self.content, projection, seen)
+            painter.setClipRect(room if layer.keeps_to_map else part)
+            layer.paint(painter, self.content, projection, to_scene.mapRect(QRectF(room)) & whole)
             painter.restore()
 
     def _on_map(self, part: QRect, to_screen: QTransform) -> QRect:

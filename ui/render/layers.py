@@ -88,6 +88,10 @@ class Layer:
         """Return the parts of the screen where two contents with the same ground differ."""
         return ()
 
+    def opening(self, content: MapContent, on: Projection) -> QRect:
+        """Return a part of the screen outside which it hides all of the map that lies under it."""
+        return EVERYWHERE
+
     def read_ahead(self, screen: QRect, on: Projection) -> None:
         """Have what a pan would soon need read in the background."""
 
@@ -262,6 +266,15 @@ class FogLayer(Layer):
         assert content.cover
         softening = self._softening(content.cover, on)
         paint_fog(painter, on.ground, content.cover, seen, on.to_screen, softening, content.darkest)
+
+    def opening(self, content: MapContent, on: Projection) -> QRect:
+        """Opaque fog hides all beyond the box around what shows."""
+        if content.cover is None or content.darkest < 1:
+            return EVERYWHERE
+        if content.cover.open_box is None:
+            return QRect()
+        spill = self._softening(content.cover, on).spill * on.scale
+        return next(on.around([content.cover.open_box], spill))
 
     def changes(self, old: MapContent, new: MapContent, on: Projection) -> Iterable[QRect]:
         """Return where the fog differs, with the margin that is kept dark around it."""

@@ -14,7 +14,7 @@ from tests.ui.hands import alike
 from ui.render.backdrop import Backdrop
 from ui.render.backdrop_cache import BackdropCache
 from ui.render.drawing_art import sketch_path
-from ui.render.layers import GM_LAYERS, PLAYERS_LAYERS, MapContent, ZonesLayer
+from ui.render.layers import GM_LAYERS, PLAYERS_LAYERS, FogLayer, Layer, MapContent, ZonesLayer
 from ui.render.map_pictures import MapArt
 from ui.render.sketch_tiles import SketchTiles, are_many
 from vtt.drawables.values import Sketch
@@ -63,6 +63,7 @@ def array_of(pixmap):
 
 def drawn_together(backdrop, camera=CAMERA):
     pixmap = QPixmap(SIZE)
+    pixmap.fill("magenta")  # none of which may be left
     pixmap.setDevicePixelRatio(backdrop.ratio)
     backdrop.paint(pixmap, pixmap.rect(), camera)
     return array_of(pixmap)
@@ -140,6 +141,18 @@ def test_after_any_edits_and_camera_moves_it_is_as_if_drawn_from_nothing(
         assert alike(cached, drawn_together(backdrop, camera))
         art.sketches = kept
     assert tiled == {False, True}
+
+
+def test_leaving_out_what_opaque_fog_hides_changes_no_pixel(campaign, scene, art, monkeypatch):
+    rng = np.random.default_rng(8)
+    reveal(campaign, scene, (900, 300), (1011, 817))
+    backdrop = Backdrop(art, PLAYERS_LAYERS, content_of(campaign, scene))
+    scales = 2 ** rng.uniform(-4, 2, 12)
+    cameras = [QTransform(each, 0, 0, each, 400 - 1011 * each, 300 - 817 * each) for each in scales]
+    spared = [drawn_together(backdrop, camera) for camera in cameras]
+    monkeypatch.setattr(FogLayer, "opening", Layer.opening)
+    for camera, picture in zip(cameras, spared, strict=True):
+        assert alike(picture, drawn_together(backdrop, camera))
 
 
 @pytest.mark.parametrize("scale", [0.37, 0.5, 1.3])
