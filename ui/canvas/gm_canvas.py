@@ -158,8 +158,7 @@ class GmCanvas(ToolView):
         else:
             cover = views.lighting(scene) if self.tool.shows_light else views.cover(scene)
             darkest = 0 if self._grid_lit else self.tool.fog
-            if darkest != self.backdrop.content.darkest:
-                self.pieces.fade_all_but(None)
+            self.pieces.fade_all_but(None)
         lines = gm_lines(self._live.campaign, scene.id, self.tool.shows_walls)
         is_grid_lit = grid is not None
         cutouts = self._cutouts(scene)

@@ -20,6 +20,7 @@ from vtt.operations.hordes import scatter
 from vtt.operations.tokens import set_hidden
 from vtt.records.characters import Character
 from vtt.records.scenes import Scene
+from vtt.views.gm import GmViewBuilder
 
 ROLES = (
     Qt.ItemDataRole.AccessibleTextRole,
@@ -64,6 +65,13 @@ def check_log(gm, random):
     delete(fresh)
 
 
+def check_tokens(gm):
+    focus = gm.window.focus
+    fresh = GmViewBuilder(gm.campaign)
+    for token in focus.tokens:
+        assert gm.canvas.pieces[token.id] == fresh.piece(token, focus.acting)
+
+
 def add_monsters(gm, count):
     monster = gm.campaign.find(Character, role="monster")[0]
     scatter(gm.campaign, gm.window.focus.scene_id, monster.id, at(9, 9), count, False, Random(0))
@@ -82,6 +90,7 @@ def test_the_turn_order_is_patched_into_what_it_would_be_made_as(table_of, game)
     random = Random(3)
     for _ in range(60):
         change_a_fight(gm, scene, random)
+        check_tokens(gm)
         fight = gm.window.focus.fight
         if fight is None:
             gm.campaign.redo()
