@@ -64,8 +64,6 @@ class GmCanvas(ToolView):
         self.setAccessibleName("Map")
         focus.scene_changed.connect(self._show_scene)
         focus.selection_changed.connect(self._show_selection)
-        focus.aim_changed.connect(self.viewport().update)
-        focus.blast_changed.connect(self.viewport().update)
         focus.marks.changed.connect(self._mark_changed)
         focus.map_wanted.connect(self.setFocus)
         focus.token_wanted.connect(lambda token_id: self.bring_into_view(self.pieces[token_id].at))
@@ -267,8 +265,6 @@ class GmCanvas(ToolView):
         gone = token_ids - {token.id for token in here}
         leading_there = [token for token in self._focus.tokens if token.leads_to in token_ids]
         self.pieces.put(map(self._piece, here + leading_there), gone)
-        if self._focus.aim:
-            self.viewport().update()
 
     def _characters_changed(self, character_ids: set[int]) -> None:
         due = character_ids | hero_colors(self._live.campaign).keys()  # one may take another's

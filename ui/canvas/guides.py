@@ -1,16 +1,21 @@
 """What the GM's map shows of the rules: where a token can go, and what an action is aimed at."""
 
+from collections.abc import Iterable, Iterator
+
 from PySide6.QtCore import QLineF, QObject, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
 
 from ui.kit import theme
 from ui.render.cell_outline import region_path
-from ui.state.focus import Focus
+from ui.state.focus import Aim, Focus
 from ui.state.live_campaign import LiveCampaign
 from vtt.board.reach import Reach, reach_of
 from vtt.geometry.grid import Grid
 from vtt.queries.allowances import cells_left
 from vtt.records.characters import Token
+from vtt.records.scenes import Scene
+
+_RING = 0.62  # a ring's radius, in widths of its token
 
 
 class Guides(QObject):
@@ -29,6 +34,9 @@ class Guides(QObject):
         for signal in (live.changed, focus.selection_changed):
             signal.connect(self._find_reach)
         self._find_reach()
+        self._aimed = QRectF()  # all that `paint_over` draws on
+        for signal in (live.changed, focus.aim_changed, focus.blast_changed):
+            signal.connect(self._follow_aim)
 
     def toggle_reach(self) -> None:
         """Show or hide where the selected token can move, and say so."""
@@ -59,21 +67,43 @@ class Guides(QObject):
         if not (aim and scene and target):
             return
         _use_dashed_pen(painter, theme.ACCENT)
-        for each in filter(
-            None, map(self._focus.token_of, (aim.target, *aim.also, *self._focus.struck))
-        ):
-            radius = scene.grid.cell * each.size * 0.62
-            painter.drawEllipse(QPointF(*each.at), radius, radius)
+        for ring in self._rings((aim.target, *aim.also, *self._focus.struck), scene):
+            painter.drawEllipse(ring)
         actor = self._focus.token_of(aim.actor) or target
         line = QLineF(*actor.at, *target.at)
-        radius = scene.grid.cell * target.size * 0.62
+        radius = scene.grid.cell * target.size * _RING
         if line.length() > 2 * radius:
             gap = radius / line.length()
             painter.drawLine(line.pointAt(gap), line.pointAt(1 - gap))
-        if (cells := self._focus.blast_radius) and not aim.also and self._focus.map:
+        if not (blast := self._blast(aim, scene, target)).isEmpty():
             _use_dashed_pen(painter, theme.BAD)
             painter.setBrush(QColor(234, 101, 96, 50))
-            painter.drawPath(_blast_outline(scene.grid, target, min(cells, 40)))
+            painter.drawPath(blast)
+
+    def _rings(self, character_ids: Iterable[int | None], scene: Scene) -> Iterator[QRectF]:
+        for each in filter(None, map(self._focus.token_of, character_ids)):
+            radius = scene.grid.cell * each.size * _RING
+            yield QRectF(each.x - radius, each.y - radius, 2 * radius, 2 * radius)
+
+    def _blast(self, aim: Aim, scene: Scene, target: Token) -> QPainterPath:
+        if (cells := self._focus.blast_radius) and not aim.also and self._focus.map:
+            return _blast_outline(scene.grid, target, min(cells, 40))
+        return QPainterPath()
+
+    def _follow_aim(self) -> None:
+        """Have the part of the map painted again where the aim was shown, and where it is."""
+        aim = self._focus.aim
+        scene = self._focus.scene
+        target = self._focus.token_of(aim.target) if aim else None
+        aimed = QRectF()
+        if aim and scene and target:
+            aimed = self._blast(aim, scene, target).boundingRect()
+            for ring in self._rings((aim.actor, aim.target, *aim.also, *self._focus.struck), scene):
+                aimed |= ring
+        for part in (self._aimed, aimed):
+            if not part.isEmpty():
+                self.spoiled.emit(part)
+        self._aimed = aimed
 
     def _find_reach(self) -> None:
         campaign = self._live.campaign

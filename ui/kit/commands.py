@@ -21,7 +21,7 @@ class Command:
     run: Callable[[], object]
     keys: tuple[str, ...] = ()
     icon: str = ""
-    enabled: Callable[[], object] = lambda: True
+    enabled: Callable[[], object] | None = None  # without it, always
     checked: Callable[[], object] | None = None
     within: QWidget | None = None  # its keys work only while this has the focus
     words: str = ""  # others by which the palette finds it
@@ -34,21 +34,28 @@ class Commands(QObject):
     def __init__(self, window: QWidget) -> None:
         super().__init__(window)
         self._window = window
-        self._all: dict[str, tuple[Command, QAction]] = {}
+        self._all: dict[str, QAction] = {}
+        # Many commands share a question, which is then asked once for all of them.
+        self._enabled_by: dict[Callable[[], object], list[QAction]] = {}
+        self._checked_by: list[tuple[Callable[[], object], QAction]] = []
         self.menu_entries: list[tuple[MenuPlace, QAction]] = []
 
     def __getitem__(self, command_id: str) -> QAction:
-        return self._all[command_id][1]
+        return self._all[command_id]
 
     def __iter__(self) -> Iterator[QAction]:
-        return (action for _, action in self._all.values())
+        return iter(self._all.values())
 
     def add(self, *commands: Command) -> None:
         for command in commands:
             assert command.id not in self._all, f"two commands have the id {command.id}"
             action = self._make_action(command)
             (command.within or self._window).addAction(action)
-            self._all[command.id] = command, action
+            self._all[command.id] = action
+            if command.enabled:
+                self._enabled_by.setdefault(command.enabled, []).append(action)
+            if command.checked:
+                self._checked_by.append((command.checked, action))
             if command.menu:
                 self.put_in_menu(action, command.menu)
 
@@ -62,10 +69,12 @@ class Commands(QObject):
 
     def refresh(self) -> None:
         """Ask each command again whether it is enabled and checked."""
-        for command, action in self._all.values():
-            action.setEnabled(bool(command.enabled()))
-            if command.checked:
-                action.setChecked(bool(command.checked()))
+        for is_enabled, actions in self._enabled_by.items():
+            enabled = bool(is_enabled())
+            for action in actions:
+                action.setEnabled(enabled)
+        for is_checked, action in self._checked_by:
+            action.setChecked(bool(is_checked()))
 
     def button(self, command_id: str, text: str, role: str = "") -> QPushButton:
         """Return a text button that runs a command and follows its state."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache, partial
 
 from PySide6.QtCore import QRect, QRectF
 from PySide6.QtGui import QFont, QImage, QPainter
@@ -11,6 +12,7 @@ from ui.players.plates import Room, new_image, paint_health_bar, shrunk, width_o
 from ui.render.token_art import face_pixmap
 from vtt.drawables.players import TurnOrderView, TurnRow
 
+_CARDS_KEPT = 48  # a new turn moves them all along, but alters only two or three
 # In units:
 _HEIGHT = 3.9
 _FACE = 2.9
@@ -62,7 +64,7 @@ def draw_turns(turns: TurnOrderView, room: Room) -> QImage:
             paint_text(painter, lower, f"Phase {turns.phase}", font, theme.text, CENTRE)
         for card in cards:
             place = QRect(place.right() + 1 + gap, 0, card.width, height)
-            _paint_card(painter, place, card, room)
+            painter.drawImage(place.topLeft(), _draw_card(card, room))
         if left_out:
             place = QRect(place.right() + 1 + gap, 0, more - gap, height)
             theme.paint_plate(painter, place, unit)
@@ -84,6 +86,7 @@ def _cards_within(rows: Sequence[TurnRow], width: int, phase: int, room: Room) -
     return cards
 
 
+@lru_cache(maxsize=_CARDS_KEPT)
 def _card_of(row: TurnRow, phase: int, room: Room) -> _Card:
     unit = room.unit
     look = row.look
@@ -95,6 +98,12 @@ def _card_of(row: TurnRow, phase: int, room: Room) -> _Card:
     font = shrunk(font, look.name, widest)
     words = max(width_of(look.name, font), width_of(detail, room.theme.font(unit)), 3 * unit)
     return _Card(row, font, detail, min(words, widest) + round((_FACE + 3.6 * _EDGE) * unit))
+
+
+@lru_cache(maxsize=_CARDS_KEPT)
+def _draw_card(card: _Card, room: Room) -> QImage:
+    height = round(_HEIGHT * room.unit)
+    return new_image(card.width, height, partial(_paint_card, card=card, room=room))
 
 
 def _paint_card(painter: QPainter, place: QRect, card: _Card, room: Room) -> None:

@@ -10,11 +10,13 @@ from shiboken6 import delete
 
 from rules.actions.cup import Cup
 from rules.errors import Refusal
+from tests.benchmarks.compare.inside.screens import on_screen, share_changed
 from tests.helpers import at
 from ui.features.initiative.order_list import OrderList
 from ui.features.initiative.turn_rows import TurnRows
 from ui.features.log.painter import EntryPainter
 from ui.features.scenes.scene_tabs import SceneTabs
+from ui.state.focus import Aim
 from vtt.operations import fights, scenes, sheets, turns
 from vtt.operations.hordes import scatter
 from vtt.operations.tokens import set_hidden
@@ -149,3 +151,21 @@ def test_the_scenes_tabs_are_patched_into_what_they_would_be_made_as(gm):
         fresh = SceneTabs(window.live, window.focus, window.commands)
         assert tabs_of(window.scene_tabs) == tabs_of(fresh)
         delete(fresh)
+
+
+def test_an_aim_leaves_nothing_behind_on_the_map(gm):
+    focus = gm.window.focus
+    viewport = gm.canvas.viewport()
+    mara, ghoul = gm.id("Mara"), gm.id("Ghoul 1")
+    for change in (
+        partial(focus.select_character, mara),
+        partial(focus.take_aim, Aim(mara, ghoul)),
+        partial(focus.show_blast, 2),
+        partial(focus.show_blast, 1),
+        partial(focus.take_aim, None),
+    ):
+        change()
+        gm.settle()
+        patched = on_screen(viewport)
+        viewport.repaint()
+        assert share_changed(patched, on_screen(viewport)) < 1e-4
