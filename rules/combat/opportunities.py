@@ -32,18 +32,28 @@ def without_occasion(order: Order, opportunity: Opportunity) -> Order:
 
 
 def after_turn(
-    system: System, before: Order, order: Order, sheet_of: Callable[[int], Sheet]
+    system: System,
+    before: Order,
+    order: Order,
+    sheet_of: Callable[[int], Sheet],
+    was_unseen: bool = False,
 ) -> Order:
     """Return the order in which a turn has just passed, with the opportunities that are then open.
 
     Those from the last turn stay for one more, since a player may speak up late. A fighter whose
     own turn has begun can still answer the end of the last, with what it had left then. A turn
     that has passed by itself, as that of one who lies dying does, has an end like any other.
+
+    A turn that `was_unseen` by the players is not that one more, or the lapse would tell of it.
     """
+
+    def stays(opportunity: Opportunity) -> bool:
+        return opportunity.lasts or (was_unseen and opportunity.on in ("leaving", "hurt"))
+
     kept = [
         replace(each, lasts=False)
         for each in order.opportunities
-        if each.lasts and not order.acts(each.who)
+        if stays(each) and not order.acts(each.who)
     ]
     ended = _turns_ended(before, order) if "turn_end" in occasions_in(system) else []
     for who in order.members if ended else ():

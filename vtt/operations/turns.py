@@ -37,7 +37,7 @@ from vtt.queries.combat_state import CampaignCombatState
 from vtt.records.characters import Fight
 from vtt.secrecy.prompts import public_prompts
 from vtt.secrecy.sheets import apparent_sheet
-from vtt.secrecy.visibility import may_tell_of
+from vtt.secrecy.visibility import is_known, may_tell_of
 
 T = TypeVar("T")
 _NEXT_TURN = "next_turn"
@@ -78,9 +78,11 @@ def pass_turn(campaign: Campaign, scene_id: int, cup: Cup, leaving: Collection[i
     """Go on to the next turn that someone can use, and return whether there is one."""
     meet_newcomers(campaign, scene_id)
     order = fight_on(campaign, scene_id).turns
+    acting = order.current.members if order.opportunities and order.current else ()
+    was_unseen = bool(acting) and not any(is_known(campaign, scene_id, each) for each in acting)
     goes_on = play_steps(campaign, scene_id, turn_cycle(campaign).pass_turn(order, leaving), cup)
     passed = fight_on(campaign, scene_id).turns
-    offered = after_turn(campaign.game.system, order, passed, campaign.sheet)
+    offered = after_turn(campaign.game.system, order, passed, campaign.sheet, was_unseen)
     if offered != passed:
         save_order(campaign, scene_id, offered)
     return goes_on

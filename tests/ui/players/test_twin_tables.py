@@ -339,7 +339,7 @@ def roof_and_light_what_is_unseen(twin):
     lights.set_senses(campaign, twin.unseen[:1], Eyes(), TORCH)
 
 
-WITH_WEATHER = "ava", "outbreak"  # in the others, the map is a still under a clear sky
+WITH_WEATHER = "ava", "fifth", "outbreak"  # in the others, the map is a still under a clear sky
 SECRETS = [
     *[put_on_a_secret_condition] * 3,
     *(hide_a_creature, roll_in_secret, let_the_unseen_attack, try_next_week_s_fight),

@@ -140,6 +140,22 @@ def test_a_reaction_is_used_once_and_an_offer_lapses(table):
         take_opportunity(table.campaign, table.scene, table.order.opportunities[0], table.cup)
 
 
+@pytest.mark.parametrize("initiative", [7, 5])
+def test_the_turn_of_a_hidden_creature_does_not_change_when_an_offer_lapses(table, initiative):
+    bob = table.add("Bob", "hero", (4, 2))
+    cat = table.add("Cat", "hero", (9, 9))
+    imp = table.add("Imp", "monster", (9, 2))
+    tokens.set_hidden(table.campaign, [token(table, imp).id], True)
+    table.start({table.ann: 8, imp: initiative, bob: 6, cat: 4, table.ogre: 2})
+    move(table, table.ann, (0, 2))
+    while not table.order.acts(bob):
+        table.next()
+    assert offers(table) == ["Ann leaves Ogre 1’s reach"]
+    while not table.order.acts(cat):
+        table.next()
+    assert offers(table) == []
+
+
 def give_a_long_reach(table):
     table.set(table.ogre, reach=3)
 
