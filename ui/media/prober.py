@@ -16,6 +16,7 @@ from vtt.disk.os_errors import reason_of
 from vtt.media.files import Opener
 from vtt.media.pictures import Watch, unwatched
 from vtt.media.probing import Footage, Tracks
+from vtt.media.video_files import start_offset
 
 _LOOK_EVERY = 50  # milliseconds
 _PATIENCE = 30  # seconds in which a decoder must get somewhere
@@ -61,7 +62,8 @@ class MediaProber:
             if player.mediaStatus() != status.LoadedMedia:
                 raise Refusal(_UNREADABLE)
             sound = bool(player.audioTracks())
-            return Tracks(sound, bool(player.videoTracks()), max(0, player.duration()) / 1000)
+            seconds = max(0, player.duration() / 1000 - _start_offset(opener))
+            return Tracks(sound, bool(player.videoTracks()), seconds)
 
     def seconds_of_sound(self, opener: Opener, watch: Watch) -> float:
         """Decode all of a file's sound, and return how long it really lasts."""
@@ -92,7 +94,7 @@ class MediaProber:
         from ui.media.video_check import VideoCheck
 
         loop = QEventLoop()
-        check = VideoCheck(loop.quit)
+        check = VideoCheck(loop.quit, _start_offset(opener))
         with _reading(check.player, opener) as device:
             check.start(device)
             _wait(loop, lambda: check.is_done, device, watch)
@@ -109,6 +111,14 @@ class MediaProber:
                     raise Cancelled
                 sampler.take(frame, sampler.seconds, number / frames)
         return sampler.footage()
+
+
+def _start_offset(opener: Opener) -> float:
+    try:
+        with opener() as file:
+            return start_offset(file)
+    except OSError as error:
+        raise Refusal(reason_of(error)) from None
 
 
 @contextmanager

@@ -18,8 +18,9 @@ _FLAT_OUT = 1000  # times the usual speed
 class VideoCheck(QObject):
     """Plays a video once through the player that will show it, and samples its frames."""
 
-    def __init__(self, ended: Callable[[], None]) -> None:
+    def __init__(self, ended: Callable[[], None], start_offset: float) -> None:
         super().__init__()
+        self._start_offset = start_offset  # seconds of its stated length that it does not play
         self.player = QMediaPlayer()
         self._sampler = Sampler()
         self._has_skipped = False
@@ -50,7 +51,7 @@ class VideoCheck(QObject):
             return
         raw = raw_frame(frame)
         start = frame.startTime() / 1e6
-        length = self.player.duration() / 1000
+        length = self.player.duration() / 1000 - self._start_offset
         affordable = raw.seconds * MOST_PIXELS / (frame.width() * frame.height())  # seconds
         self._sampler.take(raw, start, start / min(length if length > 0 else _END, affordable))
         if affordable < start < length - 2 * _END and not self._has_skipped:

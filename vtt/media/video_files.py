@@ -1,13 +1,19 @@
-"""What a video's container tells with no decoder: that it is cut short, or has clear parts."""
+"""What a video's container tells with no decoder: where it starts and ends, and if it is clear."""
 
 import io
 import re
+from collections.abc import Iterator
 from typing import IO
 
 from vtt.media.picture_kinds import HEAD, kind_of
 
 _MATROSKA = b"\x1a\x45\xdf\xa3"  # of which WebM is a kind
 _SEGMENT = b"\x18\x53\x80\x67"
+_INFO = b"\x15\x49\xa9\x66"
+_CLUSTER = b"\x1f\x43\xb6\x75"
+_TICK = b"\x2a\xd7\xb1"  # in nanoseconds
+_TIMESTAMP = b"\xe7"  # in ticks
+_MOST_ELEMENTS = 1000  # before the first frame
 _ALPHA_MODE = b"\x53\xc0\x81\x01"
 _BOX_NAME = re.compile(rb"[ -~]{4}")
 _MOST_BOXES = 100_000
@@ -37,6 +43,42 @@ def has_clear_parts(file: IO[bytes]) -> bool:
     file.seek(0)
     head = file.read(HEAD)
     return head.startswith(_MATROSKA) and _ALPHA_MODE in head
+
+
+def start_offset(file: IO[bytes]) -> float:
+    """Return the second at which a WebM or MKV starts, as one that was cut out of a longer may.
+
+    The length that it states counts from 0, but it plays from its first frame.
+    """
+    file.seek(0)
+    if file.read(len(_MATROSKA)) != _MATROSKA:
+        return 0
+    file.seek(0)
+    tick = 1_000_000
+    for name, value in _matroska_elements(file):
+        if name == _TICK:
+            tick = value
+        elif name == _TIMESTAMP:
+            return value * tick / 1e9
+    return 0
+
+
+def _matroska_elements(file: IO[bytes]) -> Iterator[tuple[bytes, int]]:
+    """Yield the name of each of the first elements, and its start as a number."""
+
+    def read_coded() -> bytes:
+        first = file.read(1)
+        return first + file.read(8 - first[0].bit_length()) if any(first) else b""
+
+    for _ in range(_MOST_ELEMENTS):
+        name, size = read_coded(), read_coded()
+        if not (name and size):
+            return
+        if name not in (_SEGMENT, _INFO, _CLUSTER):  # which are gone into
+            length = int.from_bytes(size) & ((1 << 7 * len(size)) - 1)
+            start = file.tell()
+            yield name, int.from_bytes(file.read(min(length, 8)))
+            file.seek(min(start + length, file.seek(0, io.SEEK_END)))
 
 
 def _gif_is_cut(file: IO[bytes]) -> bool:

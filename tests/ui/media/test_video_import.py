@@ -77,7 +77,7 @@ def test_the_still_is_upright_whole_and_no_fade(library):
     assert "transparency is left out" in clear.remarks[0]
 
 
-@pytest.mark.parametrize("name", ["hall.webm", "phone.mp4", "pool.gif", "pool.webp"])
+@pytest.mark.parametrize("name", ["hall.webm", "late.mkv", "phone.mp4", "pool.gif", "pool.webp"])
 @pytest.mark.parametrize("padding", [b"", b"\0"])
 def test_one_that_is_cut_short_is_refused(library, tmp_path, name, padding):
     path = tmp_path / name
@@ -86,6 +86,12 @@ def test_one_that_is_cut_short_is_refused(library, tmp_path, name, padding):
     path.write_bytes(data[:kept] + padding * (len(data) - kept))
     with pytest.raises(Refusal, match="damaged"):
         read(path)
+
+
+def test_one_that_starts_late_is_whole_and_its_fade_is_passed_over(library):
+    late = read(SAMPLES / "late.mkv")
+    assert isinstance(late, MovingPicture)
+    assert color_at(late, 20, 20) == [0xB0, 0x90, 0x70]
 
 
 def test_av1_is_refused_by_name_unless_this_computer_decodes_it(library):
