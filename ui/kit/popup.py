@@ -37,6 +37,8 @@ class Popup(QFrame):
     def open(self, first: QWidget, at: QPoint | None = None) -> None:
         """Show the form at `at` or the pointer, within the window, with the focus on `first`."""
         self.adjustSize()
+        if self.hasHeightForWidth():  # which that takes at another width than its own
+            self.resize(self.width(), self.heightForWidth(self.width()))
         parent = self.parentWidget()
         assert parent is not None
         room = parent.window().geometry().intersected(parent.screen().availableGeometry())

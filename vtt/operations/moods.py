@@ -13,11 +13,10 @@ from vtt.geometry.blocks import Block
 from vtt.geometry.rasters import Mask
 from vtt.operations.timers import move_clock
 from vtt.queries.moods import indoor_mask, indoors_of, mood_of, whole_raster
+from vtt.queries.timers import seconds_until
 from vtt.records.moods import WEATHER_KINDS, Indoors
 from vtt.records.scenes import Scene
 from vtt.sight.fog import Shape
-
-_DAY = 86_400  # seconds
 
 
 def change_mood(campaign: Campaign, scene_id: int, **changes: Any) -> None:
@@ -37,7 +36,7 @@ def change_mood(campaign: Campaign, scene_id: int, **changes: Any) -> None:
 
 def pass_time_until(campaign: Campaign, scene_id: int, time_of_day: int, cup: Cup) -> None:
     """Move the clock on until it is next so many seconds past midnight."""
-    if seconds := (time_of_day - campaign.settings.clock) % _DAY:
+    if seconds := seconds_until(campaign, time_of_day):
         move_clock(campaign, scene_id, seconds, cup)
 
 

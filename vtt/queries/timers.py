@@ -15,6 +15,7 @@ from vtt.text.durations import show_span
 
 # A game whose `turn_start` action has this parameter can play many turns as one action.
 TURNS_PARAM = "turns"
+_DAY = 86_400  # seconds
 
 
 @dataclass(frozen=True)
@@ -48,6 +49,11 @@ def next_due_time(campaign: Campaign) -> int | None:
     clock = campaign.settings.clock
     times = (held.due for each in _with_timers(campaign) for held in each.conditions)
     return min((due for due in times if due is not None and due > clock), default=None)
+
+
+def seconds_until(campaign: Campaign, time_of_day: int) -> int:
+    """Return how long it is until the clock is next so many seconds past midnight."""
+    return (time_of_day - campaign.settings.clock) % _DAY
 
 
 def idle_turn_seconds(campaign: Campaign) -> int | None:

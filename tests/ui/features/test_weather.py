@@ -3,6 +3,7 @@
 import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QLabel
 
 from tests.helpers import at
 from tests.ui.hands import LEFT, alike, pixels
@@ -37,12 +38,20 @@ def test_the_panel_sets_the_mood_and_shows_it_on_the_map_only_while_it_is_open(g
     gm.undoable(lambda: QTest.keyClick(panel.direction, Qt.Key.Key_Down))
     gm.undoable(lambda: gm.command("tint: follow"))
     assert (mood().mist, mood().wind_direction, mood().tint) == (0.2, 45, "clock")
-    gm.undoable(lambda: gm.push("Dusk", within=panel))
+    gm.push("Dusk", within=panel)
+    gm.push("Cancel")
+    assert gm.campaign.settings.clock == 0
+    gm.push("Dusk", within=panel)
+    assert "Let 19 h pass?" in [each.text() for each in gm.window.findChildren(QLabel)]
+    gm.undoable(lambda: gm.push("Pass the time"))
     assert panel.time.text() == "19:00"
     for typed in ("6:30 am", "teatime"):
         panel.time.setFocus()
         panel.time.selectAll()
         gm.type(typed, "Return")
+        if typed != "teatime":
+            assert gm.campaign.settings.clock == 19 * 3600
+            gm.push("Pass the time")
         assert gm.campaign.settings.clock == 30.5 * 3600
     assert "as in 19:30" in gm.message
 

@@ -56,7 +56,7 @@ class IndoorsTool(Tool):
         layout = self.bar.layout()
         assert layout is not None
         for command_id, text in texts.items():
-            layout.addWidget(commands.button(command_id, text, "flat"))
+            layout.addWidget(commands.button(command_id, text, "option"))
 
     def press(self, pointer: Pointer) -> None:
         self._points = [pointer.at]

@@ -64,8 +64,9 @@ class MoodPanel(QFrame):
             tip("The clock moves on until this time, and what falls due is played")
         )
         self.time.committed.connect(self._pass_time)
-        hours = (commands.button(f"until_{each}", each.capitalize(), "flat") for each in HOURS)
-        self._times = framed(row(self.time, *hours, spacing=0))
+        hours = (commands.button(f"until_{each}", each.capitalize(), "option") for each in HOURS)
+        until = Label("Pass time until", "muted")
+        self._times = framed(column(until, row(self.time, *hours, spacing=2), spacing=2))
         self.note = Label(role="muted", wrap=True)
         close = icon_button("close", "Close", commands["weather"].trigger)
         indoors = commands.button("indoors", "Indoors…", "option")
@@ -126,7 +127,7 @@ class MoodPanel(QFrame):
 
     def _pass_time(self, text: str) -> None:
         try:
-            self._moods.pass_time_until(read_time_of_day(text))
+            self._moods.ask_to_pass_time(read_time_of_day(text))
         except Refusal as refusal:
             self._live.refuse(refusal)
         self.display()
