@@ -13,6 +13,7 @@ from ui.kit.progress import Job
 from ui.kit.pump import Pump
 from ui.kit.worker import Worker
 from ui.state.live_campaign import LiveCampaign
+from vtt.media.moving_pictures import MovingPicture
 from vtt.media.pictures import Picture, Watch, turned_picture
 from vtt.media.stage_picture import stage_picture
 from vtt.media.tiles import build_pyramid, cached_pyramid
@@ -44,7 +45,8 @@ def swap_picture_from(live: LiveCampaign, parent: QWidget, scene_id: int, path: 
         assert picture is not None
         swap_picture(live.campaign, scene_id, picture)
         remarks = "".join(f"; {remark}" for remark in picture.remarks)
-        live.said.emit(f"The scene’s picture is now {path.name}{remarks}.")
+        moves = ", moving on the players’ screen" if isinstance(picture, MovingPicture) else ""
+        live.said.emit(f"The scene’s picture is now {path.name}{moves}{remarks}.")
 
     _queue_of(live, parent).add(_Change(f"Reading {path.name}", scene_id, prepare, apply))
 

@@ -145,6 +145,6 @@ def _summary(scene: Scene, draft: Draft) -> str:
     }
     across, down = scene.grid.in_cells((scene.width, scene.height))
     parts = ["no grid" if scene.grid.kind == "none" else f"{across:.4g} by {down:.4g} cells"]
-    parts += ["moving"] if scene.video else []
+    parts += ["moving on the players’ screen"] if scene.video else []
     parts += [plural(count, noun) for noun, count in counts.items() if count]
     return f"{scene.name}: {', '.join(parts)}"

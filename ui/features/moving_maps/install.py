@@ -12,7 +12,7 @@ from vtt.records.scenes import Scene
 
 _TOO_HEAVY = (
     "is too heavy for this computer, so it plays at a lower rate."
-    " A smaller copy, such as 1080p, would be smoother."
+    " A copy with fewer pixels would be smoother."
 )
 
 
