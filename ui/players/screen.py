@@ -37,6 +37,7 @@ from ui.render.shown_tokens import ShownTokens
 from ui.render.themes import THEMES
 from ui.render.token_sprite import Sizing
 from ui.render.weather.backdrop import WeatherBackdrop
+from ui.render.weather.overhead import OverheadWeather
 from vtt.drawables.cues import Beat
 from vtt.drawables.players import Glide, PlayersMark, PlayersView
 from vtt.drawables.values import SIDES, FogMask, MapBase, PresentationSettings, TokenView
@@ -74,6 +75,9 @@ class PlayersScreen(QObject):
         self.weather_clock = self._cache.clock
         self.pieces = ShownTokens[TokenView](self._invalidate_tokens)
         self._overhead = Overhead(art, self._blit)
+        self._overhead.cache = OverheadWeather(
+            self._overhead.backdrop, self._cache, self._invalidate
+        )
         self._image = QImage(16, 9, QImage.Format.Format_RGB32)
         self._stale = QRegion(self._image.rect())
         self._true_cell = 0.0

@@ -22,6 +22,11 @@ class WeatherView:
     wind: Point = (0, 0)  # at most 1 long
     daylight: float = 1  # less at night, when clouds darken little and mist is not white
 
+    @property
+    def moves(self) -> bool:
+        """Whether it does so between two flashes."""
+        return bool(self.rain or self.snow or self.mist or self.embers)
+
 
 @dataclass(frozen=True)
 class TintView:

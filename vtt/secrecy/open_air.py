@@ -44,7 +44,9 @@ class TileUnderSky:
 
         seen = block.gather(seen_in)
         self._seen = seen[self._own]
-        self._core = core = narrowed(seen, edge)
+        xs, ys = block.centres
+        on_map = np.outer((ys >= 0) & (ys < scene.height), (xs >= 0) & (xs < scene.width))
+        self._core = core = narrowed(seen, edge) & on_map  # sight goes on past it, but no mark does
         self._sheltered = np.zeros((TILE, TILE), bool)
         if indoors is not None:
             rows, columns = indoors.shape

@@ -8,6 +8,7 @@ import pytest
 from PySide6.QtCore import QObject, QSize
 from PySide6.QtGui import QTransform
 
+from tests.art import BLUE, lay
 from tests.helpers import at, dice, put, wall_up
 from tests.ui.hands import alike
 from tests.ui.moving_maps import Reel
@@ -101,6 +102,36 @@ def test_each_kind_moves_in_the_open_and_nowhere_else(table, kind):
     assert (table.show(table.view(**{kind: 0.0})) == plain).all()
 
 
+@pytest.mark.parametrize("kind", ["rain", "mist", "lightning"])
+def test_it_falls_on_roofs_and_crowns_under_the_sky_and_on_none_indoors(table, qtbot, kind):
+    campaign, scene = table.campaign, table.scene
+    table.screen = PlayersScreen(MapArt(campaign.files.read_apart, table.owner), table.owner)
+    table.screen.resize(QSize(500, 300), 0)
+    moods.mark_indoors(campaign, scene.id, Polygon.box((0, 300), (400, 600)), True)
+    moods.mark_indoors(campaign, scene.id, Polygon.box((200, 0), (400, 200)), True)
+    roof, crown, tent, beam = (2, 0, 4, 2), (0, 2, 2, 3), (2, 4, 4, 6), (0, 4, 1, 6)
+    for cells, tier in ((roof, "roof"), (crown, "over"), (tent, "roof"), (beam, "over")):
+        lay(campaign, scene, cells, BLUE, tier)
+    table.show(replace(table.view(), pieces=()))
+    qtbot.waitUntil(lambda: bool(np.median(rgb(table.screen)[table.part(*roof)][..., 0]) > 240))
+    plain = rgb(table.screen)
+    first = table.show(replace(table.view(**{kind: 1.0}, wind=1.0), pieces=()))
+    frames = np.array([table.step(0.07) for _ in range(24)])
+    moved = (frames != first).any(axis=(0, 3))
+    assert moved[table.part(2.3, 0.3, 3.7, 1.7)].mean() > 0.02
+    assert moved[table.part(0.2, 2.1, 1.8, 2.8)].mean() > 0.02
+    touched = (np.abs(frames.astype(int) - plain) > 2).any(axis=(0, 3))
+    touched[table.part(0, 0, 4.06, 3.03)] = False
+    assert not touched.any()
+    assert alike(table.show(replace(table.view(**{kind: 0.0}), pieces=())), plain)
+
+
+def test_mist_in_a_gale_has_no_stripes_however_few_the_frames(table):
+    table.show(replace(table.view(mist=0.6, wind=1.0), pieces=()))
+    frames = np.array([table.step(0.25)[table.part(2.1, 2.1, 2.9, 2.9)] for _ in range(24)], float)
+    assert np.abs(np.diff(frames, 2, axis=1)).mean(axis=(1, 2, 3)).max() < 8
+
+
 def test_a_picture_that_was_changed_in_parts_is_as_one_drawn_afresh(table):
     wall_up(table.campaign, table.scene, (2, 2), (2, 4))
     lights.set_senses(table.campaign, [table.mara.character_id], Eyes(), TORCH)
@@ -161,6 +192,7 @@ def test_the_clock_runs_only_while_weather_is_being_drawn(table, qtbot, monkeypa
     assert not ticks(PlayersView())
     moods.mark_all_indoors(table.campaign, table.scene.id, True)
     assert not ticks(table.view())
+    assert table.view().mood.weather is None  # though Mara sees past the map's edge
 
 
 @pytest.mark.parametrize("meddling", [0, 0.03])

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial, reduce
 
 from PySide6.QtCore import QObject, QPoint, QRect, QSize
-from PySide6.QtGui import QPainter, QTransform
+from PySide6.QtGui import QPainter, QPixmap, QTransform
 
 from ui.render.backdrop import Backdrop
 from ui.render.layers import EVERYWHERE, MapContent, rect_of
@@ -40,7 +40,7 @@ class WeatherBackdrop(MovingBackdrop):
         self._in_sight = Stencil(backdrop.art)
         self._flicker = Flicker()
         self._lightning = Lightning()
-        self._flash = 0.0
+        self.flash = 0.0  # how bright the lightning is now
         self._camera: tuple[QSize, QTransform] | None = None  # as last painted
         self._weather_place = QRect()
         self._drawn_at = 0.0
@@ -48,6 +48,15 @@ class WeatherBackdrop(MovingBackdrop):
         self._to_lay = QRect()
         self._to_cut = QRect()
         self._to_shade = QRect()
+
+    @property
+    def has_weather_in_view(self) -> bool:
+        """Whether it was last painted with weather."""
+        return self._air is not None
+
+    def stencil(self, size: QSize, to_screen: QTransform) -> QPixmap:
+        """Return a picture that is solid wherever the ground has no weather."""
+        return self._open_air.fresh(size, to_screen)
 
     def discard(self) -> None:
         super().discard()
@@ -78,8 +87,8 @@ class WeatherBackdrop(MovingBackdrop):
         if air:
             painter.drawImage(0, 0, air.image)
         self._flicker.paint(painter, self.clock.now)
-        if air and self._flash:
-            painter.setOpacity(self._flash)
+        if air and self.flash:
+            painter.setOpacity(self.flash)
             painter.drawImage(0, 0, air.flash())
         painter.restore()
         if air or self._flicker.places:
@@ -100,7 +109,7 @@ class WeatherBackdrop(MovingBackdrop):
             return []
         self._to_cut |= _around(parts)
         self._lightning.cut_short()
-        self._flash = 0
+        self.flash = 0
         return [*parts, self._weather_place]  # a particle shows only while its middle does
 
     def _show_flames(self, content: MapContent) -> list[QRect]:
@@ -140,14 +149,14 @@ class WeatherBackdrop(MovingBackdrop):
         to_lay = (self._to_lay & whole) | to_cut
         self._to_cut, self._to_lay = QRect(), QRect()
         if not to_cut.isEmpty():
-            air.set_weather(weather, ground, to_screen, now)
-            air.cut(to_cut, self._open_air.fresh(size, to_screen))
-        if not to_cut.isEmpty() or not self._flash:
+            air.set_weather(weather, ground, to_screen, self.clock.mist_time)
+            air.cut(to_cut, self.stencil(size, to_screen))
+        if not to_cut.isEmpty() or not self.flash:
             air.end_flash()
         if not to_lay.isEmpty():
             air.lay(to_lay, partial(self._paint_plain, size, to_screen))
         if now != self._drawn_at and to_cut != whole:
-            air.drift(self._weather_place, now)
+            air.drift(self._weather_place, self.clock.mist_time)
         if now != self._drawn_at or not to_lay.isEmpty():
             air.put_particles(now)
         self._drawn_at = now
@@ -171,10 +180,9 @@ class WeatherBackdrop(MovingBackdrop):
         """Spoil what moves. Between two flashes of a dry storm, that is nothing."""
         parts = self._flicker.places
         if (weather := self._weather) and not self._weather_place.isEmpty():
-            was_lit = self._flash
-            self._flash = self._lightning.brightness(self.clock.now, weather.lightning)
-            moves = weather.rain or weather.snow or weather.mist or weather.embers
-            if moves or was_lit or self._flash:
+            was_lit = self.flash
+            self.flash = self._lightning.brightness(self.clock.now, weather.lightning)
+            if weather.moves or was_lit or self.flash:
                 parts.append(self._weather_place)
             elif not parts:
                 self.clock.ask_for_tick()

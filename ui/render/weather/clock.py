@@ -22,6 +22,8 @@ class WeatherClock(QObject):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.now = 0.0
+        # Mist is redrawn a few rows at a time, and would show stripes if it went far in a frame.
+        self.mist_time = 0.0
         self._ticked_at = time.monotonic()
         self._is_asked = False
         # This one runs out once the windows have painted, and so tells what the frame has cost.
@@ -44,6 +46,7 @@ class WeatherClock(QObject):
 
     def step(self, seconds: float) -> None:
         self.now += seconds
+        self.mist_time += min(seconds, _FRAME)
         self.ticked.emit()
 
     def _wait(self) -> None:

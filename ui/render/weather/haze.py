@@ -18,7 +18,7 @@ _MOONLIT = QColor(104, 124, 166)
 # Two banks slide over one another, and so change shape: each one's width in the map's cells, its
 # share of the wind, and its own drift in cells a second.
 _BANKS = (34, 0.7, (0.07, 0.03)), (19, 1.2, (-0.06, -0.05))
-_WIND_SPEED = 1.1  # cells a second
+_WIND_SPEED = 0.35  # cells a second; any faster, and its rows show as stripes
 _STAGE_CELLS = 26  # across a stage, whose own cells mean nothing
 
 
