@@ -1,7 +1,8 @@
 """Real dice that were typed before their roll was asked for."""
 
 import re
-from dataclasses import dataclass
+
+import msgspec
 
 from rules.actions.requests import Roll
 from rules.actions.typed_answers import length_of_answer
@@ -12,8 +13,7 @@ from rules.dice.write import write
 _NUMBERING = re.compile(r"^\w+ \d+, | \d+$")  # as in "bullet 2, to hit" and "damage 2"
 
 
-@dataclass(frozen=True)
-class Purpose:
+class Purpose(msgspec.Struct, frozen=True):
     """What a die was thrown for. It answers no roll with another roller, label or kind of die."""
 
     roller: int | None

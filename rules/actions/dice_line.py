@@ -1,7 +1,8 @@
 """Reads a line of real dice: the answer to one roll, and then dice for the rolls that follow."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+
+import msgspec
 
 from rules.actions.dice_ahead import DiceAhead
 from rules.actions.outlook import LaterRolls
@@ -14,12 +15,11 @@ from rules.dice.write import write
 from rules.numbers import listed
 
 
-@dataclass(frozen=True)
-class DiceLine:
+class DiceLine(msgspec.Struct, frozen=True):
     """A line as it was understood."""
 
     answer: str
-    ahead: DiceAhead = field(default_factory=DiceAhead)
+    ahead: DiceAhead = msgspec.field(default_factory=DiceAhead)
 
 
 def read_line(asked: Roll, later: Sequence[LaterRolls], text: str) -> DiceLine:

@@ -1,12 +1,12 @@
 """What an action does beyond the sheets, as data. The tabletop or the lab carries it out."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 from typing import Any, Literal
 
+import msgspec
 
-@dataclass(frozen=True, slots=True)
-class Spawn:
+
+class Spawn(msgspec.Struct, frozen=True):
     """Copies of a monster appear, some cells across and down from someone."""
 
     who: int
@@ -14,49 +14,43 @@ class Spawn:
     count: int = 1
     offset: tuple[int, int] = (0, 0)
     name: str = ""
-    values: Mapping[str, Any] = field(default_factory=dict)
+    values: Mapping[str, Any] = msgspec.field(default_factory=dict)
 
 
-@dataclass(frozen=True, slots=True)
-class SetSide:
+class SetSide(msgspec.Struct, frozen=True):
     """Someone's token changes sides."""
 
     who: int
     side: Literal["party", "enemy", "neutral"]
 
 
-@dataclass(frozen=True, slots=True)
-class Wait:
+class Wait(msgspec.Struct, frozen=True):
     """Time passes once the action is done, and what falls due in it is played."""
 
     seconds: int
 
 
-@dataclass(frozen=True, slots=True)
-class OpenDoor:
+class OpenDoor(msgspec.Struct, frozen=True):
     """The door beside someone opens, even if it is locked or barred."""
 
     who: int
 
 
-@dataclass(frozen=True, slots=True)
-class SetBarricade:
+class SetBarricade(msgspec.Struct, frozen=True):
     """The door beside someone is shut, and barred that strongly."""
 
     who: int
     strength: int
 
 
-@dataclass(frozen=True, slots=True)
-class Lure:
+class Lure(msgspec.Struct, frozen=True):
     """Some creatures each take a move towards someone, in nobody's turn."""
 
     who: int
     lured: tuple[int, ...]
 
 
-@dataclass(frozen=True, slots=True)
-class Push:
+class Push(msgspec.Struct, frozen=True):
     """Someone is moved straight away from another, as far as there is room."""
 
     who: int
@@ -64,8 +58,7 @@ class Push:
     length: float  # in the game's unit
 
 
-@dataclass(frozen=True, slots=True)
-class Place:
+class Place(msgspec.Struct, frozen=True):
     """The area of someone's action stays on the map."""
 
     who: int
@@ -78,13 +71,12 @@ class Place:
     aura: bool = False
     spares_allies: bool = False
     action: str = ""
-    params: Mapping[str, Any] = field(default_factory=dict)
+    params: Mapping[str, Any] = msgspec.field(default_factory=dict)
     on_enter: bool = True
     on_turn: bool = True
 
 
-@dataclass(frozen=True, slots=True)
-class Unmade:
+class Unmade(msgspec.Struct, frozen=True):
     """These of an action's blows found nobody, and are kept for later in the turn."""
 
     who: int

@@ -2,9 +2,11 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from random import Random
 from typing import Any, NamedTuple, TypeVar
+
+import msgspec
 
 from rules.actions.attempt import Attempt
 from rules.actions.merged_odds import merged_branches
@@ -34,8 +36,7 @@ _SAMPLES = 2000
 _MOST_SAMPLED_ROLLS = 200_000  # an action with hundreds of rolls gets fewer samples
 
 
-@dataclass(frozen=True)
-class ActionOdds:
+class ActionOdds(msgspec.Struct, frozen=True):
     """The chances of what an attempt may do to one target."""
 
     success: float

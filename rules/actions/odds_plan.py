@@ -10,6 +10,8 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
+import msgspec
+
 from rules.actions.flow import Flow, flow_of, refs_in
 from rules.actions.loops import names_kept
 from rules.actions.probes import IsOpen, names_read, numbers_read, settled_parts, truth_of
@@ -63,8 +65,7 @@ class Stage:
 Plan = tuple[Stage, ...]
 
 
-@dataclass(frozen=True)
-class _Needs:
+class _Needs(msgspec.Struct, frozen=True):
     """All that the rest of an action depends on, at one point of it."""
 
     probes: frozenset[Node]

@@ -6,8 +6,9 @@ times, with seeded dice: the same question always has the same outlook.
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
 from random import Random
+
+import msgspec
 
 from rules.actions.cup import Cup
 from rules.actions.dice_ahead import Purpose, purpose_of
@@ -22,8 +23,7 @@ _RANDOM_TRIALS = 16
 _LONGEST_STREAK = 60  # of lowest or highest faces. An endless one would explode for ever.
 
 
-@dataclass(frozen=True)
-class LaterRolls:
+class LaterRolls(msgspec.Struct, frozen=True):
     """The rolls of one purpose that may still come, such as the body areas of a burst."""
 
     purpose: Purpose
@@ -31,8 +31,7 @@ class LaterRolls:
     varies: bool = False  # how many dice they take depends on earlier ones
 
 
-@dataclass(frozen=True)
-class Outlook:
+class Outlook(msgspec.Struct, frozen=True):
     """What may follow a roll, within its action."""
 
     # The roller's own, in the order in which they are typed. Only the last can vary.
@@ -40,8 +39,7 @@ class Outlook:
     others: tuple[Identity | None, ...] = ()  # who else may roll; None is a roll of nobody's
 
 
-@dataclass(frozen=True)
-class _Trial:
+class _Trial(msgspec.Struct, frozen=True):
     """One way in which the action went on."""
 
     success: bool

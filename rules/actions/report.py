@@ -1,9 +1,9 @@
 """Plays an attempt to its end, and says in words what it changed."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from functools import partial
 
+import msgspec
 from msgspec.structs import replace
 
 from rules.actions.attempt import Attempt
@@ -20,8 +20,7 @@ from rules.sheets.values import Values
 from rules.words import mid_sentence
 
 
-@dataclass(frozen=True)
-class Report:
+class Report(msgspec.Struct, frozen=True):
     """An attempt that has been played: its outcome, the new sheets and the lines for the log."""
 
     outcome: Outcome

@@ -63,8 +63,7 @@ class Lookup(Generic[T]):
         return next((name for highest, name in self.rows if total <= highest), None)
 
 
-@dataclass(frozen=True, slots=True)
-class Ruling:
+class Ruling(msgspec.Struct, frozen=True):
     """A value that the GM may correct from the log. Until then it is answered with `value`."""
 
     label: str
@@ -103,8 +102,7 @@ class Fate(msgspec.Struct, frozen=True):
     states: tuple[str, ...] = ()  # the conditions that it left them in
 
 
-@dataclass(frozen=True, slots=True)
-class Say:
+class Say(msgspec.Struct, frozen=True):
     """A line for the log. Odds never need the text, so it is made on demand."""
 
     text: Callable[[], str]
@@ -126,8 +124,7 @@ class Retry(Generic[T]):
     attempt: Callable[[], Action[T | None]]
 
 
-@dataclass(frozen=True, slots=True)
-class Emit:
+class Emit(msgspec.Struct, frozen=True):
     """An effect that is applied along with the outcome's, and that the odds pass over."""
 
     effect: Effect | Happening
@@ -137,8 +134,7 @@ Request = Roll | Lookup[Any] | Choose | Offer | Ruling | Say | Emit | Retry[Any]
 Action = Generator[Request, Any, T]
 
 
-@dataclass(frozen=True, slots=True)
-class SetValue:
+class SetValue(msgspec.Struct, frozen=True):
     """An effect that sets a number on the sheet whose id is `who`."""
 
     who: int
@@ -149,8 +145,7 @@ class SetValue:
         return sheet.with_value(self.field, stored_number(self.value))
 
 
-@dataclass(frozen=True, slots=True)
-class SetCondition:
+class SetCondition(msgspec.Struct, frozen=True):
     """An effect that puts a condition on someone."""
 
     who: int
@@ -160,8 +155,7 @@ class SetCondition:
         return sheet.with_condition(self.condition)
 
 
-@dataclass(frozen=True, slots=True)
-class ClearCondition:
+class ClearCondition(msgspec.Struct, frozen=True):
     """An effect that takes a condition off someone, or only one of its causes."""
 
     who: int
@@ -174,8 +168,7 @@ class ClearCondition:
         return sheet.without_condition(self.name)
 
 
-@dataclass(frozen=True, slots=True)
-class SetItemValue:
+class SetItemValue(msgspec.Struct, frozen=True):
     """An effect that sets a number or a text of one item in a sheet's list."""
 
     who: int
@@ -202,8 +195,7 @@ class AddItem:
         return sheet.with_value(self.field, [*items, dict(self.stored)])
 
 
-@dataclass(frozen=True, slots=True)
-class RemoveItem:
+class RemoveItem(msgspec.Struct, frozen=True):
     """An effect that takes an item out of a sheet's list."""
 
     who: int
@@ -216,8 +208,7 @@ class RemoveItem:
         return sheet.with_value(self.field, items)
 
 
-@dataclass(frozen=True, slots=True)
-class SetText:
+class SetText(msgspec.Struct, frozen=True):
     """An effect that sets a text or a choice on a sheet."""
 
     who: int
@@ -228,8 +219,7 @@ class SetText:
         return sheet.with_value(self.field, self.value)
 
 
-@dataclass(frozen=True, slots=True)
-class SetList:
+class SetList(msgspec.Struct, frozen=True):
     """An effect that replaces a whole list on a sheet.
 
     It is for `Emit` only: outcomes are told apart by hashing, and items have no hash.
@@ -283,8 +273,7 @@ def sheets_after(sheets: Iterable[Sheet], effects: Iterable[Effect]) -> Mapping[
     return result
 
 
-@dataclass(frozen=True)
-class Plot:
+class Plot(msgspec.Struct, frozen=True):
     """A chart for an action's card: named lines, each with a value for 0, 1, 2… of something."""
 
     across: str

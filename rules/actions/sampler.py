@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from bisect import bisect
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from functools import lru_cache, partial
 from itertools import accumulate
 from random import Random
 from typing import Any, TypeVar
+
+import msgspec
 
 from rules.actions.attempt import Attempt
 from rules.actions.cup import Cup
@@ -63,8 +64,7 @@ def _throw_faces(dice: Node, rng: Random) -> tuple[Number, tuple[int, ...]]:
     return rolled.total, rolled.faces
 
 
-@dataclass(frozen=True)
-class Decision:
+class Decision(msgspec.Struct, frozen=True):
     """A choice or an offer that has come up in the middle of an attempt."""
 
     attempt: Attempt

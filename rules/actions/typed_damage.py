@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
 from typing import Any
+
+import msgspec
 
 from rules.dice.nodes import DiceError
 from rules.dice.prepare import prepare
@@ -15,8 +16,7 @@ from rules.sheets.fields import read_field
 from rules.words import plain_signs, slug
 
 
-@dataclass(frozen=True)
-class TypedDamage:
+class TypedDamage(msgspec.Struct, frozen=True):
     """Damage or healing that has been read, and not yet rolled."""
 
     heals: bool

@@ -3,10 +3,12 @@
 import math
 from collections.abc import Callable, Hashable, Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import islice, product
 from random import Random
 from typing import Any, NamedTuple
+
+import msgspec
 
 from rules.actions.attempt import Attempt
 from rules.actions.barrier_kinds import DoorState
@@ -25,8 +27,7 @@ _READYING_TRIALS = 4
 _REACTION = "reaction"  # is kept for others' turns, even if a game does not say so
 
 
-@dataclass(frozen=True, eq=False)
-class ActionChoice:
+class ActionChoice(msgspec.Struct, frozen=True, eq=False):
     """An action and its parameters. A `Tactics` makes each once, so it can key a cache."""
 
     action: str

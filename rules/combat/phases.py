@@ -1,10 +1,10 @@
 """The turn order in which each combatant acts several times a round, as a count runs down."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
 from itertools import count
 from typing import Literal
 
+import msgspec
 from msgspec.structs import replace
 
 from rules.actions.requests import Action
@@ -101,8 +101,7 @@ def _with_phases(order: Order, newcomers: Iterable[Sheet], sheets: Mapping[int, 
     return replace(order, slots=tuple(sorted(slots, key=rank)))
 
 
-@dataclass(frozen=True)
-class ChartAction:
+class ChartAction(msgspec.Struct, frozen=True):
     """One of a combatant's actions, as the phase chart shows it."""
 
     phase: int

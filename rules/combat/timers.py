@@ -1,8 +1,8 @@
 """What follows when a condition begins or ends, and when its time has run out."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
 
+import msgspec
 from msgspec.structs import replace
 
 from rules.actions.scope import ActionScope
@@ -11,8 +11,7 @@ from rules.sheets.fields import stored_number
 from rules.sheets.sheet import Sheet
 
 
-@dataclass(frozen=True)
-class DueTimer:
+class DueTimer(msgspec.Struct, frozen=True):
     """A condition whose time has run out, and the action that it starts."""
 
     character_id: int  # of its bearer

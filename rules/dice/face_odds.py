@@ -1,10 +1,11 @@
 """The odds of a roll whose single faces matter as well as its total, such as how many are 6."""
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from dataclasses import dataclass
 from functools import partial
 from itertools import takewhile
 from typing import Literal, NamedTuple
+
+import msgspec
 
 from rules.dice import nodes as n
 from rules.dice.evaluate import DiceEvaluator
@@ -18,8 +19,7 @@ from rules.numbers import Number
 Faces = tuple[int, ...]
 
 
-@dataclass(frozen=True)
-class FaceReading:
+class FaceReading(msgspec.Struct, frozen=True):
     """One thing that a rule asks of a roll's faces. With "all", it may ask anything."""
 
     kind: Literal["max", "min", "sum", "count", "all"]

@@ -13,6 +13,7 @@ from functools import cached_property, lru_cache, partial
 from itertools import pairwise
 from random import Random
 
+import msgspec
 import numpy as np
 
 from rules.dice import nodes as n
@@ -34,8 +35,7 @@ _MAX_SAMPLES = 20_000
 _SAMPLING_BUDGET = 500_000  # in dice thrown and nodes visited
 
 
-@dataclass(frozen=True)
-class Bar:
+class Bar(msgspec.Struct, frozen=True):
     """One bar of a chart: a value, or a run of them."""
 
     low: Number

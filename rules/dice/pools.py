@@ -3,9 +3,9 @@
 That covers nearly every roll. `hands` takes the rest.
 """
 
-from dataclasses import dataclass
 from math import lgamma
 
+import msgspec
 import numpy as np
 
 from rules.dice import nodes as n
@@ -18,8 +18,7 @@ _NEGLIGIBLE_PER_TERM = 1e-15
 Modifiers = tuple[n.Modifier, ...]
 
 
-@dataclass(frozen=True)
-class Pool:
+class Pool(msgspec.Struct, frozen=True):
     """A number of like dice, whose odds under some modifiers are worked out within a budget."""
 
     count: int

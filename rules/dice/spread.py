@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 
+import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
@@ -15,8 +15,7 @@ NEGLIGIBLE = 1e-16  # a chance that is lost in rounding, and so need not be foll
 Chances = NDArray[np.float64]
 
 
-@dataclass(frozen=True, eq=False, slots=True)
-class Spread:
+class Spread(msgspec.Struct, frozen=True, eq=False):
     """The chances of a run of whole numbers: `chances[i]` is that of `low + i`.
 
     They add up to less than 1 in a spread that is only some of the ways in which a roll can go.

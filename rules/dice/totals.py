@@ -1,9 +1,10 @@
 """A total that a person calls out instead of the dice, such as "=17"."""
 
 import re
-from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
+
+import msgspec
 
 from rules.dice import nodes as n
 from rules.dice.evaluate import Evaluator
@@ -20,8 +21,7 @@ TYPED_NUMBER = re.compile(r"-?[0-9]{1,30}(\.[0-9]{1,9}|/[1-9][0-9]{0,8})?")
 _MOST_BEYOND_DICE = 1_000_000
 
 
-@dataclass(frozen=True)
-class LaterBonus:
+class LaterBonus(msgspec.Struct, frozen=True):
     """What the rules add to a roll after it is made, and a player's total therefore includes."""
 
     terms: tuple[tuple[int, Node], ...] = ()  # bound, each with its sign

@@ -1,13 +1,12 @@
 """Faults of a system file, and the lines that they are on."""
 
-from dataclasses import dataclass
+import msgspec
 
 from rules.loading.spans import Path as Path
 from rules.loading.spans import spans_of
 
 
-@dataclass(frozen=True)
-class Fault:
+class Fault(msgspec.Struct, frozen=True):
     """Something wrong in a system file, placed by the path of its key."""
 
     path: Path
@@ -19,8 +18,7 @@ def warning(path: Path, cause: str) -> Fault:
     return Fault(path, cause, is_warning=True)
 
 
-@dataclass(frozen=True, order=True)
-class Mistake:
+class Mistake(msgspec.Struct, frozen=True, order=True):
     """Something wrong in a system file, placed by its line, as a person is told it."""
 
     line: int

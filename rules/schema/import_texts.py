@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass
 from functools import lru_cache
 from math import prod
 from typing import TYPE_CHECKING
+
+import msgspec
 
 from rules.errors import Refusal, suggest
 from rules.schema.imports import FillIn, Imports
@@ -23,8 +24,7 @@ _SLOT = re.compile(r"\{([a-z][a-z0-9_]*|\.[^{}|?]*)(?:\|([a-z][a-z0-9_]*))?(\?)?
 FILTERS = ("lower", "title")  # what {name|…} can do, beside looking a word up
 
 
-@dataclass(frozen=True, slots=True)
-class Slot:
+class Slot(msgspec.Struct, frozen=True):
     """What stands in braces in a fill-in: {name}, {.json.path}, {name|table} or {name?}."""
 
     name: str
@@ -33,8 +33,7 @@ class Slot:
     is_optional: bool
 
 
-@dataclass(frozen=True, slots=True)
-class FillInParts:
+class FillInParts(msgspec.Struct, frozen=True):
     """A fill-in, parsed."""
 
     parts: tuple[str | Slot, ...]

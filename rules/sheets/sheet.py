@@ -6,6 +6,8 @@ from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+import msgspec
+
 from rules.dice.nodes import DiceError
 from rules.dice.values import Named, Value, as_number, show_value
 from rules.errors import Refusal
@@ -94,8 +96,7 @@ class Game:
         return {key: each for key, each in conditions if each.sets or each.ends or each.resets}
 
 
-@dataclass(frozen=True)
-class Identity:
+class Identity(msgspec.Struct, frozen=True):
     """Whose sheet it is: what the rules know of a character apart from its values."""
 
     id: int  # names the character in requests and effects

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import threading
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
 from typing import Any
+
+import msgspec
 
 from rules.dice.nodes import DiceError
 from rules.dice.values import CharacterId, Scope, Value, as_number, show_value
@@ -32,8 +33,7 @@ class _FormulasInProgress(threading.local):
 _in_progress = _FormulasInProgress()
 
 
-@dataclass(frozen=True)
-class Problem:
+class Problem(msgspec.Struct, frozen=True):
     """Something that is wrong with a sheet, such as a value over its maximum."""
 
     key: str  # the field or budget to show it at

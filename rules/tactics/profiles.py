@@ -11,6 +11,8 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 from typing import Any
 
+import msgspec
+
 from rules.combat.phases import phases_of
 from rules.combat.turn_actions import may_recover
 from rules.dice.values import as_number
@@ -52,8 +54,7 @@ class Figure:
         return len(phases_of(self.as_actor))
 
 
-@dataclass(frozen=True, eq=False, slots=True)
-class Profile:
+class Profile(msgspec.Struct, frozen=True, eq=False):
     """How one sheet stands in a fight."""
 
     sheet: Sheet

@@ -11,6 +11,8 @@ from itertools import product
 from random import Random
 from typing import NamedTuple, TypeVar
 
+import msgspec
+
 from rules.actions.attempt import Attempt
 from rules.actions.happenings import Happening, Place
 from rules.actions.sampler import SamplingCup, play_out
@@ -71,8 +73,7 @@ class Fate:
         return toll
 
 
-@dataclass(frozen=True, eq=False)
-class Prospect:
+class Prospect(msgspec.Struct, frozen=True, eq=False):
     """What may come of an action, for the one who does it and the one to whom it is done."""
 
     actor: Fate

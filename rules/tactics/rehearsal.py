@@ -1,9 +1,10 @@
 """Working out ahead of a turn the odds that it will need, so that the turn itself is quick."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any, NamedTuple
+
+import msgspec
 
 from rules.actions.attempt import Attempt
 from rules.combat.attack_choice import Turn
@@ -17,8 +18,7 @@ class _Someone(NamedTuple):
     as_far_as: int
 
 
-@dataclass(frozen=True)
-class Rehearsal:
+class Rehearsal(msgspec.Struct, frozen=True):
     """A fighter with both sides, and no map. It is immutable, so any thread can play it."""
 
     actor: Sheet

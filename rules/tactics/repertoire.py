@@ -4,10 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cache
 from random import Random
 from typing import NamedTuple
+
+import msgspec
 
 from rules.actions.attempt import Attempt
 from rules.actions.barrier_kinds import BEYOND_REACH
@@ -38,8 +40,7 @@ _FAR = 2  # cells; the odds are taken to be the same at any greater distance
 _MOST_ENGAGED = 2
 
 
-@dataclass(frozen=True, eq=False)
-class Option:
+class Option(msgspec.Struct, frozen=True, eq=False):
     """An action with its parameters."""
 
     choice: ActionChoice

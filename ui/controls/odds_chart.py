@@ -1,8 +1,8 @@
 """The odds chart. It paints itself, since a plotting library takes longer to load than a map."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
+import msgspec
 import numpy as np
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen
@@ -19,8 +19,7 @@ _AXIS = 17  # pixels under the bars, for the numbers
 _HEADROOM = 1.2  # of the tallest bar, so that the last result's mark is above it
 
 
-@dataclass(frozen=True)
-class Curve:
+class Curve(msgspec.Struct, frozen=True):
     """Odds that are drawn as a line over the bars, for comparison."""
 
     odds: Distribution

@@ -2,6 +2,8 @@
 
 import threading
 
+_PAUSE = 3  # seconds, in which a window that has just opened has the processor to itself
+
 
 class Awake:
     """A switch that keeps the screens awake while it is on."""
@@ -21,6 +23,8 @@ class Awake:
 
 
 def _stay_awake_until(done: threading.Event) -> None:
+    if done.wait(_PAUSE):
+        return
     from wakepy import keep
 
     with keep.presenting(on_fail="pass"):

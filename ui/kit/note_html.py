@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import partial
 from html import escape
 from urllib.parse import unquote
 
+import msgspec
 from markdown_it.tree import SyntaxTreeNode
 
 from rules.dice.in_text import rolls_in
@@ -37,8 +37,7 @@ _FENCED_SETTINGS = re.compile(r"(?:(?:title|collapse|icon|color):.*\n)*")
 _MOST_FENCED_DEPTH = 4
 
 
-@dataclass(frozen=True)
-class NoteLink:
+class NoteLink(msgspec.Struct, frozen=True):
     """Something in a note that can be clicked: a link, a picture or dice."""
 
     part: NotePart

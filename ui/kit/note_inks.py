@@ -1,14 +1,12 @@
 """The colours that a note is written in: those of the GM's window, or those for pale paper."""
 
-from dataclasses import dataclass
-
+import msgspec
 from PySide6.QtGui import QColor
 
 from ui.kit import theme
 
 
-@dataclass(frozen=True)
-class NoteInks:
+class NoteInks(msgspec.Struct, frozen=True):
     """The colours of a note's parts. The defaults suit the dark window."""
 
     text: str = theme.TEXT

@@ -2,16 +2,15 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
 
+import msgspec
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QImage, QPainter
 
 from vtt.media.pictures import FLOOR
 
 
-@dataclass(frozen=True)
-class RawFrame:
+class RawFrame(msgspec.Struct, frozen=True):
     """A frame that is not yet an image. One that is dropped never becomes one."""
 
     seconds: float  # that it stays for

@@ -1,13 +1,12 @@
 """Text that is typed in a feature's editor and is not yet in the campaign."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
 
+import msgspec
 from PySide6.QtCore import QObject, Signal
 
 
-@dataclass(frozen=True)
-class PendingEdit:
+class PendingEdit(msgspec.Struct, frozen=True):
     """An editor that may hold such text."""
 
     save: Callable[[], object]

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from functools import reduce
 from heapq import heappop, heappush
 from typing import NamedTuple
 
+import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
@@ -26,8 +26,7 @@ _SLACK = 0.501  # cells by which a walk may pass its limit, since its cost is ro
 _TAKEN = -1.0  # as a cell's best cost so far, which no way can beat
 
 
-@dataclass(frozen=True)
-class WalkCosts:
+class WalkCosts(msgspec.Struct, frozen=True):
     """What each cell costs to reach, the nearest first, and from which cell."""
 
     costs: Mapping[Cell, float]

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import math
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass
+
+import msgspec
 
 from vtt.board.board import Board
 from vtt.board.pathfinding import Terrain, WalkCosts
@@ -16,8 +17,7 @@ from vtt.records.scenes import Scene
 _FARTHEST = 60  # cells
 
 
-@dataclass(frozen=True)
-class Reach:
+class Reach(msgspec.Struct, frozen=True):
     """Where a token can walk to, and by which ways."""
 
     token: Token

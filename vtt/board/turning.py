@@ -1,7 +1,6 @@
 """Quarter turns of a map, and where they take points, directions and grids."""
 
-from dataclasses import dataclass
-
+import msgspec
 from msgspec.structs import replace
 
 from vtt.board.grid_fit import centred_on
@@ -11,8 +10,7 @@ from vtt.geometry.pose import Pose
 _TURNED_HEXES: dict[Kind, Kind] = {"hex-pointy": "hex-flat", "hex-flat": "hex-pointy"}
 
 
-@dataclass(frozen=True)
-class Turn:
+class Turn(msgspec.Struct, frozen=True):
     """So many quarter turns clockwise of a map of this size. Its top left stays at the origin."""
 
     quarters: int  # 1 to 3

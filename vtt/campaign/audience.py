@@ -1,11 +1,11 @@
 """Whether the players are looking, and at which scene."""
 
-from dataclasses import dataclass
 from typing import Literal
 
+import msgspec
 
-@dataclass(frozen=True)
-class Audience:
+
+class Audience(msgspec.Struct, frozen=True):
     """The state of the players' window, as far as it decides what they come to know.
 
     They are `watching` a live picture, `blind` behind a freeze, a blackout or the interval

@@ -6,7 +6,6 @@ mend it; the campaign keeps its outline instead.
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from importlib.resources import files
 
 import msgspec
@@ -32,8 +31,7 @@ from vtt.store.editing import Editor
 _MOST_NAMED = 6
 
 
-@dataclass(frozen=True)
-class Rules:
+class Rules(msgspec.Struct, frozen=True):
     """The system that a campaign is played by."""
 
     system: System

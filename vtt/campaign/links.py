@@ -5,10 +5,10 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from functools import cached_property
 from urllib.parse import quote, unquote
 
+import msgspec
 from msgspec.structs import replace
 
 from vtt.campaign.note_origins import note_relinking
@@ -54,8 +54,7 @@ def by_name(campaign: Editor, *kinds: type[Record]) -> dict[str, Linked]:
     return {plain_name(each.name): each for each in reversed(list(found))}
 
 
-@dataclass(frozen=True)
-class Target:
+class Target(msgspec.Struct, frozen=True):
     """Where a link leads: a record, and perhaps a heading in it."""
 
     record: Linked

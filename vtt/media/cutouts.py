@@ -1,8 +1,8 @@
 """Pictures that keep their transparency: those that lie on a map, and figures seen from above."""
 
-from dataclasses import dataclass
 from typing import Any
 
+import msgspec
 import numpy as np
 
 from rules.errors import Refusal
@@ -15,8 +15,7 @@ _FIGURE_SIDE = 512
 _SURVEY_SIDE = 1024
 
 
-@dataclass(frozen=True)
-class Art:
+class Art(msgspec.Struct, frozen=True):
     """A user's picture, ready to be stored and laid on a map."""
 
     name: str  # its file's, without the ending
@@ -26,8 +25,7 @@ class Art:
     silhouette: bytes
 
 
-@dataclass(frozen=True)
-class Pixels:
+class Pixels(msgspec.Struct, frozen=True):
     """A decoded picture: red, green, blue and opacity, a byte each."""
 
     rgba: bytes

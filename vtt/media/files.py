@@ -2,11 +2,12 @@
 
 import hashlib
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from functools import partial
 from io import BytesIO
 from pathlib import Path
 from typing import IO
+
+import msgspec
 
 from rules.errors import Cancelled, Refusal
 from vtt.disk.os_errors import reason_of
@@ -23,8 +24,7 @@ class Unreadable(Refusal):
     """The refusal for a file whose content cannot be had from where it was found."""
 
 
-@dataclass(frozen=True)
-class IncomingFile:
+class IncomingFile(msgspec.Struct, frozen=True):
     """A file whose key is known, and whose content is still where it was found."""
 
     key: str

@@ -12,6 +12,8 @@ from itertools import product
 from pathlib import Path
 from typing import Any
 
+import msgspec
+
 from rules.errors import Cancelled, Refusal
 from vtt.media.picture_kinds import check_readable, is_marked_animated, kind_of
 from vtt.media.turned import file_and_turns, with_turns
@@ -40,8 +42,7 @@ def unwatched(share: float) -> bool:
     return True
 
 
-@dataclass(frozen=True)
-class PicturePreview:
+class PicturePreview(msgspec.Struct, frozen=True):
     """A small copy of a picture, as raw pixels of three bytes each."""
 
     rgb: bytes

@@ -1,8 +1,8 @@
 """Portraits: the whole picture, and the face that is cut from it for tokens."""
 
-from dataclasses import dataclass
 from typing import Any
 
+import msgspec
 import numpy as np
 
 from vtt.geometry.crop import Crop
@@ -15,8 +15,7 @@ _TALL = 1.25  # a figure so many times as high as it is wide is shown by its hea
 _BUST = 0.4  # of a standing figure's height
 
 
-@dataclass(frozen=True)
-class Portrait:
+class Portrait(msgspec.Struct, frozen=True):
     """A face for tokens, with the picture that it was cut from, and where."""
 
     face: bytes

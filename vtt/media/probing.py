@@ -1,14 +1,14 @@
 """What an importer is told of a sound or a video, by a decoder that is handed to it."""
 
-from dataclasses import dataclass
 from typing import Protocol
+
+import msgspec
 
 from vtt.media.files import Opener
 from vtt.media.pictures import PicturePreview, Watch
 
 
-@dataclass(frozen=True)
-class Tracks:
+class Tracks(msgspec.Struct, frozen=True):
     """What a media file says that it holds."""
 
     sound: bool
@@ -16,8 +16,7 @@ class Tracks:
     seconds: float  # 0 if it does not say
 
 
-@dataclass(frozen=True)
-class Footage:
+class Footage(msgspec.Struct, frozen=True):
     """What came of decoding the frames of a video or an animation."""
 
     frames: int  # that were decoded

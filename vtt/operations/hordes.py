@@ -2,9 +2,9 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from random import Random
 
+import msgspec
 from msgspec.structs import replace
 
 from rules.actions.cup import Cup
@@ -133,8 +133,7 @@ def _heroes_and_those_in_view(campaign: Campaign, scene_id: int) -> list[int]:
     return found
 
 
-@dataclass(frozen=True)
-class _Blow:
+class _Blow(msgspec.Struct, frozen=True):
     """One attack of a horde's turn."""
 
     attacker: int

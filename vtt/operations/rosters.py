@@ -5,10 +5,10 @@ import hashlib
 import json
 from collections import Counter
 from collections.abc import Generator, Iterator, Mapping
-from dataclasses import dataclass
 from itertools import chain
 from typing import Any
 
+import msgspec
 from msgspec.structs import replace
 
 from rules.combat.timers import settled
@@ -106,8 +106,7 @@ def prepare_roster(file: RosterFile, reading: RosterReading, game: Game, watch: 
         raise not_imported(file.name, reason) from None
 
 
-@dataclass(frozen=True)
-class _Arrival:
+class _Arrival(msgspec.Struct, frozen=True):
     """A row, with the role that it is to have and the library's character that it updates."""
 
     entry: RosterEntry

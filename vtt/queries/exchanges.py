@@ -1,9 +1,10 @@
 """Who takes part in a melee exchange, against whom, and with what."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import partial
 from typing import Any
+
+import msgspec
 
 from rules.actions.attempt import Attempt
 from rules.dice.values import show_value
@@ -25,8 +26,7 @@ from vtt.records.log import ActionCall, LogEntry
 _ENTRIES_SEARCHED = 200  # of the log, for how each fought last time
 
 
-@dataclass(frozen=True)
-class Plan:
+class Plan(msgspec.Struct, frozen=True):
     """What one combatant could do in an exchange."""
 
     actor: int

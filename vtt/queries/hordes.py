@@ -2,9 +2,10 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
+
+import msgspec
 
 from rules.actions.cup import Guide
 from rules.combat.attack_choice import Turn
@@ -33,8 +34,7 @@ from vtt.records.log import ActionCall
 from vtt.text.names import counted_names, group_name, unnumbered
 
 
-@dataclass(frozen=True)
-class Advance:
+class Advance(msgspec.Struct, frozen=True):
     """One token's plan, and what the preview shows of it."""
 
     plan: TurnPlan

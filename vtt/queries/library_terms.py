@@ -3,6 +3,8 @@
 import re
 from dataclasses import dataclass, field
 
+import msgspec
+
 from rules.errors import Refusal, suggest
 from rules.schema.fields import Field
 from rules.schema.system import System
@@ -14,8 +16,7 @@ _TERM = re.compile(
 )
 
 
-@dataclass(frozen=True)
-class Term:
+class Term(msgspec.Struct, frozen=True):
     """One demand on a field. Its sign is <, <=, =, !=, >= or >."""
 
     key: str

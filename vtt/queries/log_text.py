@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+
+import msgspec
 
 from vtt.records.log import LogEntry
 from vtt.text.markdown import plain_in_markdown
@@ -13,8 +14,7 @@ def _plain_in_bbcode(text: str) -> str:
     return re.sub(r"\[(?=[A-Za-z/*])", "[\u200b", text)
 
 
-@dataclass(frozen=True)
-class _Format:
+class _Format(msgspec.Struct, frozen=True):
     """How one format escapes text, and its templates for a title and for a line under it."""
 
     escape: Callable[[str], str]

@@ -1,6 +1,6 @@
 """What the list of notes shows: a folder's content, or what a search finds."""
 
-from dataclasses import dataclass
+import msgspec
 
 from vtt.campaign.campaign import Campaign
 from vtt.queries.notes import folders_in, matching, notes_under, opening_words, words_around
@@ -10,8 +10,7 @@ from vtt.records.scenes import Scene
 MOST_FOUND = 200
 
 
-@dataclass(frozen=True)
-class Listing:
+class Listing(msgspec.Struct, frozen=True):
     """The rows of the list of notes, and a line to go under them."""
 
     folders: list[tuple[str, int]]  # a name, and how many notes are under it

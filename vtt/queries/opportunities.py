@@ -1,7 +1,8 @@
 """The opportunities that are open in a scene's fight, as the GM is offered them."""
 
-from dataclasses import dataclass
 from dataclasses import replace as replace_fields
+
+import msgspec
 
 from rules.actions.attempt import Attempt
 from rules.actions.occasions import params_with
@@ -21,8 +22,7 @@ _HEADINGS = {
 }
 
 
-@dataclass(frozen=True)
-class OpenOpportunity:
+class OpenOpportunity(msgspec.Struct, frozen=True):
     """An opportunity that can be taken, and the words that offer it."""
 
     opportunity: Opportunity

@@ -3,7 +3,9 @@
 import math
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
+
+import msgspec
 
 from rules.actions.attempt import Attempt
 from rules.actions.odds import action_odds
@@ -24,8 +26,7 @@ from vtt.records.zones import Zone
 _NOTHING_SPECIAL = "none", "normal"  # choices that are not worth a word
 
 
-@dataclass(frozen=True)
-class Peril:
+class Peril(msgspec.Struct, frozen=True):
     """A trap's harm to one creature. It holds no campaign, so any thread can weigh it."""
 
     sheet: Sheet

@@ -3,8 +3,10 @@
 import time
 from collections import deque
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
+
+import msgspec
 
 from vtt.campaign.campaign import Campaign
 from vtt.drawables.cues import Beat
@@ -20,8 +22,7 @@ from vtt.views.sightings import Sightings, fallen, health_changes, sightings_in
 _NEWS_KEPT = 20
 
 
-@dataclass(frozen=True)
-class _News:
+class _News(msgspec.Struct, frozen=True):
     """The card of a change that no public roll tells of, and how it left those whom it names."""
 
     card: PublicRoll

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any, Literal
 
 import msgspec
@@ -35,8 +35,7 @@ _SETTINGS_KEY = "showing"
 _PICTURES_KEPT = 12
 
 
-@dataclass(frozen=True)
-class Followed:
+class Followed(msgspec.Struct, frozen=True):
     """What came of a change to the campaign, besides a new view."""
 
     glides: Sequence[Glide] = ()  # the moves to animate

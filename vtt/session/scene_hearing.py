@@ -1,6 +1,6 @@
 """What sounds on the scene that the players are at."""
 
-from dataclasses import dataclass
+import msgspec
 
 from vtt.campaign.campaign import Campaign
 from vtt.drawables.sounds import Voice
@@ -13,8 +13,7 @@ from vtt.views.hearing import Hearing
 MusicUse = SceneSound | CampaignSound
 
 
-@dataclass(frozen=True)
-class SceneSounds:
+class SceneSounds(msgspec.Struct, frozen=True):
     """A scene's sounds at one moment. A freeze keeps these, as it keeps the picture."""
 
     scene_id: int | None = None

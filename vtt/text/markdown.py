@@ -6,10 +6,11 @@ The parser is imported when it is first needed, since most commands never read a
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass
 from functools import cache
 from typing import TYPE_CHECKING, Any
 from urllib.parse import unquote
+
+import msgspec
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
@@ -56,8 +57,7 @@ def line_starts(text: str) -> list[int]:
     return [0, *(found.end() for found in re.finditer(r"\r\n?|\n", text)), len(text)]
 
 
-@dataclass(frozen=True)
-class MarkdownLink:
+class MarkdownLink(msgspec.Struct, frozen=True):
     """A link or picture in Markdown's own form: [words](address) or [words][label]."""
 
     address: str  # with its %20 read as spaces

@@ -3,9 +3,10 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from itertools import accumulate
 from typing import Literal
+
+import msgspec
 
 from vtt.text.callouts import secret_callouts
 
@@ -43,8 +44,7 @@ _YAML_KEY = re.compile(r"""[ \t]*(?:\{|[\w-]+:|[\w"'$@][^:]*:(?:\s|$))""")
 _YAML_CONTINUATION = (" ", "\t", "- ", "}")
 
 
-@dataclass(frozen=True)
-class Secret:
+class Secret(msgspec.Struct, frozen=True):
     """A stretch of a text that the players never get."""
 
     start: int

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+
+import msgspec
 
 from rules.errors import Refusal
 from rules.schema.between_fights import Coin
@@ -19,8 +20,7 @@ _ASIDE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")  # never cut in two
 _HARM_OR_HEALING = r"(?:hp|hit ?points?|points?|healing|damage)\b"
 
 
-@dataclass(frozen=True)
-class Find:
+class Find(msgspec.Struct, frozen=True):
     """Some coins of one kind, or a thing, as a text names them."""
 
     name: str
