@@ -102,7 +102,8 @@ class Fate(msgspec.Struct, frozen=True):
     states: tuple[str, ...] = ()  # the conditions that it left them in
 
 
-class Say(msgspec.Struct, frozen=True):
+@dataclass(frozen=True, slots=True)
+class Say:
     """A line for the log. Odds never need the text, so it is made on demand."""
 
     text: Callable[[], str]

@@ -17,15 +17,11 @@ from ui.render.map_pictures import MapArt
 from ui.state.focus import Focus
 from ui.state.live_campaign import LiveCampaign
 from ui.state.preferences import Preferences
-from ui.system_editor.editor import SystemEditor
 from ui.window.alerts import AlertBar
 from ui.window.help import show_about, show_keys
 from ui.window.history_commands import HistoryStatus
-from ui.window.house_rules import HouseRules
 from ui.window.installed_features import install_features
 from ui.window.menu_bar import build_menu_bar
-from ui.window.palette import Palette
-from ui.window.palette_entries import campaign_entries, command_entries, deed_entries
 from ui.window.saving import Saving
 from ui.window.unsaved_work import UnsavedWork
 from ui.workspace.context import FeatureContext, Requests, WindowEvents
@@ -227,13 +223,20 @@ class MainWindow(QMainWindow):
             self.close()
 
     def _open_house_rules(self) -> None:
+        from ui.window.house_rules import HouseRules
+
         self.context.show_dialog(HouseRules, partial(HouseRules, self.live, self))
 
     def _open_system_editor(self) -> None:
+        from ui.system_editor.editor import SystemEditor
+
         make = partial(SystemEditor, self.live, self)
         self.context.show_dialog(SystemEditor, make, undoable=False)
 
     def _open_palette(self) -> None:
+        from ui.window.palette import Palette
+        from ui.window.palette_entries import campaign_entries, command_entries, deed_entries
+
         records = campaign_entries(self.live.campaign, self.focus)
         deeds = deed_entries(self.live.campaign, self.focus)
         Palette(self, [*command_entries(self.commands), *deeds, *records])

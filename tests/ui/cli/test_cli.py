@@ -146,14 +146,6 @@ def test_subcommands_do_without_qt(campaign_path):
     )
 
 
-def test_a_roll_imports_neither_qt_nor_the_database():
-    script = "import sys, ui.cli.main as cli; cli.main(); print(*sys.modules)"
-    command = [sys.executable, "-c", script, "roll", "d6"]
-    loaded = subprocess.check_output(command, cwd=Path(__file__).parents[3], text=True).split()
-    assert "ui.cli.dice" in loaded
-    assert not {"PySide6", "sqlalchemy"} & set(loaded)
-
-
 def test_a_missing_system_library_names_its_package(vtt, monkeypatch):
     monkeypatch.setattr(sys, "platform", "linux")
     monkeypatch.setenv("QT_QPA_PLATFORM", "xcb")

@@ -1,17 +1,16 @@
 """The commands that import, and what the GM is shown afterwards."""
 
-from functools import partial
+from __future__ import annotations
+
+from functools import cached_property, partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QCursor
 
 from ui.canvas.gm_canvas import GmCanvas
 from ui.controls.placing import how_to_uncover
-from ui.features.imports.arriving_map import ArrivingMap
-from ui.features.imports.copy_dialog import CopyDialog
-from ui.features.imports.queue import ImportQueue
-from ui.features.imports.report import ImportReport, as_sentence
 from ui.kit import menus
 from ui.kit.commands import Command, Commands
 from ui.kit.files import ask_for_campaign, ask_for_files, ask_for_folder
@@ -21,7 +20,10 @@ from ui.state.live_campaign import LiveCampaign
 from vtt.importers.moving_maps import VIDEO_ENDINGS
 from vtt.importers.sounds import SOUND_ENDINGS
 from vtt.importers.sources import NOTE_ENDINGS, PICTURE_ENDINGS, sources_in
-from vtt.operations.imports import ImportResult
+
+if TYPE_CHECKING:
+    from ui.features.imports.queue import ImportQueue
+    from vtt.operations.imports import ImportResult
 
 _MAP_ENDINGS = (".dd2vtt", ".uvtt", ".df2vtt", ".ds", ".db", ".json", ".pdf")
 _ENDINGS = (
@@ -52,13 +54,6 @@ class Importer(QObject):
         self._live = live
         self._focus = focus
         self._canvas = canvas
-        self._queue = ImportQueue(live, focus, canvas)
-        self._queue.finished.connect(self._tell)
-        self._queue.finished.connect(self.finished)
-        self._queue.last_picture_stored.connect(canvas.backdrop.art.take_in)
-        arriving = ArrivingMap(canvas)
-        self._queue.last_picture_read.connect(arriving.display)
-        self._queue.turned_away.connect(arriving.put_away)
         art = canvas.backdrop.art
         commands.add(
             Command(
@@ -84,6 +79,21 @@ class Importer(QObject):
         )
         commands.put_in_menu(commands["import"], menus.SCENE_OPEN.at(2))
 
+    @cached_property
+    def _queue(self) -> ImportQueue:
+        """It is made at the first import, since it brings every importer with it."""
+        from ui.features.imports.arriving_map import ArrivingMap
+        from ui.features.imports.queue import ImportQueue
+
+        queue = ImportQueue(self._live, self._focus, self._canvas)
+        queue.finished.connect(self._tell)
+        queue.finished.connect(self.finished)
+        queue.last_picture_stored.connect(self._canvas.backdrop.art.take_in)
+        arriving = ArrivingMap(self._canvas)
+        queue.last_picture_read.connect(arriving.display)
+        queue.turned_away.connect(arriving.put_away)
+        return queue
+
     def import_files(self, paths: list[Path]) -> None:
         """Queue files and folders. A campaign's file is offered to be opened or copied from."""
         if [path.suffix.lower() for path in paths] == [".campaign"]:
@@ -96,6 +106,8 @@ class Importer(QObject):
 
     def _tell(self, results: list[ImportResult]) -> None:
         """Show the last scene or else the first note that came in, and tell how all fared."""
+        from ui.features.imports.report import ImportReport, as_sentence
+
         scenes = (each.scene for each in reversed(results) if each.scene)
         texts = (text for each in results for text in (*each.notes, *each.tables))
         scene = next(scenes, None)
@@ -132,4 +144,6 @@ class Importer(QObject):
             self._copy_from(path)
 
     def _copy_from(self, path: Path) -> None:
+        from ui.features.imports.copy_dialog import CopyDialog
+
         self._live.do(lambda _: CopyDialog(self._live, path, self._canvas).show())

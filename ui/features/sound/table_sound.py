@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, Concatenate, ParamSpec
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from rules.dice.roll import CHANCE
-from ui.audio.device_choice import NO_DEVICE
 from ui.state.live_campaign import LiveCampaign
 from vtt.drawables.sounds import Voice
 from vtt.queries.soundtrack import pad_at
@@ -156,6 +155,8 @@ class TableSound(QObject):
             self.changed.emit()
 
     def _follow_devices(self) -> None:
+        from ui.audio.device_choice import NO_DEVICE
+
         self.trouble = "" if self.player.used_device else NO_DEVICE
         self.devices_changed.emit()
         self.changed.emit()

@@ -1,13 +1,15 @@
 """Installs the weather's button, panel and commands, and the tool that marks what is indoors."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from functools import partial
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QRect
 
 from ui.features.weather.commands import WEATHER_MENU, MoodCommands
 from ui.features.weather.indoors import IndoorsTool
-from ui.features.weather.panel import MoodPanel
 from ui.features.weather.presets import described, icon_of
 from ui.kit import theme
 from ui.kit.commands import Command
@@ -21,6 +23,9 @@ from vtt.records.scenes import Scene
 from vtt.records.settings import Settings
 from vtt.store.editing import Notice
 from vtt.views.moods import MoodViewBuilder
+
+if TYPE_CHECKING:
+    from ui.features.weather.panel import MoodPanel
 
 
 def install(context: FeatureContext) -> None:
@@ -120,6 +125,8 @@ class WeatherControls(QObject):
         self._tool.bar.setVisible(self._context.canvas.tool is self._tool)
 
     def _toggle_panel(self) -> None:
+        from ui.features.weather.panel import MoodPanel
+
         context = self._context
         if self.panel is None:
             self.panel = MoodPanel(context.live, self._moods, context.commands)
