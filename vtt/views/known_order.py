@@ -15,9 +15,7 @@ from vtt.drawables.values import (
 from vtt.queries.acting import acting_member
 from vtt.records.characters import Character
 from vtt.records.scenes import Scene
-from vtt.secrecy.visibility import (
-    is_known,
-)
+from vtt.secrecy.visibility import is_known, tokens_in_view
 from vtt.text.names import group_name
 from vtt.views.looks import Looks
 
@@ -59,12 +57,13 @@ class KnownOrder:
         if (fight := campaign.fight(scene.id)) is None:
             return None, None
         order = fight.turns
+        unseen = _unseen_strangers(campaign, scene.id)
         known = {
             member: self._looks.apparent(member)
             for member in order.members
-            if is_known(campaign, scene.id, member)
+            if member not in unseen and is_known(campaign, scene.id, member)
         }
-        slots = [slot for slot in order.slots if known.keys() & slot.members]
+        slots = [slot for slot in order.slots if not known.keys().isdisjoint(slot.members)]
         if not slots:
             return None, None
         kind = order_kind(campaign.game.system.turns)
@@ -127,3 +126,13 @@ class KnownOrder:
             note=f"{standing} of {len(looks)}",
             emblem=first.emblem,
         )
+
+
+def _unseen_strangers(campaign: Campaign, scene_id: int) -> set[int]:
+    """Return the ids of those on a scene who are out of view, and are not the players' heroes.
+
+    They are most of a large fight, and none is known, so they need not be asked about one by one.
+    """
+    in_view = tokens_in_view(campaign, scene_id)
+    unseen = {each.character_id for each in campaign.tokens(scene_id) if each.id not in in_view}
+    return unseen - {each.id for each in campaign.find(Character, role="hero", side="party")}
