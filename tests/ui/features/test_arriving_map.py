@@ -10,7 +10,6 @@ from ui.features.imports.arriving_map import ArrivingMap
 
 def test_a_picture_shows_while_it_is_stored_and_no_longer(gm, tmp_path, monkeypatch):
     (path := tmp_path / "red.png").write_bytes(encode(np.full((90, 120, 3), (200, 40, 40), "B")))
-    arriving = gm.canvas.findChild(ArrivingMap)
     files = gm.campaign.files
     adding = files.adding
     seen = []
@@ -25,6 +24,6 @@ def test_a_picture_shows_while_it_is_stored_and_no_longer(gm, tmp_path, monkeypa
     monkeypatch.setattr(files, "adding", look_and_add)
     for cell, name in ((3, 3), "Blank scene"), ((9, 6), "red"):
         gm.drop_files(path, spot=gm.point(at(*cell)))
-        assert not arriving.isVisible()
+        assert not gm.canvas.findChild(ArrivingMap).isVisible()
         assert gm.window.focus.scene.name == name
     assert seen == [[200, 40, 40]] * 2
