@@ -49,6 +49,10 @@ class InUse(Refusal):
 Lineage = tuple[tuple[str, int], ...]
 
 
+def folders_of(lineage: Lineage) -> list[Path]:
+    return [folders.backups() / name for name, _ in lineage]
+
+
 class Origin(msgspec.Struct, frozen=True):
     """What a backup is a copy of. By this a file finds its backups again after it has moved."""
 
@@ -121,7 +125,7 @@ class Backup:
         uses are returned. A campaign `in_play` has more spares, and fetches its large media later.
         """
         spares = in_play or SpareFiles()
-        spares.look_in(self.file.parent)
+        spares.look_in(self.file.parent, *folders_of(self.about.origin.earlier))
         with new_file(path) as work:
             self.unpack(work)
             with closing(Database(work)) as database:

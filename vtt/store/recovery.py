@@ -15,11 +15,10 @@ from functools import partial
 from pathlib import Path
 
 from rules.errors import Cancelled, Refusal
-from vtt.disk import folders
 from vtt.media.files import IncomingFile
 from vtt.media.pictures import Watch, unwatched
 from vtt.store import spare_files
-from vtt.store.backups import Backup, BackupFolder, Origin
+from vtt.store.backups import Backup, BackupFolder, Origin, folders_of
 from vtt.store.copying import copy_tables
 from vtt.store.database import Damaged, Database, Guard, Unsaved, Write, is_corrupt, is_io_error
 from vtt.store.file_uses import (
@@ -200,7 +199,7 @@ class Recovery(Guard):
             earlier = (
                 self._former_backup.lineage if self._former_backup else backups.lineage(known_stamp)
             )
-            self._spares.look_in(*(folders.backups() / name for name, _ in earlier))
+            self._spares.look_in(*folders_of(earlier))
             # The held writes and the file's stamp at each asking. The first is what was copied.
             states: list[tuple[list[Write], int]] = []
 

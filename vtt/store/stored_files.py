@@ -71,7 +71,8 @@ class StoredFiles:
         """
         self._ever_added.add(file.key)
         self._database.guard.hold(file)
-        if not (self.size_of(file.key) == file.size and (yield from self._checking(file.key))):
+        # The hash alone decides, or a source that is cut short would cut the whole one here.
+        if not (yield from self._checking(file.key)):
             yield from self._writing(file)
             if self.size_of(file.key) != file.size:  # the campaign was rescued meanwhile
                 yield from self._writing(file)

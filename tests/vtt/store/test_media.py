@@ -6,7 +6,7 @@ import itertools
 import shutil
 import threading
 import tracemalloc
-from contextlib import closing
+from contextlib import closing, suppress
 from random import Random
 
 import pytest
@@ -221,6 +221,33 @@ def test_a_damaged_sound_is_named_when_it_is_read_or_copied(campaign, song, tmp_
     campaign.database.delete(chunks, [song.key])
     with pytest.raises(Refusal, match="The sound Song is damaged"):
         campaign.files.reader(song.key)
+
+
+def test_a_damaged_copy_from_another_campaign_does_not_spoil_the_whole_one(
+    campaign, song, tmp_path
+):
+    add_sound(campaign, "Song", song, 60)
+    with open_campaign(shutil.copy(campaign.path, tmp_path / "other.campaign")) as other:
+        other.database.driver.execute("DELETE FROM picture_chunks WHERE place > 1")
+        with suppress(Refusal):
+            campaign.files.add_file(other.files.to_copy(song.key))
+    assert problems_in(campaign.path) == []
+
+
+def test_the_last_backup_of_a_moved_campaign_has_the_media_of_its_earlier_ones(
+    campaign_path, song, tmp_path
+):
+    with open_campaign(campaign_path) as campaign:
+        add_sound(campaign, "Song", song, 60)
+        campaign.keep().back_up()
+    moved = campaign_path.rename(tmp_path / "moved.campaign")
+    with open_campaign(moved) as campaign:
+        campaign.keep()
+        add_note(campaign, "Closed in a hurry")
+    (last,) = BackupFolder.of(moved).backups()
+    assert last.about.files == ()
+    assert last.restore(tmp_path / "restored.campaign") == []
+    assert problems_in(tmp_path / "restored.campaign") == []
 
 
 def test_each_kind_of_lost_file_is_called_by_its_name():
