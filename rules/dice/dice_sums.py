@@ -9,8 +9,8 @@ from rules.dice.nodes import DiceError
 from rules.words import plain_signs
 
 _MOST_TIMES = 100
-_PLAIN_DICE = re.compile(r"(\d{0,7})\s*d\s*(\d{1,7})", re.IGNORECASE)
-_ANY_DIE = re.compile(r"(?<![a-z])d\s*[\d%f(]", re.IGNORECASE)
+_PLAIN_DICE = r"(?i)(\d{0,7})\s*d\s*(\d{1,7})"
+_ANY_DIE = r"(?i)(?<![a-z])d\s*[\d%f(]"
 _NUMBER = ""  # as a kind of term
 
 
@@ -35,7 +35,9 @@ def doubled_dice(dice: str) -> str:
     """Return a roll with each of its dice twice, and its numbers once: 1d8+3 is 2d8+3."""
     terms = Counter[tuple[str, bool]]()
     for kind, count in _terms_of(dice):
-        terms[kind, kind != _NUMBER and count < 0] += count * (2 if _ANY_DIE.search(kind) else 1)
+        terms[kind, kind != _NUMBER and count < 0] += count * (
+            2 if re.search(_ANY_DIE, kind) else 1
+        )
     return _written(terms)
 
 
@@ -47,7 +49,7 @@ def _terms_of(text: str) -> Iterator[tuple[str, int]]:
     for sign, term in _split_at_signs(plain_signs(text)):
         if re.fullmatch("[0-9]{1,12}", term):
             yield _NUMBER, sign * int(term)
-        elif plain := _PLAIN_DICE.fullmatch(term):
+        elif plain := re.fullmatch(_PLAIN_DICE, term):
             yield f"d{plain[2]}", sign * int(plain[1] or 1)
         elif term:
             yield term, sign
@@ -75,7 +77,7 @@ def _written(terms: Counter[tuple[str, bool]]) -> str:
     text = ""
     for (kind, _), count in sorted(terms.items(), key=lambda each: each[0][0] == _NUMBER):
         sign = "-" if count < 0 else "+"
-        if kind == _NUMBER or _PLAIN_DICE.fullmatch(kind):
+        if kind == _NUMBER or re.fullmatch(_PLAIN_DICE, kind):
             text += f"{sign}{abs(count)}{kind}" if count else ""
         else:
             text += f"{sign}{kind}" * abs(count)

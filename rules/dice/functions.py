@@ -45,7 +45,7 @@ ARITY = {
 _MOST_SPREAD = 100  # steps that spread() gives
 _MOST_ENTRIES = 1000  # that split() gives
 _LONGEST_TEXT = 10_000  # that join() gives
-_WITH_AMOUNT = re.compile(r"(.*\S)\s+(\d*d\d+(?:\s*[-+]\s*\d+)?|\d+)", re.IGNORECASE)
+_WITH_AMOUNT = r"(?i)(.*\S)\s+(\d*d\d+(?:\s*[-+]\s*\d+)?|\d+)"
 
 # These take only numbers, and so can also take dice.
 NUMBER_FUNCTIONS: dict[str, Callable[[Sequence[Number]], Number]] = {
@@ -130,7 +130,7 @@ def _entries(text: str, marks: str) -> tuple[Named, ...]:
 
 def _entry(text: str) -> Named:
     """Return an entry of a text. Of "Wolf 2d4", `what` is Wolf and `amount` the dice."""
-    found = _WITH_AMOUNT.fullmatch(text)
+    found = re.fullmatch(_WITH_AMOUNT, text)
     what, amount = found.groups() if found else (text, "1")
     return Named({"name": text, "what": what, "amount": DiceText(amount)})
 

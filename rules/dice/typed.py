@@ -33,10 +33,9 @@ _PIECE = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 # One die, or the one that is kept, with Roll20's marks for a critical or a fumble.
-_MARKED_DIE = re.compile(
-    r"(?<![\w)])(?:1?d(?P<sides>\d+)(?:ro?<?\d+)?|[23]d(?P<kept_sides>\d+)k[hl]?1?)"
-    r"(?P<marks>(?:c[sf][<>]?=?\d+)+)(?P<bonus>\s*(?:\[[^\[\]]*\]\s*)?[-+−])?",
-    re.IGNORECASE,
+_MARKED_DIE = (
+    r"(?i)(?<![\w)])(?:1?d(?P<sides>\d+)(?:ro?<?\d+)?|[23]d(?P<kept_sides>\d+)k[hl]?1?)"
+    r"(?P<marks>(?:c[sf][<>]?=?\d+)+)(?P<bonus>\s*(?:\[[^\[\]]*\]\s*)?[-+−])?"
 )
 # A place where a roll could end and words begin.
 _BEFORE_WORDS = (
@@ -116,8 +115,10 @@ def _without_critical_marks(text: str) -> tuple[str, str]:
     Here and in Foundry, cs counts dice. It is a mark only on a single die, and where a count
     would make no sense: beside cf, or on the top faces of a d20 that takes a bonus.
     """
+    if "c" not in text.lower():  # quicker than compiling the pattern
+        return text, ""
     marks = []
-    for found in _MARKED_DIE.finditer(text):
+    for found in re.finditer(_MARKED_DIE, text):
         written = found["marks"].lower()
         is_d20 = (found["sides"] or found["kept_sides"]) == "20"
         on_top_faces = is_d20 and re.fullmatch(r"cs[>=]?(1[5-9]|20)", written)

@@ -17,10 +17,14 @@ if TYPE_CHECKING:
     from pathlib import Path
 
 
+# With no width given, argparse imports shutil to ask for one, which is a tenth of a roll.
+_Formatter = partial(argparse.HelpFormatter, width=78)
+
+
 def command_parser(name: str) -> ArgumentParser:
     """Return the parser of one of `COMMANDS`. Its options hold the function to `run`."""
     about, add_arguments = COMMANDS[name]
-    parser = ArgumentParser(prog=f"vtt {name}", description=about)
+    parser = ArgumentParser(prog=f"vtt {name}", description=about, formatter_class=_Formatter)
     add_arguments(parser)
     parser.add_argument("--json", action="store_true", help="print one JSON value")
     return parser

@@ -22,6 +22,7 @@ def night(order, answer):
 
 def play_minute(gm, minute):
     """A move, an attack and the next turn; and every few minutes something else."""
+    gm.do(gm.window.context.overlays.toast.hide)  # as it would have by itself, in a minute
     look_at_party(gm)
     map_gestures.drop(gm, minute)
     fight_gestures.point_at_foe(gm, minute)
