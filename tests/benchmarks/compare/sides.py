@@ -42,6 +42,7 @@ class Side:
             "PYTHONPATH": f"{tree}{os.pathsep}{cache.PROJECT}",
             "LANTERN_TABLE_HOME": str(folder / "home"),
             "QT_QPA_PLATFORM": "offscreen:configfile=screens.json",
+            "PULSE_SERVER": f"unix:{folder / 'no-speakers'}",  # or the dice would be heard
         }
 
     def start_afresh(self, with_tiles=True):
