@@ -213,6 +213,11 @@ class FogPatch:
         """A patch that is clear where this shows and is not only remembered, and else covered."""
         return FogPatch((self.level > REMEMBERED_LEVEL).view(np.uint8) * np.uint8(255))
 
+    @cached_property
+    def shown(self) -> FogPatch:
+        """A patch that is clear where this shows at all, and else covered."""
+        return FogPatch((self.level > 0).view(np.uint8) * np.uint8(255))
+
     def differences(self, other: FogPatch) -> Box | None:
         """Return the box around the points where two patches differ, if any do."""
         differ = self.level != other.level
@@ -254,6 +259,11 @@ class FogMask:
     def in_sight(self) -> FogMask:
         """A fog that also covers what is only remembered, and dims nothing else."""
         return FogMask({tile: patch.in_sight for tile, patch in self.patches.items()}, self.step)
+
+    @cached_property
+    def shown(self) -> FogMask:
+        """A fog that covers the same ground, and dims none."""
+        return FogMask({tile: patch.shown for tile, patch in self.patches.items()}, self.step)
 
     def _around(self, in_tiles: Mapping[Tile, Box | None]) -> Box | None:
         boxes = [self._in_scene(tile, box) for tile, box in in_tiles.items() if box]
