@@ -61,6 +61,7 @@ class Line(msgspec.Struct, frozen=True):
             "",
             self.kind,
             self.public,
+            by=self.by,  # they saw who threw the dice
             public_throw=self.public_throw,
             about=self.about,
             fate=self.fate,

@@ -8,6 +8,7 @@ from rules.numbers import plural
 from vtt.importers.draft import Draft
 from vtt.importers.media_files import media_file_at
 from vtt.importers.sounds import SoundDraft, read_sound
+from vtt.media.files import opener_of
 from vtt.media.pictures import Watch
 from vtt.media.probing import Prober
 
@@ -46,7 +47,7 @@ class MapSounds:
             media = media_file_at(path)
             if media is None:
                 return "it is no sound, or is damaged"
-            tracks = self._prober.tracks_of(lambda: path.open("rb"), self._watch)
+            tracks = self._prober.tracks_of(opener_of(path), self._watch)
             return read_sound(media, tracks, "", self._prober, self._watch)
         except Refusal as reason:
             return str(reason).rstrip(".")

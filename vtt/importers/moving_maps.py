@@ -8,7 +8,7 @@ from rules.errors import Refusal
 from vtt.disk.os_errors import reason_of
 from vtt.importers.media_files import media_file_at
 from vtt.importers.reading import read_bytes
-from vtt.media.files import IncomingFile, Opener
+from vtt.media.files import IncomingFile, Opener, opener_of
 from vtt.media.moving_pictures import ANIMATIONS, MovingPicture, frames_in, still_among
 from vtt.media.picture_kinds import HEAD, kind_of
 from vtt.media.pictures import Picture, Watch, read_picture
@@ -62,7 +62,8 @@ def read_video(path: Path, tracks: Tracks, prober: Prober, watch: Watch) -> Pict
         raise Refusal("it holds only sound")
     try:
         with opener() as file:
-            is_cut, is_padded = is_cut_short(file), ends_in_zeros(file)
+            is_cut = is_cut_short(file)
+            is_padded = ends_in_zeros(file)
             remarks = [_CLEAR_PARTS] if has_clear_parts(file) else []
     except OSError as error:
         raise Refusal(reason_of(error)) from None
@@ -84,10 +85,6 @@ def read_video(path: Path, tracks: Tracks, prober: Prober, watch: Watch) -> Pict
         remarks.append(_SOUND if seconds else "its sound cannot be played, and was left out")
     video = IncomingFile.at(path, lambda share: watch(0.9 + 0.1 * share))
     return MovingPicture.of(still, video, seconds, remarks)
-
-
-def opener_of(path: Path) -> Opener:
-    return lambda: path.open("rb")
 
 
 def _check(footage: Footage, tracks: Tracks, is_padded: bool) -> None:

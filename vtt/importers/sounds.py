@@ -61,7 +61,8 @@ def read_sound(
         path, lambda share: watch(_DECODING_SHARE + share * (1 - _DECODING_SHARE))
     )
     folders = folder.split("/") if folder else [path.resolve().parent.name]
-    return SoundDraft(path.stem, file, seconds, likely_kind(path.stem, folders, seconds), folder)
+    name = path.stem.replace("_", " ")
+    return SoundDraft(name, file, seconds, likely_kind(name, folders, seconds), folder)
 
 
 def likely_kind(name: str, folders: list[str], seconds: float) -> VoiceKind:

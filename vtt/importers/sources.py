@@ -38,6 +38,12 @@ _BESIDE_SOUNDS = re.compile(
     r"(cover|folder|front|back|albumart.*)\.(jpe?g|png)|.*\.(m3u8?|pls|cue|nfo|log|asd|reapeaks)",
     re.IGNORECASE,
 )
+# The papers that come with a pack of sounds.
+_PACK_PAPER = re.compile(
+    r".*(read.?me|licen[cs]|eula|credits|attribution|track.?list).*\.(txt|md|pdf|rtf|html?|docx?)"
+    r"|.*(readme|licen[cs]e)",
+    re.IGNORECASE,
+)
 
 
 @dataclass(frozen=True)
@@ -80,11 +86,27 @@ def _sources_in_folder(folder: Path) -> list[Source]:
     found = list(islice(_walk(folder), _MOST_IN_ALL + 1))
     if len(found) > _MOST_IN_ALL:
         raise Refusal(f"{folder.name} holds over {_MOST_IN_ALL:,} files. Import a part of it.")
+    found = _without_pack_papers(found)
     notes = tuple(each.path for each in found if each.kind == "notes")
     sources = [each for each in found if each.kind != "notes"]
     if notes:
         sources.insert(0, Source(folder, "notes", notes))
     return sources or [Source(folder)]
+
+
+def _without_pack_papers(found: list[Source]) -> list[Source]:
+    """Return sources less each readme or licence that is under a folder of nothing but sounds."""
+    papers = {each.path for each in found if _PACK_PAPER.fullmatch(each.path.name)}
+    rest = {each.path for each in found} - papers
+    sounds = {path for path in rest if path.suffix.lower() in SOUND_ENDINGS}
+    packs = _folders_above(sounds) - _folders_above(rest - sounds)
+    passed_over = {path for path in papers if not packs.isdisjoint(path.parents)}
+    return [each for each in found if each.path not in passed_over]
+
+
+def _folders_above(paths: set[Path]) -> set[Path]:
+    folders = {path.parent for path in paths}
+    return folders.union(*(folder.parents for folder in folders))
 
 
 def _walk(top: Path) -> Iterator[Source]:

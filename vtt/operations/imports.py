@@ -1,6 +1,7 @@
 """Taking in files that have been read, and saying what came of each."""
 
-from collections.abc import Generator
+from collections.abc import Generator, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -24,6 +25,7 @@ from vtt.records.characters import Character
 from vtt.records.notes import Note, RollTable
 from vtt.records.scenes import Scene
 from vtt.records.sounds import Sound
+from vtt.store.history import UndoStep
 from vtt.text.names import name_from
 from vtt.text.running_time import running_time
 
@@ -54,6 +56,8 @@ class Batch:
         self._tabs_left = _MOST_TABS if len(sources) <= _MOST_TABS else 0
         self._taken: set[Path] = set()
         self._floors = ImportedFloors(campaign)
+        self._has_several = len(sources) > 1
+        self._sounds_step: UndoStep | None = None  # in which the last of its sounds came
 
     def has_taken(self, source: Source) -> bool:
         """Return whether a file has come in already, as a picture of an earlier map or note."""
@@ -74,13 +78,11 @@ class Batch:
         if picture := ready.picture:
             if picture.path:
                 self._taken.add(picture.path.resolve())
-            try:
+            with _refusing_by(name):
                 yield from storing_picture(self._campaign, picture)
-            except Refusal as reason:
-                raise not_imported(name, reason) from None
         for recording in ready.recordings.values():
-            for _ in self._campaign.files.adding_file(recording.file):
-                yield 0
+            with _refusing_by(name):
+                yield from (0 for _ in self._campaign.files.adding_file(recording.file))
         has_tab = self._tabs_left > 0
         self._tabs_left -= 1
         folder = "" if has_tab else _folder_for(source)
@@ -93,14 +95,24 @@ class Batch:
 
     def _storing_sound(self, name: str, draft: SoundDraft) -> Generator[float, None, ImportResult]:
         campaign = self._campaign
-        try:
+        with _refusing_by(name):
             yield from campaign.files.adding_file(draft.file)
-        except Refusal as reason:
-            raise not_imported(name, reason) from None
         was_here = campaign.find(Sound, file=draft.file.key)
-        sound = add_sound(campaign, draft.name, draft.file, draft.seconds, draft.kind, draft.folder)
+        with self._step_for_sound():
+            sound = add_sound(
+                campaign, draft.name, draft.file, draft.seconds, draft.kind, draft.folder
+            )
+        if not was_here:
+            self._sounds_step = campaign.history.extendable()
         about = "already here" if was_here else f"{sound.kind}, {running_time(sound.seconds)}"
         return ImportResult(name, f"{sound.name}: {about}", sound=sound)
+
+    def _step_for_sound(self) -> AbstractContextManager[object]:
+        """Return the step of the sounds before this one, or a new one if another came between."""
+        campaign = self._campaign
+        if self._sounds_step and self._sounds_step == campaign.history.extendable():
+            return campaign.addendum()
+        return campaign.step("Add sounds") if self._has_several else nullcontext()
 
     def store(self, source: Source, ready: Ready) -> ImportResult:
         """Add what was read to the campaign, all at once."""
@@ -123,6 +135,15 @@ class Batch:
                 " Press W to see where, and to close any that is not meant"
             )
         return remarks
+
+
+@contextmanager
+def _refusing_by(name: str) -> Iterator[None]:
+    """Have a refusal say which file was not imported."""
+    try:
+        yield
+    except Refusal as reason:
+        raise not_imported(name, reason) from None
 
 
 def _folder_for(source: Source) -> str:

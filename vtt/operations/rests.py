@@ -145,7 +145,7 @@ def _answer_first_roll(campaign: Campaign, call: ActionCall, typed: str, cup: Cu
 
 def _as_part_of_the_rest(campaign: Campaign, rest: Rest) -> AbstractContextManager[Edit]:
     """Return the rest's own step to add to, or a new one if something else has come between."""
-    last = campaign.history.next(undone=False)
-    if last and last.kind == _STEP_KIND and not campaign.history.next(undone=True):
+    last = campaign.history.extendable()
+    if last and last.kind == _STEP_KIND:
         return campaign.addendum()
     return campaign.step(f"More of the {mid_sentence(rest.label)}", _STEP_KIND)

@@ -31,12 +31,9 @@ def players_entries(campaign: Campaign, entries: Iterable[LogEntry]) -> Iterator
         if not entry.public or entry.undone or entry.corrected:
             continue
         entry = reworded(entry, partial(reword, entry.scene_id))
-        retold = entry.replay.retold if entry.replay else None
-        lines = entry.lines if retold is None else retold
         told = tuple(
             Line(line.public, line.kind, public_throw=line.public_throw, fate=line.fate)
-            for line in lines
-            if line.public
+            for line in public_lines(entry)
         )
         yield LogEntry(
             id=entry.id,
@@ -46,6 +43,12 @@ def players_entries(campaign: Campaign, entries: Iterable[LogEntry]) -> Iterator
             lines=told,
             night=entry.night,
         )
+
+
+def public_lines(entry: LogEntry) -> list[Line]:
+    """Return the lines of which the players are told: as retold, if a secret had a part."""
+    retold = entry.replay.retold if entry.replay else None
+    return [line for line in (entry.lines if retold is None else retold) if line.public]
 
 
 def _lone_on(campaign: Campaign, scene_id: int | None) -> dict[str, str]:

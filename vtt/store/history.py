@@ -105,6 +105,10 @@ class History:
         stack = self._stack(undone)
         return stack[-1] if stack else None
 
+    def extendable(self) -> UndoStep | None:
+        """Return the last step if changes may join it, which is while nothing waits for redo."""
+        return None if self.next(undone=True) else self.next(undone=False)
+
     def mark(self, step: UndoStep, undone: bool) -> list[Change]:
         """Mark the `next` step as undone or as done again. Return the changes that make it so."""
         row = self._row_of(step)

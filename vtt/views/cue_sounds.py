@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from vtt.drawables.cues import CueSound
 from vtt.drawables.players import PublicRoll
 from vtt.records.log import LogEntry
+from vtt.secrecy.log import public_lines
 from vtt.store.editing import Notice
 
 _LEAST_GAP = 0.3  # seconds between two of one sound
@@ -18,14 +19,30 @@ def is_correction(notice: Notice) -> bool:
 
 
 def dice_thrown(roll: PublicRoll | None, notice: Notice) -> int:
-    """Return how many dice are on the players' card, if this step has just rolled them."""
+    """Return how many dice are on the players' card, if this step has just rolled them.
+
+    If each roll was typed, that is none: real dice have rattled on the table already.
+    """
     if roll is None or notice.replayed or is_correction(notice):
         return 0
     # Before its step, a new entry counts as undone.
-    earlier = (change.before for change in notice.changes)
-    if any(isinstance(was, LogEntry) and was.undone and was.time == roll.time for was in earlier):
+    new = (
+        change.before
+        for change in notice.changes
+        if isinstance(change.before, LogEntry) and change.before.undone
+    )
+    if any(entry.time == roll.time and _shows_programs_dice(entry) for entry in new):
         return sum(len(throw.dice) for throw in roll.throws)
     return 0
+
+
+def _shows_programs_dice(entry: LogEntry) -> bool:
+    """Say whether the program threw all of some roll that the players see.
+
+    A roll that it only finished is silent, since the die that it added may be a secret's.
+    """
+    thrown = (line.public_throw for line in public_lines(entry) if line.by == "program")
+    return any(throw and throw.dice for throw in thrown)
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 
+from rules.actions.cup import Cup, Waiting
 from tests.helpers import at, dice, put, reveal
 from tests.ui.ear import strength, tone, wav
 from ui.audio import messages
@@ -130,6 +131,16 @@ def test_only_what_the_players_are_shown_makes_a_sound(house, ear):
     assert cues.of(walls.swing_door, campaign, gm.door) == [("door shuts", 0)]
     assert len(ear.one_shots) == 7
 
+    def roll_real_dice(answer, faces):
+        cup, wanted = Cup(real=lambda who: True), TrayRoll("2d6")
+        with pytest.raises(Waiting) as asked:
+            tray_rolls.roll_in_tray(campaign, scene.id, wanted, cup)
+        answer(cup, asked.value, faces)
+        cup.rewind()
+        assert tray_rolls.roll_in_tray(campaign, scene.id, wanted, cup).public
+
+    assert cues.of(roll_real_dice, Cup.tell, "3 4") == []
+    assert cues.of(roll_real_dice, Cup.take_over, "3") == []  # the other die could be a secret's
     assert cues.of(roll, True) == []
     campaign.roll_in_secret(True)
     assert cues.of(attack, mara, rat.character_id, 15, 2) == []

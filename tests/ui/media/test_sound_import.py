@@ -12,8 +12,12 @@ from PySide6.QtCore import QLoggingCategory
 
 from ui.media.library import multimedia
 from vtt.importers.media_files import media_file_at
-from vtt.importers.sounds import likely_kind
-from vtt.media.files import MAX_MEDIA_FILE
+from vtt.importers.sounds import SoundDraft, likely_kind
+from vtt.importers.sources import Source
+from vtt.media.files import MAX_MEDIA_FILE, IncomingFile
+from vtt.operations.imports import Batch
+from vtt.operations.notes import add_note
+from vtt.records.notes import Note
 from vtt.records.scenes import Scene
 from vtt.records.sounds import Sound
 from vtt.session.opening import open_campaign
@@ -135,6 +139,48 @@ def test_sounds_dropped_on_the_window_come_in_without_their_albums_cover(gm, tmp
     gm.drop_files(tmp_path / "Album")
     assert gm.message == "March: music, 0:16."
     assert gm.campaign.find(Scene) == scenes
+
+
+def test_a_pack_comes_in_as_one_step_with_plain_names_and_without_its_papers(gm, tmp_path):
+    for seconds, name in enumerate(("Doors/old_door__2", "Doors/gate", "Bells/bell"), 1):
+        write_wav(tmp_path / "Pack" / f"{name}.wav", seconds / 10)
+    for paper in ("README.txt", "Doors/Pack license.pdf", "Papers/Credits.html"):
+        (tmp_path / "Pack" / paper).parent.mkdir(exist_ok=True)
+        (tmp_path / "Pack" / paper).write_text("Thank you for buying it.")
+    gm.undoable(lambda: gm.drop_files(tmp_path / "Pack"))
+    assert {each.name for each in gm.campaign.find(Sound)} == {"old door 2", "gate", "bell"}
+    assert gm.campaign.find(Note) == ()
+
+    opened = []
+    gm.window.focus.record_wanted.connect(opened.append)
+    shutil.rmtree(tmp_path / "Pack" / "Papers")
+    (tmp_path / "Pack" / "About us.txt").write_text("We record doors.")
+    gm.drop_files(tmp_path / "Pack")
+    assert {each.name for each in gm.campaign.find(Note)} == {"About us", "README"}
+    assert opened == []
+
+
+def test_what_the_gm_does_during_an_import_keeps_its_own_step(campaign):
+    sources = [Source(Path(name)) for name in "ABCDE"]
+    batch = Batch(campaign, sources)
+
+    def store(name):
+        draft = SoundDraft(name, IncomingFile.of_bytes(name.encode()), 1, "effect", "")
+        batch.store(Source(Path(name)), draft)
+
+    def names():
+        return "".join(each.name for each in (*campaign.find(Sound), *campaign.find(Note)))
+
+    store("A")
+    add_note(campaign, "n")
+    for name in "ABC":
+        store(name)
+    campaign.undo()
+    assert names() == "An"
+    store("D")
+    assert campaign.redo() is None
+    campaign.undo()
+    assert names() == "An"
 
 
 def run_import(*arguments, **environment):

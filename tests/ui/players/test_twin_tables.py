@@ -8,6 +8,7 @@ from random import Random
 
 import pytest
 
+from rules.actions.cup import Cup
 from rules.loading.system_files import shipped_ids
 from tests.art import BLUE, lay, over_cells
 from tests.helpers import at, reveal, wall_up
@@ -136,6 +137,11 @@ def roll_in_the_tray(twin, rng, cup):
     key = rng.choice([key for key, field in hero.specs.items() if field.type == "integer"])
     roll = TrayRoll(f"d20 + @{key}", hero.who.id)
     tray_rolls.roll_in_tray(twin.campaign, twin.scene.id, roll, cup)
+
+
+def let_the_program_roll(twin, rng, cup):
+    """The cup's dice are typed, and so make no sound."""
+    tray_rolls.roll_in_tray(twin.campaign, twin.scene.id, TrayRoll("2d6"), Cup(rng.choice))
 
 
 def let_time_pass(twin, rng, cup):
@@ -453,4 +459,6 @@ def test_secrets_change_nothing_that_the_players_get_until_one_is_openly_used(
     assert compared >= len(repertory) / 2
     assert len(plain.told(tmp_path)["log"]) > compared
     assert len(plain.listener.voices) > 1
+    assert play(twins, let_the_program_roll)
+    compare(let_the_program_roll)
     assert "dice" in dict(plain.listener.cues)

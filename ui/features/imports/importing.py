@@ -105,13 +105,14 @@ class Importer(QObject):
             self._queue.add(self._live.do(lambda _: sources_in(paths)) or [])
 
     def _tell(self, results: list[ImportResult]) -> None:
-        """Show the last scene or else the first note that came in, and tell how all fared."""
+        """Tell how all fared. Show the last scene, or else the first note unless sounds came."""
         from ui.features.imports.report import ImportReport, as_sentence
 
         scenes = (each.scene for each in reversed(results) if each.scene)
         texts = (text for each in results for text in (*each.notes, *each.tables))
         scene = next(scenes, None)
-        shown = scene or next(texts, None)
+        has_sounds = any(each.sound for each in results)
+        shown = scene or (None if has_sounds else next(texts, None))
         if shown and self._live.campaign.maybe(type(shown), shown.id):
             self._focus.open(shown)
         if len(results) > 1 and all(each.sound and not each.remarks for each in results):
