@@ -25,7 +25,7 @@ def repainted(rng, cover):
     if rng.random() < 0.9:
         level = before.level.copy() if before else np.zeros((TILE, TILE), np.uint8)
         x, y = rng.integers(TILE, size=2)
-        width, height = rng.integers(1, 150, 2)
+        width, height = rng.integers(1, 220, 2)
         level[y : y + height, x : x + width] = rng.choice([0, 90, 255])
         patches[tile] = FogPatch(level)
     return FogMask(patches, cover.step)
@@ -35,9 +35,9 @@ def repainted(rng, cover):
 def test_what_is_kept_is_what_would_be_cut_afresh(seed):
     rng = np.random.default_rng(seed)
     clipper = SketchClipper()
-    history = [(tuple(random_sketch(rng) for _ in range(12)), FogMask({}, 2))]
+    history = [(tuple(random_sketch(rng) for _ in range(30)), FogMask({}, 2))]
     results = set()
-    for _ in range(80):
+    for _ in range(60):
         sketches, cover = history[-1]
         chance = rng.random()
         if chance < 0.1:  # an undo
