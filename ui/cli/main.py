@@ -98,12 +98,14 @@ def _open_window(arguments: list[str]) -> int:
     gc.disable()
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
+    from ui.startup.qt_import import import_qt
     from ui.startup.system_libraries import check_system_libraries
     from vtt.session.opening import open_campaign
 
     campaign = open_campaign(options.campaign) if options.campaign else None
     try:
         check_system_libraries()
+        import_qt()
         from ui.startup.app import run
 
         return run(campaign, options.players)

@@ -37,6 +37,7 @@ def run_a_little(app):
     from ui.startup.preloading import PUT_OFF, importing
     for _ in range(4):
         app.processEvents()
+    assert "feature" not in __import__.__name__, "PySide reads the source of each import"
     print(*sys.modules)
     assert len(list(importing(PUT_OFF, set()))) > 10 * len(PUT_OFF), "the pieces are long"
     print(*sys.modules)

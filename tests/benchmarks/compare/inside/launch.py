@@ -1,9 +1,9 @@
 """Starts the real program, and runs a job in place of its event loop.
 
-Until then nothing is imported that the program would not import itself.
+Until then nothing is imported that the program would not import itself, and not in another
+order either: PySide slows down every import that comes after its own.
 """
 
-import gc
 import json
 import os
 import sys
@@ -28,6 +28,19 @@ def tell_warning(_kind, _where, text):
         print(text, file=sys.stderr)
 
 
+class QtWatcher:
+    """Finds no module, but puts a job in place of the event loop once the program has Qt."""
+
+    def __init__(self, job):
+        self._job = job
+
+    def find_spec(self, name, *_):
+        if self._job and name.startswith("ui.") and "PySide6.QtWidgets" in sys.modules:
+            sys.modules["PySide6.QtCore"].qInstallMessageHandler(tell_warning)
+            sys.modules["PySide6.QtWidgets"].QApplication.exec = self._job
+            self._job = None
+
+
 def main():
     order = SimpleNamespace(**json.loads(sys.argv[1]), start_profile=None)
     if order.profile and order.job == "start":
@@ -35,10 +48,6 @@ def main():
 
         order.start_profile = Profiler(order)
         order.start_profile.enable()
-    gc.disable()  # as the program does before it imports Qt
-    from PySide6.QtCore import qInstallMessageHandler
-    from PySide6.QtWidgets import QApplication
-
     from ui.cli import main as program
 
     def run_job(*_):
@@ -53,8 +62,7 @@ def main():
             answer(failed=f"{type(error).__name__}: {error}")
         os._exit(0)
 
-    qInstallMessageHandler(tell_warning)
-    QApplication.exec = run_job
+    sys.meta_path.insert(0, QtWatcher(run_job))
     program.main([order.campaign, "--players"])
 
 

@@ -1,0 +1,14 @@
+"""Imports Qt without the import hook that PySide installs.
+
+For `from __feature__ import`, which is not used here, the hook reads the source of every module
+that is imported after it. That is a tenth of a start, and all of that source stays in memory.
+"""
+
+import builtins
+
+
+def import_qt() -> None:
+    """Call it before importing the modules that use Qt."""
+    import PySide6.QtCore  # noqa: F401
+
+    builtins.__import__ = vars(builtins)["__orig_import__"]
