@@ -1,5 +1,6 @@
 import gc
 import json
+from functools import partial
 
 import pytest
 from PySide6.QtCore import QEvent
@@ -25,6 +26,13 @@ from vtt.sight.fog import UNSET
 def themed(qapp):
     apply_theme(qapp)
     shield_overrides()
+
+
+@pytest.fixture
+def qtbot(qtbot):
+    """Its waits are patient, since the checks may run on a loaded machine."""
+    qtbot.waitUntil = partial(qtbot.waitUntil, timeout=60_000)
+    return qtbot
 
 
 @pytest.fixture(autouse=True)

@@ -67,13 +67,6 @@ class Ending:
 
 
 @dataclass(frozen=True)
-class Ended:
-    """A voice or a one-shot has played to its end, or a one-shot has been cut short."""
-
-    id: str
-
-
-@dataclass(frozen=True)
 class Failed:
     """A voice's file cannot be played."""
 
@@ -112,4 +105,4 @@ class Stopped:
 
 MixerOrder = Play | PlayOnce | StopOnce | SetLevels
 Order = MixerOrder | UseDevice
-Report = Ending | Ended | Failed | Positions | Devices | News | Stopped
+Report = Ending | Failed | Positions | Devices | News | Stopped

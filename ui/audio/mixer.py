@@ -90,7 +90,6 @@ class Mixer:
         """
         for channel in self._one_shots:
             channel.feed.is_closed = True
-            self._report(messages.Ended(channel.voice.id))
         for channel in self._channels:
             channel.feed.is_closed = not channel.is_wanted
             channel.settle()
@@ -126,22 +125,17 @@ class Mixer:
         feed = channel.feed
         if channel.is_wanted and feed.is_spent and feed.failure:
             self._report(messages.Failed(channel.voice, feed.failure))
-        elif channel.is_wanted and not feed.failure:
-            if channel.is_near_end and not channel.has_warned:
-                channel.has_warned = True
-                self._report(messages.Ending(channel.voice.id))
-            if feed.is_spent:
-                self._report(messages.Ended(channel.voice.id))
+        elif channel.is_wanted and channel.is_near_end and not (feed.failure or channel.has_warned):
+            channel.has_warned = True
+            self._report(messages.Ending(channel.voice.id))
         feed.is_closed = feed.is_spent or channel.has_faded_out
         return not feed.is_closed
 
     def _one_shot_goes_on(self, channel: Channel) -> bool:
         feed = channel.feed
         feed.is_closed = feed.is_spent or channel.has_faded_out
-        if feed.is_closed:
-            if feed.failure:
-                self._report(messages.Failed(channel.voice, feed.failure))
-            self._report(messages.Ended(channel.voice.id))
+        if feed.is_closed and feed.failure:
+            self._report(messages.Failed(channel.voice, feed.failure))
         return not feed.is_closed
 
     def _report_positions(self) -> None:

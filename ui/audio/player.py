@@ -1,5 +1,6 @@
 """The sound player: all that the rest of the program knows of making sound."""
 
+import time
 from collections.abc import Iterable
 
 import numpy as np
@@ -12,9 +13,11 @@ from ui.audio.messages import Device, Progress
 from ui.audio.process import SoundProcess
 from ui.audio.samples import RATE, stereo
 from ui.audio.settings import SoundSettings
+from vtt.disk.os_errors import reason_of
 from vtt.drawables.sounds import VOICE_KINDS, Voice, VoiceKind
 
-_MOST_RESTARTS = 3
+_MOST_RESTARTS = 3  # in a row
+_STEADY_AFTER = 60  # seconds; the end of a process that ran so long begins a new row
 # Milliseconds between looks for a sound server that has gone, which double each time.
 _FIRST_LOOK = 2000
 _LONGEST_LOOK = 30_000
@@ -29,7 +32,6 @@ class SoundPlayer(QObject):
     """
 
     ending = Signal(str)  # a voice's id, as long before its end as its fade: time for the next
-    ended = Signal(str)  # the id of a voice or a one-shot that is over
     failed = Signal(object, str)  # a Voice whose file cannot be played, and a sentence on why
     news = Signal(str)  # for the GM: there is no device, or one has gone or is back
     moved = Signal()  # `progress` has changed, which it does four times a second
@@ -49,6 +51,7 @@ class SoundPlayer(QObject):
         self._progress: dict[str, Progress] = {}
         self._process: SoundProcess | None = None
         self._restarts = 0
+        self._started_at = 0.0
         self._latest_news = ""
         self._is_closed = False
         self._has_lost_server = False
@@ -124,7 +127,12 @@ class SoundPlayer(QObject):
         """Start the sound process, so that `devices` is filled and the first sound is prompt."""
         if self._process or self._is_closed:
             return
-        self._process = SoundProcess(self._open_file, self._reported.emit)
+        self._started_at = time.monotonic()
+        try:
+            self._process = SoundProcess(self._open_file, self._reported.emit)
+        except OSError as error:  # as when the folder that the program was started in has gone
+            self._reported.emit(messages.Stopped(f"Sound cannot start: {reason_of(error)}."))
+            return
         self.destroyed.connect(self._process.close)
         self._send(messages.UseDevice(self.chosen_device))
         self._send_levels()
@@ -148,8 +156,6 @@ class SoundPlayer(QObject):
         if self._can_be_heard(order.voice):
             self.prepare()
             self._send(order)
-        else:
-            self._reported.emit(messages.Ended(order.voice.id))
 
     def _send_levels(self) -> None:
         self._send(messages.SetLevels(dict(self._levels), self.muted))
@@ -170,8 +176,6 @@ class SoundPlayer(QObject):
         match report:
             case messages.Ending(voice_id):
                 self.ending.emit(voice_id)
-            case messages.Ended(voice_id):
-                self.ended.emit(voice_id)
             case messages.Failed(voice, reason):
                 self.failed.emit(voice, reason)
             case messages.Positions(progress):
@@ -192,9 +196,11 @@ class SoundPlayer(QObject):
     def _restart(self, reason: str) -> None:
         """Replace a process that has ended, unless that is hopeless."""
         self._end_process()
-        self._restarts += 1
+        was_steady = time.monotonic() - self._started_at > _STEADY_AFTER
+        self._restarts = 1 if was_steady else self._restarts + 1
         if reason or self._restarts > _MOST_RESTARTS:
             self._is_closed = True
+            self.used_device = None
             self.news.emit(reason or "Sound keeps stopping. Open the campaign again to try anew.")
         else:
             self._has_lost_server |= bool(self.devices)  # until the new process finds a device

@@ -1,10 +1,21 @@
 """What the table is asked to hear. None of it links back to a campaign."""
 
+import math
 from dataclasses import dataclass
 from typing import Literal
 
 VoiceKind = Literal["music", "ambience", "effect"]
 VOICE_KINDS: tuple[VoiceKind, ...] = ("music", "ambience", "effect")
+
+
+def gain_of(volume: float) -> float:
+    """Return what a record's volume multiplies samples by. Squared, it sounds even to the ear."""
+    return volume * volume
+
+
+def volume_of(gain: float) -> float:
+    """Return the volume of a record that multiplies samples by so much."""
+    return math.sqrt(gain)
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,7 @@ import msgspec
 
 from rules.errors import Refusal
 from rules.numbers import listed, plural
+from vtt.drawables.sounds import volume_of
 from vtt.importers.draft import Draft, DraftMusic, DraftPlacedSound, DraftTrack, Finite, validated
 from vtt.importers.foundry_floors import Floor
 from vtt.importers.foundry_format import Placed
@@ -141,8 +142,7 @@ class FloorSounds:
         if (file := next(files, None)) is None:
             self._missing[name_in(source)] = None
             return None
-        # Foundry keeps what multiplies the samples, which is the square of our slider's place.
-        volume = math.sqrt(min(max(0.5 if gain is None else gain, 0), 1))
+        volume = volume_of(min(max(0.5 if gain is None else gain, 0), 1))
         return DraftTrack(file, name.strip(), volume)
 
 

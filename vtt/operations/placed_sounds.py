@@ -8,6 +8,7 @@ from rules.errors import Refusal
 from vtt.campaign.campaign import Campaign
 from vtt.drawables.cues import CueSound
 from vtt.geometry.grid import Point
+from vtt.operations import soundtrack
 from vtt.records.placed_sounds import CueChoice, PlacedSound
 from vtt.records.scenes import Scene
 from vtt.records.sounds import Sound
@@ -55,8 +56,7 @@ def set_range(campaign: Campaign, placed_id: int, cells: float) -> None:
 
 
 def set_volume(campaign: Campaign, placed_id: int, volume: float) -> None:
-    with campaign.step("Change a sound’s volume") as edit:
-        edit.put(replace(campaign.get(PlacedSound, placed_id), volume=min(max(volume, 0), 1)))
+    soundtrack.set_volume(campaign, campaign.get(PlacedSound, placed_id), volume)
 
 
 def set_muffled(campaign: Campaign, placed_id: int, muffled: bool) -> None:

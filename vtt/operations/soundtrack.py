@@ -17,6 +17,7 @@ from vtt.queries.soundtrack import (
     scene_music,
     scene_sounds,
 )
+from vtt.records.placed_sounds import PlacedSound
 from vtt.records.scenes import Scene
 from vtt.records.sounds import Sound
 from vtt.records.soundtrack import (
@@ -103,7 +104,7 @@ def put_on_board(campaign: Campaign, sound_ids: Sequence[int], number: int | Non
         edit.add(*(Pad(edit.new_id(), at, each.id) for at, each in zip(free, sounds, strict=False)))
 
 
-def set_volume(campaign: Campaign, use: SoundUse, volume: float) -> None:
+def set_volume(campaign: Campaign, use: SoundUse | PlacedSound, volume: float) -> None:
     with campaign.step("Change a sound’s volume") as edit:
         edit.put(replace(campaign.get(type(use), use.id), volume=min(max(volume, 0.0), 1.0)))
 

@@ -7,7 +7,7 @@ from random import Random
 from typing import Literal
 
 from vtt.campaign.campaign import Campaign
-from vtt.drawables.sounds import Voice
+from vtt.drawables.sounds import Voice, gain_of
 from vtt.queries.soundtrack import Playable, campaign_music, playable, tracks_of
 from vtt.records.sounds import Sound
 from vtt.records.soundtrack import Playlist
@@ -22,11 +22,6 @@ Reason = Literal["scene", "fight", "interval", "request"]
 
 _DUCKED = 0.1  # what is left of the music while the GM tries out a sound
 _TRIAL_FADE = 0.05  # seconds
-
-
-def gain_of(volume: float) -> float:
-    """Return what a slider's place multiplies samples by. Squared, it sounds even to the ear."""
-    return volume * volume
 
 
 @dataclass(frozen=True)
@@ -92,7 +87,7 @@ class Soundtrack:
         return self._id_of(music) if (music := self.music) else None
 
     @property
-    def uses_heard(self) -> set[int]:
+    def uses_playing(self) -> set[int]:
         """The ids of the records whose music or loop is sounding."""
         music = self.music
         loops = set() if self.interval else {each.id for each in self._heard.loops}

@@ -9,7 +9,7 @@ from functools import partial
 import numpy as np
 
 from vtt.campaign.campaign import Campaign
-from vtt.drawables.sounds import Voice
+from vtt.drawables.sounds import Voice, gain_of
 from vtt.geometry.grid import Point
 from vtt.geometry.rasters import Floats
 from vtt.records.placed_sounds import PlacedSound
@@ -66,7 +66,7 @@ class Hearing:
                 id=f"placed {sound.file}",
                 file=sound.file,
                 kind="ambience",
-                volume=round(each.volume**2 * heard.share, 4),
+                volume=round(gain_of(each.volume) * heard.share, 4),
                 muffling=round(heard.muffling, 3),
                 fade=_FADE,
             )

@@ -121,7 +121,7 @@ def test_no_device_is_said_once_and_sound_starts_when_one_comes(computer):
     assert computer.take_news() == []
     computer.output.obey(MUSIC)
     computer.output.obey(messages.PlayOnce(Voice("roar", "roar", "effect")))
-    assert messages.Ended("roar") in computer.reports
+    assert computer.feeds[-1].is_closed  # it would be stale by the time that it was heard
     assert computer.take_news() == [NO_DEVICE]
     assert computer.running_timers == []
     computer.plug(usb="Speakers")

@@ -120,8 +120,6 @@ def test_many_loud_voices_are_turned_down_and_not_clipped(player, ear):
 
 def test_one_shots_start_in_the_next_block_and_overlap(player, ear, files):
     files["knock"] = wav(np.full((RATE // 10, 2), 0.25))
-    ended = []
-    player.ended.connect(ended.append)
     player.play_once(Voice("knock", "knock", "effect"))
     first = ear.listen(0.06)
     player.play_once(Voice("knock", "knock", "effect"))
@@ -131,7 +129,6 @@ def test_one_shots_start_in_the_next_block_and_overlap(player, ear, files):
     assert [heard[round(each * RATE)] for each in moments] == pytest.approx(
         [0.25, 0.6, 0.5, 0.25, 0], abs=0.001
     )
-    assert ended == ["", "knock", "knock"]
 
 
 def test_one_shots_can_be_stopped_and_the_oldest_give_way(player, ear):
@@ -149,7 +146,6 @@ def test_the_end_of_a_track_is_told_a_fade_ahead(player, ear, files, seconds, wa
     files["track"] = wav(tone(200, seconds, rate=8000), 8000)
     told = []
     player.ending.connect(lambda voice_id: told.append(f"{voice_id} is ending"))
-    player.ended.connect(lambda voice_id: told.append(f"{voice_id} has ended"))
     track = Voice("track", "track", "music", loops=False)
     player.play([track])
     ear.listen(warning - 0.02)
@@ -159,7 +155,7 @@ def test_the_end_of_a_track_is_told_a_fade_ahead(player, ear, files, seconds, wa
     ear.listen(seconds - warning + 0.02)
     player.play([replace(track, volume=0.9)])
     assert not ear.listen(0.1).any()
-    assert told == ["track is ending", "track has ended"]
+    assert told == ["track is ending"]
 
 
 def test_no_process_starts_until_something_can_be_heard(player, ear):

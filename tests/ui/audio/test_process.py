@@ -1,7 +1,9 @@
 """The real sound process, and the line by which it reads stored files."""
 
+import contextlib
 import io
 import multiprocessing
+import sys
 import threading
 from random import Random
 from types import SimpleNamespace
@@ -61,6 +63,34 @@ def test_a_sound_server_that_restarts_is_found_again(player, monkeypatch, qtbot)
     assert news == [NO_DEVICE, "Sound plays on Speakers."]
     assert found == []
     assert not player.findChild(QTimer).isActive()
+
+
+@pytest.mark.parametrize(("lifetime", "gives_up"), [(1, True), (600, False)])
+def test_sound_is_given_up_only_if_it_stops_in_quick_succession(
+    player, ear, qapp, monkeypatch, lifetime, gives_up
+):
+    clock = SimpleNamespace(now=0, monotonic=lambda: clock.now)
+    monkeypatch.setattr(player_module, "time", clock)
+    player.play([Voice("low", "low", "music")])
+    for _ in range(4):
+        clock.now += lifetime
+        ear._report(messages.Stopped())
+        qapp.processEvents()
+    assert ear.listen(0.1).any() != gives_up
+    assert player.used_device == (None if gives_up else SPEAKERS)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows keeps a folder that is in use")
+def test_a_process_that_cannot_start_is_told_of(player, qapp, monkeypatch, tmp_path):
+    monkeypatch.setattr(player_module, "SoundProcess", SoundProcess)
+    news = []
+    player.news.connect(news.append)
+    (tmp_path / "stick").mkdir()
+    with contextlib.chdir(tmp_path / "stick"):
+        (tmp_path / "stick").rmdir()
+        player.prepare()
+    qapp.processEvents()
+    assert news[0].startswith("Sound cannot start")
 
 
 def test_a_served_file_reads_as_the_stored_one(campaign):

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
@@ -53,7 +53,8 @@ def test_scenes_cross_fade_as_they_are_shown_and_are_silent_until_then(gm, ear):
     for scene, music in ((inn, lute), (cave, organ)):
         put_on_scene(campaign, scene.id, "music", [music])
     put_on_scene(campaign, inn.id, "ambience", [rain])
-    gm.qtbot.waitUntil(lambda: bool(ear.orders))  # the sound process is made ready
+    gm.window.sound.findChild(QTimer).timeout.emit()  # as it does soon after the window opens
+    assert ear.orders  # the sound process is made ready
     assert not ear.listen(0.1).any()
     assert gm.window.findChild(SoundPage) is None
 
@@ -81,6 +82,17 @@ def test_scenes_cross_fade_as_they_are_shown_and_are_silent_until_then(gm, ear):
     assert abs(ear.listen(0.3)[-4800:]).max() == 0
     gm.push("Muted")
     assert strength(ear.listen(0.3)[-4800:], 700) > 0.3
+
+    gm.press("Ctrl+J")
+    state = gm.window.sound_page.scene.state
+    assert state.text() == "Heard now"
+    gm.press("Ctrl+0")
+    assert state.text() == "Muted"
+    gm.press("Ctrl+0")
+    ear._report(messages.Devices((), None))
+    gm.settle()
+    assert (state.text(), gm.window.sound.uses_heard) == ("Cannot be heard", set())
+    assert cut_texts(gm.window) == set()
 
 
 def test_the_scenes_music_goes_on_from_its_place_after_other_music(gm, ear):

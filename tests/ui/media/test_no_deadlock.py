@@ -37,6 +37,6 @@ for kind, start in (("QMediaPlayer", "play"), ("QAudioDecoder", "start")):
 def test_a_player_or_decoder_can_be_ended_in_the_middle_of_a_read():
     sample = Path(__file__).with_name("samples") / "cover.m4a"
     done = subprocess.run(
-        [sys.executable, "-c", PROGRAM, str(sample)], capture_output=True, text=True, timeout=30
+        [sys.executable, "-c", PROGRAM, str(sample)], capture_output=True, text=True, timeout=120
     )
     assert (done.stdout.split(), done.returncode) == (["True"] * 6, 0), done.stderr

@@ -181,7 +181,7 @@ def test_a_dropped_video_plays_from_the_campaign_or_says_why_not(
     gm.command("play moving maps")
     playback, frames = gm.canvas.backdrop.art.videos.playbacks[scene.video], []
     playback.advanced.connect(lambda: frames.append(playback.frame))
-    gm.qtbot.waitUntil(lambda: len(frames) > 5, timeout=30_000)  # it has five
+    gm.qtbot.waitUntil(lambda: len(frames) > 5)  # it has five
     assert frames[-1].image.size().toTuple() == (32, 64)
 
     def missing():

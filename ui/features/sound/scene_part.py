@@ -35,8 +35,7 @@ class ScenePart(QWidget):
         campaign = self._desk.campaign
         scene = self._desk.focus.scene
         scene_id = scene.id if scene else None
-        soundtrack = self._desk.soundtrack
-        heard = soundtrack.uses_heard
+        heard = self._desk.sound.uses_heard
         self.setEnabled(scene is not None)
         self._name.setText(scene.name if scene else "No scene yet")
         self._show_state(scene_id)
@@ -60,13 +59,16 @@ class ScenePart(QWidget):
 
     def _show_state(self, scene_id: int | None) -> None:
         soundtrack = self._desk.soundtrack
-        is_heard = soundtrack.hears(scene_id)
+        is_playing = soundtrack.hears(scene_id)
+        is_heard = is_playing and self._desk.sound.is_audible
         self.play_button.setVisible(not soundtrack.has_screen)
-        self.play_button.setText("Stop" if is_heard else "Play")
+        self.play_button.setText("Stop" if is_playing else "Play")
         if not soundtrack.has_screen:
             state = ""
         elif is_heard:
             state = "Heard now"
+        elif is_playing:
+            state = "Muted" if self._desk.sound.muted else "Cannot be heard"
         elif soundtrack.scene_id == scene_id:
             state = "Changes wait"
         else:
@@ -108,7 +110,7 @@ class CampaignPart(QWidget):
         )
 
     def refresh(self) -> None:
-        heard = self._desk.soundtrack.uses_heard
+        heard = self._desk.sound.uses_heard
         for use, card in self.slots.items():
             music = campaign_music(self._desk.campaign, use)
             card.display(

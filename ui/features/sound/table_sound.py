@@ -9,11 +9,11 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from rules.dice.roll import CHANCE
 from ui.state.live_campaign import LiveCampaign
-from vtt.drawables.sounds import Voice
+from vtt.drawables.sounds import Voice, gain_of
 from vtt.queries.soundtrack import pad_at
 from vtt.records.sounds import Sound
 from vtt.session.players_presenter import Presenter
-from vtt.session.soundtrack import Soundtrack, gain_of
+from vtt.session.soundtrack import Soundtrack
 from vtt.store.editing import Notice
 
 if TYPE_CHECKING:
@@ -63,6 +63,16 @@ class TableSound(QObject):
             player.moved.connect(self.moved)
             player.devices_changed.connect(self._follow_devices)
         return self._player
+
+    @property
+    def is_audible(self) -> bool:
+        """Whether what plays comes out of any speakers."""
+        return not (self.muted or self.trouble)
+
+    @property
+    def uses_heard(self) -> set[int]:
+        """The ids of the records whose music or loop comes out of them."""
+        return self.soundtrack.uses_playing if self.is_audible else set()
 
     @property
     def music_position(self) -> float:
