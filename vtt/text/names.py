@@ -8,6 +8,7 @@ from rules.errors import Refusal
 from rules.numbers import listed, plural
 
 MAX_NAME = 200
+_NUMBER = re.compile(r" [0-9]{1,6}$")
 # A pattern for the end of a name, and what replaces it in the plural. The first that fits is used.
 _PLURAL_ENDINGS = {
     "(ed|s|dead)": r"\1",
@@ -52,7 +53,7 @@ def file_stem(name: str) -> str:
 
 def unnumbered(name: str) -> str:
     """Return "Zombie" for "Zombie 2"."""
-    return re.sub(r" [0-9]{1,6}$", "", name)
+    return _NUMBER.sub("", name)
 
 
 def lone_names(names: Iterable[str]) -> dict[str, str]:

@@ -4,6 +4,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
+import numpy as np
+
 from vtt.board.way_finder import is_walkable
 from vtt.drawables.players import Glide
 from vtt.geometry.grid import Cell, Grid, Point
@@ -13,18 +15,26 @@ from vtt.sight.walls import WallMap
 _POINTS_TO_A_CELL = 4
 
 
-def points_of_move(grid: Grid, walls: WallMap, was: Token, now: Token, undone: bool) -> list[Point]:
-    """Return points evenly along the way that a token went, or none if it went through a wall.
+def points_of_moves(
+    grid: Grid, walls: WallMap, moves: Sequence[tuple[Token, Token]], undone: bool
+) -> list[list[Point]]:
+    """Return points evenly along the way of each move, or none if it went through a wall.
 
-    An undone move goes back the way that it came.
+    A move is a token before and after it. An undone one goes back the way that it came.
     """
-    corners = was.way[::-1] if undone else now.way
-    way: Sequence[Point] = [was.eye, *corners, now.at]
-    # Corners that have not changed may be those of an earlier move, as after a push.
-    if now.way == was.way or not is_walkable(walls, way):
-        way = walls.way_along(way) or []
-    legs = (grid.between(*leg, _POINTS_TO_A_CELL) for leg in pairwise(way))
-    return [*way[:1], *(point for leg in legs for point in leg[1:])]
+    starts = np.array([was.eye for was, _ in moves])
+    goals = np.array([now.at for _, now in moves])
+    clear = walls.against_moves.let_each_pass(starts, goals)
+    found = []
+    for (was, now), is_clear in zip(moves, clear, strict=True):
+        corners = was.way[::-1] if undone else now.way
+        way: Sequence[Point] = [was.eye, *corners, now.at]
+        # Corners that have not changed may be those of an earlier move, as after a push.
+        if not corners or now.way == was.way or not is_walkable(walls, way):
+            way = [was.eye, now.at] if is_clear else walls.way_along(way) or []
+        legs = (grid.between(*leg, _POINTS_TO_A_CELL) for leg in pairwise(way))
+        found.append([*way[:1], *(point for leg in legs for point in leg[1:])])
+    return found
 
 
 def in_file(grid: Grid, glides: Iterable[Glide]) -> list[Glide]:

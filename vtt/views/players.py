@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterable, Iterator, Sequence, Set
+from collections.abc import Iterable, Iterator, Sequence, Set
 from dataclasses import replace
-from functools import partial
 from itertools import islice
 
 import numpy as np
@@ -41,7 +40,7 @@ from vtt.secrecy.visibility import (
 from vtt.sight.vision import Vision
 from vtt.store.history import Change
 from vtt.views.cutouts import bare_cutouts, cutouts_in_line, players_cutouts, remembered_props
-from vtt.views.glides import in_file, points_of_move
+from vtt.views.glides import in_file, points_of_moves
 from vtt.views.gm import GmViewBuilder
 from vtt.views.hearing import Hearing
 from vtt.views.known_order import KnownOrder
@@ -50,7 +49,7 @@ from vtt.views.moods import MoodViewBuilder
 from vtt.views.rolls import last_roll
 from vtt.views.shared_sheet import shared_view
 from vtt.views.stage import stage_view
-from vtt.views.walls import players_walls, public_sketches, walls_without_secrets
+from vtt.views.walls import players_walls, public_sketches, walls_seen, walls_without_secrets
 from vtt.views.zones import bare_zones, players_zones, zones_in_line
 
 _MOST_GLIDES = 40
@@ -97,7 +96,7 @@ class PlayersViewBuilder:
             ground=self._gm_builder.ground(scene),
             cover=cover,
             pieces=tuple(self._piece(token, acting, fighters) for token in seen),
-            lines=self._lines(scene, cover, partial(in_view, campaign, scene.id), zones),
+            lines=self._lines(scene, cover, players_walls(campaign, scene, cover), zones),
             cutouts=cutouts,
             props=remembered_props(campaign, scene, cover, self._gm_builder.portrait),
             theme=theme_of(campaign),
@@ -137,7 +136,7 @@ class PlayersViewBuilder:
             ground=self._gm_builder.ground(scene),
             cover=cover,
             pieces=tuple(map(self._piece, seen)),
-            lines=self._lines(scene, cover, sees, zones),
+            lines=self._lines(scene, cover, walls_seen(scene_sight, cover, sees), zones),
             cutouts=cutouts,
         )
 
@@ -150,7 +149,7 @@ class PlayersViewBuilder:
         walls = campaign.sight(scene_id).walls
         shown = tokens_in_view(campaign, scene_id) | were_seen
         moves = (
-            (now, points_of_move(grid, walls, was, now, undone))
+            (was, now)
             for was, now in ((change.before, change.after) for change in changes)
             if isinstance(was, Token) and isinstance(now, Token) and now.id in shown
             if was.scene_id == now.scene_id == scene_id
@@ -158,7 +157,9 @@ class PlayersViewBuilder:
         )
         glides = list[Glide]()
         while batch := list(islice(moves, _MOST_GLIDES - len(glides))):
-            for token, points in self._seen_stretches(scene_id, batch):
+            ways = points_of_moves(grid, walls, batch, undone)
+            movers = (now for _, now in batch)
+            for token, points in self._seen_stretches(scene_id, [*zip(movers, ways, strict=True)]):
                 if len(points) > 1:
                     piece = _last_seen(self._piece(token), points)
                     glides.append(Glide(piece, tuple(points), grid.cell * _STRIDE))
@@ -197,14 +198,9 @@ class PlayersViewBuilder:
         )
 
     def _lines(
-        self,
-        scene: Scene,
-        cover: FogMask,
-        sees: Callable[[Floats], Mask],
-        zones: tuple[ZoneView, ...],
+        self, scene: Scene, cover: FogMask, walls: Floats, zones: tuple[ZoneView, ...]
     ) -> Lines:
-        """Return the walls and drawings that are not under the fog, with these zones."""
-        walls = players_walls(self._campaign.sight(scene.id), cover, sees)
+        """Return the drawings that are not under the fog, with these walls and zones."""
         sketches = self._clipper.clip(public_sketches(self._campaign, scene.id), cover)
         return Lines(walls, sketches, zones)
 

@@ -1,6 +1,7 @@
 """Which walls and drawings each window draws, and as what."""
 
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,7 +10,9 @@ from vtt.campaign.campaign import Campaign
 from vtt.drawables.gm import PrivateSketch
 from vtt.drawables.values import STYLES, FogMask, Lines, Sketch
 from vtt.geometry.rasters import Floats, Mask, counted
-from vtt.records.scenes import Drawing, Scene
+from vtt.records.scenes import Drawing, FogTile, Scene
+from vtt.secrecy.roofs import closed_roofs
+from vtt.secrecy.visibility import in_view, players_vision
 from vtt.sight.scene_sight import SLIVER, SceneSight
 from vtt.sight.walls import DOORS, KINDS, WallMap
 from vtt.text.note_markup import without_secrets
@@ -33,7 +36,8 @@ def gm_lines(campaign: Campaign, scene_id: int, all_of_them: bool) -> Lines:
     A picture has its own walls, so only the doors go over it, unless `all_of_them` are wanted.
     """
     scene_sight = campaign.sight(scene_id)
-    rows = gm_walls(scene_sight.scene, scene_sight.walls, all_of_them)
+    build_rows = partial(gm_walls, scene_sight.scene, scene_sight.walls, all_of_them)
+    rows = scene_sight.cached("gm walls", (scene_sight.walls, all_of_them), build_rows)
     drawings = campaign.find(Drawing, scene_id=scene_id)
     sketches = scene_sight.cached("sketches", (drawings,), lambda: tuple(map(sketch_of, drawings)))
     return Lines(rows, sketches, gm_zones(campaign, scene_id))
@@ -82,12 +86,19 @@ def walls_without_secrets(scene_sight: SceneSight) -> Floats:
     """Return all the walls as a stranger would find them: doors shut, and secret ones as wall."""
     walls = scene_sight.walls
     drawn = walls.of_kind("door") if scene_sight.scene.picture else walls.of_kind(*_DRAWN_KINDS)
-    return np.column_stack([_undirected_ends(walls), _apparent_styles(walls)])[drawn]
+    return _shut_rows(walls)[drawn]
 
 
-def players_walls(
-    scene_sight: SceneSight, cover: FogMask, sees: Callable[[Floats], Mask]
-) -> Floats:
+def players_walls(campaign: Campaign, scene: Scene, cover: FogMask) -> Floats:
+    """Return the players' `walls_seen`. It is the same array until walls or sight change."""
+    scene_sight = campaign.sight(scene.id)
+    painted = campaign.find(FogTile, scene_id=scene.id)
+    sight = players_vision(campaign, scene.id), painted, closed_roofs(campaign, scene)
+    build = partial(walls_seen, scene_sight, cover, partial(in_view, campaign, scene.id))
+    return scene_sight.cached("players' walls", (scene_sight.walls, cover, *sight), build)
+
+
+def walls_seen(scene_sight: SceneSight, cover: FogMask, sees: Callable[[Floats], Mask]) -> Floats:
     """Return the walls and doors that the players see, as rows for `Lines`.
 
     A closed secret door is wall, a locked door a closed one, and no door moves out of sight.
@@ -98,9 +109,8 @@ def players_walls(
     watched = np.zeros(len(doors), bool)
     watched[doors] = watched_doors(walls.ends[doors], sees, scene.grid.cell)
     seen_open = watched & walls.opened
-    styles = _apparent_styles(walls)
-    styles[seen_open] = STYLES.index("open door")
-    rows = np.column_stack([_undirected_ends(walls), styles])
+    rows = scene_sight.cached("shut walls", (walls,), partial(_shut_rows, walls)).copy()
+    rows[seen_open, 4] = STYLES.index("open door")
     if scene.picture:
         drawn = (seen_open | (watched & walls.of_kind("door"))) & scene.sight
         return _in_order(rows[drawn])
@@ -111,6 +121,11 @@ def players_walls(
         joined = _join(_join(rows[walls.of_kind(*_DRAWN_KINDS)], _WALL), _WINDOW)
         known[key] = _in_order(_shown_stretches(joined, cover, scene.grid.cell))
     return known[key]
+
+
+def _shut_rows(walls: WallMap) -> Floats:
+    """Return every wall as it looks when shut, as rows for `Lines`."""
+    return np.column_stack([_undirected_ends(walls), _apparent_styles(walls)])
 
 
 def _apparent_styles(walls: WallMap) -> NDArray[np.intp]:
