@@ -70,14 +70,22 @@ class MapArt(QObject):
         return self._pyramids[key]
 
     def tile(self, key: str, tile: TileKey) -> QImage | None:
-        """Return one tile, or None if it is missing, in which case all are made again, once."""
+        """Return one tile, or None if it is missing, in which case all are made again."""
         image = self.tiles.image(tile)
-        if image is None and key not in self._rebuilt:  # caches get cleaned while programs run
+        if image is None and self._pyramids.get(key) is tile.pyramid and self._may_rebuild(key):
             self._rebuilt.add(key)
             self._pyramids[key] = None
             discard_pyramid(tile.pyramid)
             self.build(key)
         return image
+
+    def _may_rebuild(self, key: str) -> bool:
+        """Return whether to make a picture's tiles again.
+
+        Caches get cleaned while programs run, any number of times. But tiles that are there and
+        cannot be read get one more try only, or a bad disk would have them made for ever.
+        """
+        return key not in self._rebuilt or cached_pyramid(key) is None
 
     def gain(self, pyramid: Pyramid) -> float:
         """Return by how much a picture is brightened for the GM."""

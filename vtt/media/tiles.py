@@ -6,6 +6,7 @@ edge, and PNG saves little on a painted map, for most of the time that making an
 
 from __future__ import annotations
 
+import errno
 import json
 import math
 import os
@@ -30,6 +31,8 @@ _SIZE_FILE = "size-plain.json"
 _THUMBNAIL_ENDING = "-srgb.png"
 _TIFF_MARKS = b"II*\0", b"MM\0*"
 _TIFF_HEADER = 8  # bytes, after which come the pixels
+_TIFF_DIRECTORY = 8  # bytes of what follows the pixels, which are never all zeros
+_LEFT_FREE = 100_000_000  # bytes of the disk, so that a campaign on it can still be saved
 _MOST_CACHED = 5_000_000_000  # bytes of tiles, unless more are in use
 _IN_USE = 24 * 3600  # seconds after it was last opened
 
@@ -73,9 +76,10 @@ class Pyramid:
             with Path(self.tile(level, across, down)).open("rb", buffering=0) as file:
                 header = file.read(_TIFF_HEADER)
                 rgb = file.read(size)
+                directory = file.read(_TIFF_DIRECTORY)
         except OSError:
             return None
-        is_whole = header.startswith(_TIFF_MARKS) and len(rgb) == size
+        is_whole = header.startswith(_TIFF_MARKS) and len(rgb) == size and any(directory)
         return TilePixels(rgb, width, height) if is_whole else None
 
 
@@ -149,14 +153,29 @@ def _bytes_of_tiles(width: int, height: int) -> int:
 
 
 def _make_room(cache: Path, needed: int) -> None:
-    """Remove the pyramids opened longest ago until so many bytes fit, and what is no pyramid."""
+    """Remove the pyramids opened longest ago until so many bytes fit, and what is no pyramid.
+
+    They must fit both the cache and its disk. If the disk has no room even then, raise `OSError`.
+    """
     opened = {}
     for folder in cache.iterdir():
         with suppress(OSError):  # another program has just removed it
             opened[folder] = folder.stat().st_mtime
-    for folder in sorted(opened, key=opened.__getitem__, reverse=True):
-        if pyramid := _pyramid_in(folder):
-            needed += _bytes_of_tiles(pyramid.width, pyramid.height)
+    sizes = {
+        folder: _bytes_of_tiles(pyramid.width, pyramid.height)
+        for folder in opened
+        if (pyramid := _pyramid_in(folder))
+    }
+    excess = max(sum(sizes.values()) + needed - _MOST_CACHED, _shortfall(cache, needed))
+    for folder in sorted(opened, key=opened.__getitem__):
         is_in_use = time.time() - opened[folder] < _IN_USE
-        if not is_in_use and (pyramid is None or needed > _MOST_CACHED):
+        if not is_in_use and (folder not in sizes or excess > 0):
             shutil.rmtree(folder, ignore_errors=True)
+            excess -= sizes.get(folder, 0)
+    if _shortfall(cache, needed) > 0:
+        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+
+
+def _shortfall(cache: Path, needed: int) -> int:
+    """Return how many more bytes the cache's disk must have free before it can take so many."""
+    return needed + _LEFT_FREE - shutil.disk_usage(cache).free

@@ -1,3 +1,5 @@
+import shutil
+
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, QPointF, Qt
@@ -135,11 +137,13 @@ def test_tiles_come_back_when_the_cache_is_cleaned(gm, tmp_path):
     gm.drop_files(tmp_path / "red.png")
     gm.command("reveal the whole")
     gm.settle()
-    for tile in folders.cache().rglob("*.png"):
-        tile.unlink()
-    gm.press(*"++++++")
-    pixels(gm.canvas)
-    gm.settle()
+    tiles = folders.cache() / "tiles"
+    for cleaned in (next(tiles.glob("*/map_files")), tiles):
+        shutil.rmtree(cleaned)
+        gm.press(*"+++")  # to tiles that are not in memory
+        pixels(gm.canvas)
+        gm.settle()
+        assert any(tiles.rglob("*.tif"))
     assert (pixels(gm.canvas)[:500, :, 0] > 200).mean() > 0.9
 
 

@@ -1,12 +1,15 @@
 """Tiles hold a picture's very pixels, damage is noticed, and the cache does not grow for ever."""
 
 import os
+import shutil
 from itertools import product
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
+from rules.errors import Refusal
 from tests.helpers import encode
 from vtt.media import tiles
 from vtt.media.pictures import vips
@@ -36,7 +39,14 @@ def test_every_tile_is_read_as_a_tiff_decoder_reads_it(height, width):
                 assert np.array_equal(read, picture[top : top + TILE, left : left + TILE])
 
 
-@pytest.mark.parametrize("damage", [lambda data: data[:5000], lambda data: bytes(len(data))])
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda data: data[:5000],
+        lambda data: bytes(len(data)),
+        lambda data: data[:4096].ljust(len(data), b"\0"),
+    ],
+)
 def test_a_tile_that_a_power_cut_has_damaged_is_missing(damage):
     pyramid = build_pyramid("damaged", encode(noise(60, 60)))
     path = Path(pyramid.tile(0, 0, 0))
@@ -56,3 +66,20 @@ def test_the_maps_opened_longest_ago_make_room(monkeypatch):
     monkeypatch.setattr(tiles, "_MOST_CACHED", 0)
     build_pyramid("fifth", data)
     assert [key for key, folder in folders.items() if folder.exists()] == ["first"]
+
+
+def test_tiles_never_take_the_last_of_the_disk(monkeypatch):
+    data = encode(noise(50, 50))
+    old = build_pyramid("old", data).folder
+    os.utime(old, (0, 0))
+
+    def disk_usage(cache):
+        """Leave room for one pyramid and a half."""
+        pyramids = len(list(cache.glob("*/map_files")))
+        return SimpleNamespace(free=tiles._LEFT_FREE + 15_000 - 10_000 * pyramids)
+
+    monkeypatch.setattr(shutil, "disk_usage", disk_usage)
+    shown = build_pyramid("shown", data).folder
+    with pytest.raises(Refusal, match="the disk is full"):
+        build_pyramid("third", data)
+    assert list(old.parent.iterdir()) == [shown]
