@@ -52,6 +52,8 @@ class Side:
         home.mkdir()
         if with_tiles:
             (home / "cache").symlink_to(cache.tiles_for(self.tree))
+        # SQLite would play the journal of a run that was killed into the fresh copy.
+        Path(f"{self.campaign}-journal").unlink(missing_ok=True)
         shutil.copy(cache.campaign(self._size), self.campaign)
 
     def python(self, *words, **streams):
