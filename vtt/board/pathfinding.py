@@ -54,11 +54,6 @@ class Distances:
         self._first = first
         self._cells = cells
 
-    @classmethod
-    def nearest_of(cls, several: Sequence[Distances]) -> Distances:
-        """Return the least of several distances on one terrain, for each cell."""
-        return cls(several[0]._first, np.minimum.reduce([each._cells for each in several]))
-
     def at(self, cell: Cell) -> float:
         """Return a cell's distance, which is infinite if there is no way."""
         i = cell[0] - self._first[0]

@@ -32,11 +32,9 @@ from rules.tactics.judgement import Judgement
 from vtt.board.allowances import span_of
 from vtt.board.board import Board, Presence
 from vtt.board.exchanges import params_from_behind
-from vtt.board.pathfinding import Distances, Terrain
 from vtt.board.planner import Planner
-from vtt.board.routes import FARTHEST, RouteFinder
+from vtt.board.routes import RouteFinder
 from vtt.geometry.areas import AreaTemplate
-from vtt.geometry.grid import Cell
 from vtt.lab.match import Fighter, Match
 from vtt.lab.sheet_pool import PooledSheet, SheetPool
 from vtt.records.characters import Character, Side, Token
@@ -49,7 +47,6 @@ ById = tuple[tuple[int, T], ...]  # pairs of a character's id and something of t
 _MOST_REMEMBERED = 30_000
 _SELDOM_READ = ("shared", "spent", "card", "allies_beside", "obscured")
 _MOST_BOARDS = 5000
-_MOST_DISTANCE_MAPS = 1024
 _MOST_WALL_MAPS = 64  # one for each way in which the doors have stood
 
 
@@ -280,7 +277,7 @@ class PreparedMatch:
         return self._tactics.choice(choice.action, {**choice.params, **params})
 
     def _planner_among(self, scene_id: int, walls: WallMap) -> Planner:
-        routes = _CachedRouteFinder(replace_fields(self.first_boards[scene_id], walls=walls))
+        routes = RouteFinder(replace_fields(self.first_boards[scene_id], walls=walls))
         has_doors = bool(walls.of_kind("door").any())
         return Planner(self._judgement, routes, self.plays, opens_doors=has_doors)
 
@@ -324,18 +321,3 @@ def _game_without_paperwork(match: Match) -> Game:
         for name, condition in system.conditions.items()
     }
     return make_game(replace(system, conditions=conditions), match.house_rules)
-
-
-class _CachedRouteFinder(RouteFinder):
-    """Keeps the distances from each single cell, which recur far more than whole line-ups do."""
-
-    def __init__(self, board: Board) -> None:
-        super().__init__(board)
-        self._from_cell = lru_cache(_MOST_DISTANCE_MAPS)(_distances_from_cell)
-
-    def _distances_from(self, terrain: Terrain, cells: frozenset[Cell]) -> Distances:
-        return Distances.nearest_of([self._from_cell(terrain, cell) for cell in cells])
-
-
-def _distances_from_cell(terrain: Terrain, cell: Cell) -> Distances:
-    return terrain.distances_from([cell], FARTHEST)

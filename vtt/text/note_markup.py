@@ -143,11 +143,6 @@ def aliases_in(text: str) -> list[str]:
     return [name for each in names if (name := each.strip(" \t\"'"))]
 
 
-def plain_dice(text: str) -> str:
-    """Return dice as a book prints them (2d6 x 1,000) in the form that can be rolled."""
-    return re.sub("[x×X]", "*", text).replace(",", "")
-
-
 def without_secrets(text: str) -> str:
     """Return a text less its secrets, comments and front matter, and otherwise unchanged."""
     return "".join(pieces_between(text, find_secrets(text)))
