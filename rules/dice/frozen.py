@@ -27,6 +27,10 @@ class _Annotated:
         kind = type(self)
         return type(other) is kind and kind._compared(self) == kind._compared(other)
 
+    def __reduce__(self) -> tuple[type, tuple[object, ...]]:
+        """Only the fields are pickled, and nothing that was remembered beside them."""
+        return type(self), tuple(getattr(self, name) for name in self.__match_args__)
+
     def __repr__(self) -> str:
         fields = ", ".join(f"{name}={getattr(self, name)!r}" for name in self.__match_args__)
         return f"{type(self).__name__}({fields})"
@@ -53,4 +57,5 @@ F = TypeVar("F", bound=_Annotated)
 
 def replace(original: F, **changes: Any) -> F:
     """Return a copy with other values for some fields."""
-    return type(original)(**(original.__dict__ | changes))
+    fields = {name: getattr(original, name) for name in original.__match_args__}
+    return type(original)(**(fields | changes))

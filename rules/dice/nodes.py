@@ -15,7 +15,6 @@ from rules.errors import Refusal
 from rules.numbers import Number
 
 T = typing.TypeVar("T")
-_MOST_REMEMBERED = 4096  # trees
 
 Comparison = typing.Literal["=", "≠", "<", "≤", ">", "≥"]
 KeepKind = typing.Literal["kh", "kl", "dh", "dl"]  # keep or drop, the highest or the lowest
@@ -206,16 +205,17 @@ Node = Literal | Ref | Sum | Product | Compare | Call | Bracket | Labelled | Dic
 
 
 def by_identity(work_out: Callable[[Node], T]) -> Callable[[Node], T]:
-    """Remember a function of a tree by the tree's identity, since hashing a whole one is slow."""
-    known: dict[int, tuple[Node, T]] = {}  # holding a tree keeps its id() its own
+    """Remember a function of a tree on the tree itself, since hashing a whole one is slow.
+
+    So nothing is kept of a roll that was bound for one throw.
+    """
+    key = f"{work_out.__module__}.{work_out.__qualname__}"
 
     def recall(node: Node) -> T:
-        found = known.get(id(node))
-        if found is None:
-            if len(known) > _MOST_REMEMBERED:
-                known.clear()
-            found = known[id(node)] = node, work_out(node)
-        return found[1]
+        known: dict[str, T] = node.__dict__
+        if key not in known:
+            known[key] = work_out(node)
+        return known[key]
 
     return recall
 

@@ -56,9 +56,13 @@ class Saving(QObject):
         )
         self._timer = QTimer(self, interval=1000)
         self._timer.timeout.connect(self.attend)
-        self._timer.start()
+        # Counted from when the window is up, or a slow laptop would back up before it paints.
+        self._begin = QTimer(self, singleShot=True)
+        self._begin.timeout.connect(self._timer.start)
+        self._begin.start()
 
     def close(self) -> None:
+        self._begin.stop()
         self._timer.stop()
         self._pump.close()
 

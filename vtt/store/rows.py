@@ -190,11 +190,13 @@ class Rows:
         return self._queries.get((type(record), *[(key, getattr(record, key)) for key in fields]))
 
     def _read(self, kind: type[R], query: sa.Executable, /, **values: Any) -> tuple[R, ...]:
+        rows = self._database.rows(query, **values)
+        names = [str(name) for name in rows[0]._fields] if rows else []
         try:
-            records = tuple(
-                msgspec.convert(row._mapping, kind, str_keys=True)
-                for row in self._database.rows(query, **values)
-            )
+            records = [
+                msgspec.convert(dict(zip(names, row, strict=True)), kind, str_keys=True)
+                for row in rows
+            ]
         except msgspec.ValidationError:
             raise self._database.damaged() from None
         # One object for each record, so that "unchanged" can be told by identity.

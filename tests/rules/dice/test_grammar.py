@@ -1,11 +1,16 @@
 """The parser takes the same texts as the formal grammar does, and stops at the same place."""
 
+import gc
+import pickle
+import weakref
 from pathlib import Path
 from random import Random
 
 from lark import Lark, UnexpectedInput, UnexpectedToken
 
-from rules.dice.nodes import DiceError
+from rules.dice.frozen import replace
+from rules.dice.meanings import compiled
+from rules.dice.nodes import DiceError, Literal, by_identity
 from rules.dice.parse import _Parser
 from rules.dice.scanner import Unexpected
 
@@ -39,3 +44,16 @@ def test_the_parser_agrees_with_the_grammar():
         assert stop == expected, text
         accepted += stop is None
     assert accepted > 400
+
+
+def test_what_is_remembered_of_a_tree_goes_with_that_tree_alone():
+    sides_of = by_identity(lambda dice: dice.sides.value)
+    d6 = _Parser("d6", digit_dice=False).whole()
+    assert sides_of(d6) == 6
+    assert sides_of(replace(d6, sides=Literal(8))) == 8
+    by_identity(compiled)(d6)  # a closure, which cannot be pickled
+    assert pickle.loads(pickle.dumps(d6)) == d6
+    gone = weakref.ref(d6)
+    del d6
+    gc.collect()
+    assert gone() is None
