@@ -156,7 +156,11 @@ class Gm:
     def choose(self, text):
         menu = QApplication.activePopupWidget()
         (action,) = [each for each in menu.actions() if each.text() == text]
-        self.click((menu, menu.actionGeometry(action).center()))
+        middle = menu.actionGeometry(action).center()
+        # Qt closes a menu on a click where the mouse was as it opened, unless that has moved a lot.
+        for short in range(7, 0, -1):
+            self.hover((menu, middle - QPoint(short, 0)))
+        self.click((menu, middle))
 
     def dialog(self):
         (dialog,) = [each for each in self.window.findChildren(QDialog) if each.isVisible()]

@@ -138,6 +138,11 @@ class SoundPlayer(QObject):
         self._send_levels()
         self._send(messages.Play(self.voices))
 
+    def start_afresh(self) -> None:
+        """Replace the process with one that has read no file yet. Each voice starts again."""
+        self._end_process()
+        self.prepare()
+
     def close(self) -> None:
         """Stop all sound for good. No stored file is read once this has returned."""
         self._is_closed = True
@@ -221,5 +226,4 @@ class SoundPlayer(QObject):
     def _look_for_server(self) -> None:
         """Try with a new process: Qt ends one whose server stops, and connects only once."""
         self._look_again.setInterval(min(2 * self._look_again.interval(), _LONGEST_LOOK))
-        self._end_process()
-        self.prepare()
+        self.start_afresh()

@@ -206,6 +206,12 @@ class Soundtrack:
         elif music and music.reason == "request":
             self._request = None
 
+    def forget_failures(self, files: set[str]) -> bool:
+        """Note that some files are whole, and return whether any of them could not be played."""
+        mended = self._broken & files
+        self._broken -= mended
+        return bool(mended)
+
     def _go_on_from(self, music: Music) -> None:
         self._starts[music.track.id] += 1
         if isinstance(music.source, Playlist):

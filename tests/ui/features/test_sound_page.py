@@ -18,6 +18,7 @@ from vtt.operations.soundtrack import put_on_scene
 from vtt.records.sounds import Sound
 from vtt.records.soundtrack import Pad, Playlist, SceneSound
 from vtt.session.soundtrack import Soundtrack
+from vtt.store.schema import chunks
 
 FULL = 0.5  # the strength of a tone at full volume
 
@@ -109,6 +110,20 @@ def test_the_scenes_music_goes_on_from_its_place_after_other_music(gm, ear):
     assert strength(interrupted, 300) + strength(interrupted, 1500) < 1e-4
     gm.command("back to the scene")
     assert 0.1 < strength(ear.listen(1)[-4800:], 1500) < 0.9 * FULL
+
+
+def test_a_loop_whose_file_was_damaged_plays_as_soon_as_that_is_imported_again(gm, ear, tmp_path):
+    rain = add_tone(gm, "Rain", 1500)
+    put_on_scene(gm.campaign, gm.window.focus.scene_id, "ambience", [rain])
+    file = gm.campaign.get(Sound, rain).file
+    zeros = bytes(gm.campaign.files.size_of(file))
+    gm.campaign.database.put(chunks, [{"picture": file, "place": 0, "data": zeros}])
+    gm.press("Ctrl+Shift+J")
+    assert not ear.listen(0.1).any()
+    assert gm.message.startswith("Rain cannot be played")
+    (tmp_path / "Rain.wav").write_bytes(stereo_tone(1500))
+    gm.drop_files(tmp_path / "Rain.wav", becomes="Only add it to the Sound page")
+    assert strength(ear.listen(1)[-4800:], 1500) > 0.1
 
 
 def test_a_gm_fills_the_page_and_plays_from_it(gm, ear, tmp_path):

@@ -37,6 +37,7 @@ def install(context: FeatureContext) -> None:
             sound.set_muted(old.muted)
 
     context.events.imported.connect(arrivals.hand_over)
+    context.events.imported.connect(sound.take_imports)
     context.events.cued.connect(cues.hear)
     context.events.presented.connect(sound.watch)
     context.events.replacing.connect(stay_muted)

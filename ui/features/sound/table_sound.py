@@ -18,6 +18,7 @@ from vtt.store.editing import Notice
 
 if TYPE_CHECKING:
     from ui.audio.player import SoundPlayer
+    from vtt.operations.imports import ImportResult
 
 P = ParamSpec("P")
 
@@ -117,6 +118,12 @@ class TableSound(QObject):
         if self._player:
             self._player.stop_once()
         self.do(Soundtrack.try_out, None)
+
+    def take_imports(self, results: list[ImportResult]) -> None:
+        """Play all again if an import has mended a file that could not be played."""
+        files = {each.sound.file for each in results if each.sound}
+        if self.soundtrack.forget_failures(files):
+            self.player.start_afresh()
 
     def close(self) -> None:
         # The campaign may go on in another window, which has speakers of its own.
