@@ -21,9 +21,13 @@ from vtt.secrecy.numbering import copy_number
 from vtt.secrecy.roofs import closed_roofs, under_roofs
 from vtt.sight import fog
 from vtt.sight.flames import flickers
+from vtt.sight.outline import Indices
 from vtt.sight.runs import SeenArea
+from vtt.sight.scene_sight import SceneSight
 from vtt.sight.veils import Veil, veiled
 from vtt.sight.vision import Eye, Source, Vision
+
+_LEAST_LARGE = 1.5  # cells across; a smaller token is seen by its centre alone
 
 
 def watchers(campaign: Campaign, scene: Scene) -> list[Token]:
@@ -33,10 +37,8 @@ def watchers(campaign: Campaign, scene: Scene) -> list[Token]:
     if chosen := campaign.maybe(Token, scene.watcher):
         return [chosen]
     party = {each.id for each in campaign.find(Character, side="party")}
-    here = (
-        each for each in campaign.tokens(scene.id) if each.character_id in party and not each.hidden
-    )
-    return [token for token in here if not campaign.sheet(token.character_id).out]
+    here = [each for each in campaign.tokens(scene.id) if each.character_id in party]
+    return [each for each in here if not (each.hidden or campaign.sheet(each.character_id).out)]
 
 
 def veils_on(campaign: Campaign, scene_id: int, moved: Token | None = None) -> tuple[Veil, ...]:
@@ -66,23 +68,29 @@ def beams_on(
     """
     scene_sight = campaign.sight(scene.id)
     cell = scene.grid.cell
-    sources = [
-        Source(
-            each.at, each.bright, each.reach, each.color, each.cone, each.direction, flickers(each)
-        )
-        for each in campaign.find(Light, scene_id=scene.id)
-        if each.on
-    ]
-    for token in campaign.tokens(scene.id):
+    lights = campaign.find(Light, scene_id=scene.id)
+    sources = [*scene_sight.cached("lights", (lights,), partial(_sources_of, lights))]
+    lamps = {each.id: each.lamp for each in campaign.find(Character) if each.lamp}
+    for token in [each for each in campaign.tokens(scene.id) if each.character_id in lamps]:
         if moved and moved.character_id == token.character_id:
             token = moved
-        lamp = campaign.get(Character, token.character_id).lamp
-        if lamp and (token is moved or not token.hidden):
+        lamp = lamps[token.character_id]
+        if token is moved or not token.hidden:
             turn = token.facing if lamp.cone < 360 else 0
             ranges = lamp.bright * cell, lamp.dim * cell
             sources.append(Source(token.eye, *ranges, lamp.color, lamp.cone, turn, flickers(lamp)))
     shining = (each for each in sources if each.dim > 0)
     return tuple((each, scene_sight.area(each.at, each.dim, veils)) for each in shining)
+
+
+def _sources_of(lights: Iterable[Light]) -> list[Source]:
+    return [
+        Source(
+            each.at, each.bright, each.reach, each.color, each.cone, each.direction, flickers(each)
+        )
+        for each in lights
+        if each.on
+    ]
 
 
 def vision_of(
@@ -101,17 +109,22 @@ def vision_of(
 
 
 def players_vision(campaign: Campaign, scene_id: int) -> Vision:
-    """Return what the `watchers` see, worked out again only when something has changed."""
+    """Return what the `watchers` see. It is the same object until an eye, light or veil differs."""
     scene_sight = campaign.sight(scene_id)
     scene = scene_sight.scene
+    return scene_sight.cached(
+        "vision",
+        _all_that_bears_on_vision(campaign, scene_sight),
+        lambda: scene_sight.unless_same(vision_of(campaign, scene, watchers(campaign, scene))),
+    )
+
+
+def _all_that_bears_on_vision(campaign: Campaign, scene_sight: SceneSight) -> tuple[object, ...]:
+    scene_id = scene_sight.scene.id
     lights = campaign.find(Light, scene_id=scene_id)
     zones = campaign.find(Zone, scene_id=scene_id)
     cast = campaign.tokens(scene_id), campaign.find(Character), campaign.game
-    return scene_sight.cached(
-        "vision",
-        (scene, scene_sight.walls, lights, zones, *cast),
-        lambda: vision_of(campaign, scene, watchers(campaign, scene)),
-    )
+    return scene_sight.walls, lights, zones, *cast
 
 
 def in_view(campaign: Campaign, scene_id: int, points: Floats, passing: Sequence[Eye] = ()) -> Mask:
@@ -129,7 +142,8 @@ def in_view(campaign: Campaign, scene_id: int, points: Floats, passing: Sequence
     if not scene.sight:
         return np.asarray(revealed & in_the_open & ~veiled(veils_on(campaign, scene_id), points))
     vision = players_vision(campaign, scene_id)
-    vision = replace(vision, eyes=(*vision.eyes, *passing))
+    if passing:
+        vision = replace(vision, eyes=(*vision.eyes, *passing))
     seen = vision.sees(points) & (hand != fog.HIDDEN)
     if scene.ambient == "dark" and revealed.any():
         seen |= revealed & Vision("day", vision.eyes, veils=vision.veils).sees(points)
@@ -140,25 +154,35 @@ def tokens_seen_by(
     campaign: Campaign, tokens: Sequence[Token], sees: Callable[[Floats], Mask]
 ) -> list[Token]:
     """Return the tokens with the middle of any of their cells where `sees` holds."""
-    bodies = [_visible_parts(campaign, token) for token in tokens]
-    owners = np.repeat(np.arange(len(tokens)), [len(body) for body in bodies])
-    points = np.array([point for body in bodies for point in body]).reshape(-1, 2)
-    return [tokens[place] for place in np.unique(owners[sees(points)])]
+    owners, points = _bodies_of(campaign, tokens)
+    return [tokens[place] for place in sorted(set(owners[sees(points)].tolist()))]
 
 
-def _visible_parts(campaign: Campaign, token: Token) -> list[Point]:
-    """Return a token's centre and the middles of its cells, less any that poke through a wall."""
-    if token.size < 1.5:
-        return [token.eye]
+def _bodies_of(campaign: Campaign, tokens: Sequence[Token]) -> tuple[Indices, Floats]:
+    """Return the points by which tokens can be seen, after the place of each one's token."""
+    owners = list(range(len(tokens)))
+    xs = [each.x + each.lean[0] for each in tokens]
+    ys = [each.y + each.lean[1] for each in tokens]
+    for place in [place for place, each in enumerate(tokens) if each.size >= _LEAST_LARGE]:
+        for x, y in _cells_in_the_open(campaign, tokens[place]):
+            owners.append(place)
+            xs.append(x)
+            ys.append(y)
+    return np.array(owners, np.intp), np.array([xs, ys], float).T
+
+
+def _cells_in_the_open(campaign: Campaign, token: Token) -> Iterable[Point]:
+    """Return the middles of a token's cells, less any that poke through a wall."""
     scene_sight = campaign.sight(token.scene_id)
     grid = scene_sight.scene.grid
     middles = grid.covered(token.eye, token.size)
     room = scene_sight.area(token.eye, token.size * grid.cell)
-    return [token.eye, *compress(middles, room.outline.holds(np.array(middles), room.radius))]
+    return compress(middles, room.outline.holds(np.array(middles), room.radius))
 
 
 def tokens_in_view(campaign: Campaign, scene_id: int) -> frozenset[int]:
     """Return the ids of the tokens in view, hidden or not. Those who look show even in the dark."""
+    scene_sight = campaign.sight(scene_id)
     tokens = campaign.tokens(scene_id)
     painted = campaign.find(FogTile, scene_id=scene_id)
 
@@ -174,8 +198,8 @@ def tokens_in_view(campaign: Campaign, scene_id: int) -> frozenset[int]:
         return frozenset(token.id for token in found)
 
     roofs = campaign.find(Cutout, scene_id=scene_id, tier="roof")
-    inputs = players_vision(campaign, scene_id), tokens, painted, roofs
-    return campaign.sight(scene_id).cached("tokens", inputs, work_out)
+    inputs = *_all_that_bears_on_vision(campaign, scene_sight), painted, roofs
+    return scene_sight.cached("tokens", inputs, work_out)
 
 
 def _party_on_revealed_ground(campaign: Campaign, scene: Scene) -> list[Token]:

@@ -88,6 +88,7 @@ class SceneSight:
         self._from_walls = _Memo()
         self._latest: dict[str, tuple[Sequence[object], Any]] = {}
         self._last_patches: Mapping[Tile, FogPatch] = {}
+        self._last_vision: Vision | None = None
 
     def follow(self, walls: Sequence[Wall]) -> None:
         """Take the scene's walls as they now are, and forget the areas that they change."""
@@ -129,6 +130,12 @@ class SceneSight:
             self._latest[name] = inputs, value
         found: T = value
         return found
+
+    def unless_same(self, vision: Vision) -> Vision:
+        """Return a vision, or the last that was given if it is equal, so that caches still hold."""
+        if self._last_vision is None or self._last_vision != vision:
+            self._last_vision = vision
+        return self._last_vision
 
     @property
     def rooms(self) -> Rooms:
