@@ -46,7 +46,7 @@ class Flame:
     sway: Levels  # how much each place flickers, on a coarse lattice over the square of its reach
 
     def __eq__(self, other: object) -> bool:
-        return (
+        return self is other or (
             isinstance(other, Flame)
             and (self.at, self.reach) == (other.at, other.reach)
             and np.array_equal(self.sway, other.sway)

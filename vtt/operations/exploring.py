@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import replace
 from itertools import pairwise
 
 import msgspec
@@ -49,11 +48,10 @@ def explore(campaign: Campaign, scene_id: int, passing: Sequence[Eye] = ()) -> N
     if watcher and campaign.get(Character, watcher.character_id).side != "party":
         return  # a glimpse through another's eyes is not the party's knowledge
     scene_sight = campaign.sight(scene_id)
-    vision = players_vision(campaign, scene_id)
+    vision = players_vision(campaign, scene_id).with_eyes(passing)
     tiles = {(each.across, each.down): each for each in campaign.find(FogTile, scene_id=scene_id)}
-    patches = scene_sight.in_sight(replace(vision, eyes=(*vision.eyes, *passing)))
     roofs = (imprint_of(scene, each) for each in closed_roofs(campaign, scene))
-    seen = not_under({tile: patch.level > 0 for tile, patch in patches.items()}, roofs)
+    seen = not_under(scene_sight.ground_seen(vision), roofs)
     with campaign.step("Explore") as edit:
         remember_what_is_seen(campaign, scene, passing)
         grown = []

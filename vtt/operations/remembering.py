@@ -19,6 +19,7 @@ from vtt.secrecy.cutout_memory import (
     UNSAVED,
     ground_in_view,
     memories_after_look,
+    memories_now,
     revealed_ground,
 )
 from vtt.secrecy.prop_memory import props_after_look
@@ -32,7 +33,11 @@ from vtt.sight.vision import Eye
 def remember_what_is_seen(campaign: Campaign, scene: Scene, passing: Sequence[Eye]) -> None:
     """Take in the pictures and props that are in sight now, or that `passing` eyes saw."""
     if _has_pictures(campaign, scene):
-        remember_pictures_on(campaign, scene, ground_in_view(campaign, scene, passing))
+        if passing:
+            remember_pictures_on(campaign, scene, ground_in_view(campaign, scene, passing))
+        else:
+            before = campaign.find(CutoutMemory, scene_id=scene.id)
+            _save(campaign, before, memories_now(campaign, scene))
     sees = partial(in_view, campaign, scene.id, passing=passing)
     props = props_after_look(campaign, scene.id, sees)
     _save(campaign, campaign.find(PropMemory, scene_id=scene.id), props)

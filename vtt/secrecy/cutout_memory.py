@@ -7,7 +7,6 @@ So a rug that is taken from two rooms goes from each as they come back to that o
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import replace
 
 import msgspec
 
@@ -36,15 +35,14 @@ def ground_in_view(campaign: Campaign, scene: Scene, passing: Sequence[Eye] = ()
     if not scene.sight:
         return revealed
     scene_sight = campaign.sight(scene.id)
-    vision = players_vision(campaign, scene.id)
-    vision = replace(vision, eyes=(*vision.eyes, *passing))
-    seen = {tile: patch.level > 0 for tile, patch in scene_sight.in_sight(vision).items()}
+    vision = players_vision(campaign, scene.id).with_eyes(passing)
+    seen = scene_sight.ground_seen(vision)
     if not any(fog.has_explored(each.states) for each in painted):
         _add(seen, revealed)
     elif revealed and scene.ambient == "dark":
-        in_line = scene_sight.in_sight(Vision("day", vision.eyes))
+        in_line = scene_sight.ground_seen(Vision("day", vision.eyes))
         both = revealed.keys() & in_line.keys()
-        _add(seen, {tile: revealed[tile] & (in_line[tile].level > 0) for tile in both})
+        _add(seen, {tile: revealed[tile] & in_line[tile] for tile in both})
     for tile, hidden in _painted(painted, fog.HIDDEN).items():
         if tile in seen:
             seen[tile] = seen[tile] & ~hidden
@@ -77,6 +75,16 @@ def memories_after_look(campaign: Campaign, scene: Scene, ground: Ground) -> lis
     memories = campaign.find(CutoutMemory, scene_id=scene.id) if scene.sight else ()
     cutouts = campaign.find(Cutout, scene_id=scene.id)
     return after_look(scene, memories, cutouts, closed_roofs(campaign, scene), ground)
+
+
+def memories_now(campaign: Campaign, scene: Scene) -> list[CutoutMemory]:
+    """Return what the players would remember of a scene's pictures, with what is in view added."""
+    records = (campaign.find(kind, scene_id=scene.id) for kind in (Cutout, CutoutMemory, FogTile))
+    return campaign.sight(scene.id).cached(
+        "memories",
+        (players_vision(campaign, scene.id), closed_roofs(campaign, scene), *records),
+        lambda: memories_after_look(campaign, scene, ground_in_view(campaign, scene)),
+    )
 
 
 def after_look(

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import replace
 from functools import partial
 from itertools import compress
 
@@ -141,9 +140,7 @@ def in_view(campaign: Campaign, scene_id: int, points: Floats, passing: Sequence
     in_the_open = ~under_roofs(closed_roofs(campaign, scene), points)
     if not scene.sight:
         return np.asarray(revealed & in_the_open & ~veiled(veils_on(campaign, scene_id), points))
-    vision = players_vision(campaign, scene_id)
-    if passing:
-        vision = replace(vision, eyes=(*vision.eyes, *passing))
+    vision = players_vision(campaign, scene_id).with_eyes(passing)
     seen = vision.sees(points) & (hand != fog.HIDDEN)
     if scene.ambient == "dark" and revealed.any():
         seen |= revealed & Vision("day", vision.eyes, veils=vision.veils).sees(points)

@@ -54,8 +54,9 @@ class SightOutline:
 
     def holds(self, points: Floats, within: float = math.inf) -> Mask:
         """Return which points are seen: in range, and short of their wedge's wall."""
-        x, y = (points - self.origin).T
-        wedge = np.searchsorted(self.cuts[1:-1], np.arctan2(y, x))
+        x = points[:, 0] - self.origin[0]
+        y = points[:, 1] - self.origin[1]
+        wedge = self.cuts[1:-1].searchsorted(np.arctan2(y, x))
         short_of_wall = self.u[wedge] * x + self.v[wedge] * y < 1 - 1e-9
         return np.asarray(short_of_wall & (x * x + y * y <= min(self.radius, within) ** 2))
 

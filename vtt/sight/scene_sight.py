@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
-from functools import partial
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cache, partial
 from operator import is_not
 from typing import Any, TypeVar
 
@@ -13,14 +13,16 @@ import numpy as np
 
 from vtt.drawables.values import REMEMBERED_LEVEL, FogMask, FogPatch
 from vtt.geometry.grid import Point, Segment
-from vtt.geometry.rasters import TILE, Tile
+from vtt.geometry.rasters import TILE, Mask, Tile
 from vtt.records.scenes import FogTile, Scene, Wall
 from vtt.sight import fog
 from vtt.sight.gaps import find_gaps
+from vtt.sight.memo import Memo
+from vtt.sight.outline import SightOutline
 from vtt.sight.rooms import Rooms
 from vtt.sight.runs import Raster, SeenArea
 from vtt.sight.veils import BLIND_REACH, Veil, sides_facing, veiled
-from vtt.sight.vision import Eye, Vision, in_sight, lighting, without_border
+from vtt.sight.vision import Eye, Vision, in_sight, lighting, shine_of, without_border
 from vtt.sight.walls import WallMap
 
 T = TypeVar("T")
@@ -29,40 +31,12 @@ T = TypeVar("T")
 SLIVER = 0.035
 _FEW_WALLS = 16  # changed walls; after more, it is quicker to look at everything afresh
 _LEAST_REVEALED_LEVEL = 135
+_SHINES_KEPT = 100  # each is one light on one tile
 
 
 def sliver_of(scene: Scene) -> int:
     """Return `SLIVER` in points of a scene's raster."""
     return min(40, int(SLIVER * scene.grid.cell / scene.fog_step))
-
-
-class _Memo:
-    """A cache that keeps what was used in this round or the one before."""
-
-    def __init__(self) -> None:
-        self._now: dict[Any, Any] = {}
-        self._before: dict[Any, Any] = {}
-
-    @property
-    def is_empty(self) -> bool:
-        return not (self._now or self._before)
-
-    def get(self, key: Hashable, make: Callable[[], T]) -> T:
-        if key not in self._now:
-            self._now[key] = self._before[key] if key in self._before else make()
-        found: T = self._now[key]
-        return found
-
-    def age(self, keep: int) -> None:
-        """Start a new round once this one holds more than `keep`."""
-        if len(self._now) > keep:
-            self._before = self._now
-            self._now = {}
-
-    def drop(self, stale: Callable[[Any], bool]) -> None:
-        for kept in (self._now, self._before):
-            for key in [key for key, value in kept.items() if stale(value)]:
-                del kept[key]
 
 
 def _parts_by_tile(areas: Iterable[SeenArea | None]) -> dict[Tile, frozenset[bytes]]:
@@ -74,6 +48,12 @@ def _parts_by_tile(areas: Iterable[SeenArea | None]) -> dict[Tile, frozenset[byt
     return {tile: frozenset(each) for tile, each in parts.items()}
 
 
+def _shown_by(patch: FogPatch) -> Mask | None:
+    shown = patch.level > 0
+    shown.flags.writeable = False
+    return shown if shown.any() else None
+
+
 class SceneSight:
     """Works out sight, light, fog and rooms for one scene, and caches them."""
 
@@ -83,9 +63,10 @@ class SceneSight:
         rows, columns = fog.raster_size(scene)
         self._raster = Raster(scene.fog_step, rows, columns, border=self._sliver + 2)
         self.walls = WallMap(())
-        self._areas = _Memo()
-        self._tiles = _Memo()
-        self._from_walls = _Memo()
+        self._areas = Memo()
+        self._tiles = Memo()
+        self._shines = Memo()
+        self._from_walls = Memo()
         self._latest: dict[str, tuple[Sequence[object], Any]] = {}
         self._last_patches: Mapping[Tile, FogPatch] = {}
         self._last_vision: Vision | None = None
@@ -96,31 +77,34 @@ class SceneSight:
             return
         before = self.walls
         self.walls = WallMap(walls, before, self.scene.grid.cell)
-        self._from_walls = _Memo()
+        self._from_walls = Memo()
         if self._areas.is_empty:
             return
         changed = self.walls.changed_from(before)
         if len(changed) > _FEW_WALLS:
-            self._areas = _Memo()
+            self._areas = Memo()
             return
         boxed_walls = [
             ((min(x1, x2), min(y1, y2), max(x1, x2), max(y1, y2)), wall)
             for (x1, y1, x2, y2), wall in zip(changed.tolist(), changed, strict=True)
         ]
 
-        def is_touched(area: SeenArea) -> bool:
-            """Whether a changed wall meets an area. Boxes are compared first, being quicker."""
-            left, top, right, bottom = area.outline.box
+        in_use = self._last_vision.outlines if self._last_vision else set()
+
+        @cache
+        def may_be_touched(outline: SightOutline) -> bool:
+            """Whether a changed wall meets an outline. For one that is not in use, boxes do."""
+            left, top, right, bottom = outline.box
             return any(
                 wall_left <= right + 1
                 and wall_right >= left - 1
                 and wall_top <= bottom + 1
                 and wall_bottom >= top - 1
-                and area.outline.meets(wall)
+                and (outline not in in_use or outline.meets(wall))
                 for (wall_left, wall_top, wall_right, wall_bottom), wall in boxed_walls
             )
 
-        self._areas.drop(is_touched)
+        self._areas.drop(lambda area: may_be_touched(area.outline))
 
     def cached(self, name: str, inputs: Sequence[object], make: Callable[[], T]) -> T:
         """Return the value kept under a name, made again if an input is another object."""
@@ -179,6 +163,9 @@ class SceneSight:
 
     def in_sight(self, vision: Vision) -> dict[Tile, FogPatch]:
         """Return how brightly the eyes see each tile that is in their line of sight."""
+        return dict(self.cached("in sight", (vision,), partial(self._in_sight, vision)))
+
+    def _in_sight(self, vision: Vision) -> dict[Tile, FogPatch]:
         far = _parts_by_tile(eye.far for eye in vision.eyes)
         near = _parts_by_tile(eye.in_the_dark for eye in vision.eyes)
         lights = self._start_round(vision)
@@ -186,6 +173,15 @@ class SceneSight:
             tile: self._seen_patch(parts, near.get(tile, frozenset()), lights(tile))
             for tile, parts in far.items()
         }
+
+    def ground_seen(self, vision: Vision) -> dict[Tile, Mask]:
+        """Return the points that the eyes see, on each tile that has any. The masks are shared."""
+        patches = self.in_sight(vision).items()
+        masks = {
+            tile: self._tiles.get((_shown_by, each), partial(_shown_by, each))
+            for tile, each in patches
+        }
+        return {tile: mask for tile, mask in masks.items() if mask is not None}
 
     def all_lit(self, vision: Vision) -> dict[Tile, FogPatch]:
         """Return the light on every tile, as if all were in line of sight."""
@@ -236,16 +232,24 @@ class SceneSight:
     def _start_round(self, vision: Vision) -> Callable[[Tile], FogPatch]:
         """Age the caches, and return a function that gives the light on a tile."""
         self._tiles.age(keep=4 * self._raster.rows * self._raster.columns // TILE**2 + 50)
+        self._shines.age(keep=_SHINES_KEPT)
         self._areas.age(keep=2 * len(vision.beams) + 200)
         return partial(self._light_on, vision)
 
     def _light_on(self, vision: Vision, tile: Tile) -> FogPatch:
-        shines = tuple(
-            (source, area.parts[tile]) for source, area in vision.beams if tile in area.parts
+        reaching = tuple(
+            [(source, area.parts[tile]) for source, area in vision.beams if tile in area.parts]
         )
-        make = partial(lighting, tile, self._raster, vision.ambient, shines)
-        place = tile if shines else None  # all tiles that no lamp reaches share one patch
-        return self._tiles.get((place, vision.ambient, shines), make)
+
+        def make() -> FogPatch:
+            shines = [
+                self._shines.get((tile, *each), partial(shine_of, tile, self._raster, *each))
+                for each in reaching
+            ]
+            return lighting(self._raster, vision.ambient, shines)
+
+        place = tile if reaching else None  # all tiles that no lamp reaches share one patch
+        return self._tiles.get((place, vision.ambient, reaching), make)
 
     def _with_fog(
         self, seen: FogPatch | None, light: FogPatch | None, packed: bytes

@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 import math
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
+from typing import NamedTuple
 
+import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
@@ -14,6 +17,7 @@ from vtt.drawables.values import FogPatch, Glow
 from vtt.geometry.grid import Point
 from vtt.geometry.rasters import TILE, Floats, Levels, Mask, Tile, grown, shrunk
 from vtt.records.scenes import Ambient
+from vtt.sight.outline import SightOutline
 from vtt.sight.runs import Raster, SeenArea, painted
 from vtt.sight.veils import Veil, veiled
 
@@ -33,8 +37,7 @@ class Eye:
     in_the_dark: SeenArea | None = None
 
 
-@dataclass(frozen=True)
-class Source:
+class Source(msgspec.Struct, frozen=True, cache_hash=True):
     """A light's place, reach and colour, before any wall is reckoned with."""
 
     at: Point
@@ -53,7 +56,12 @@ class Source:
         return np.greater_equal(ahead, math.cos(half) * np.sqrt(x * x + y * y) - 1e-6)
 
 
-Shine = tuple[Source, bytes]  # a light, and the part of one tile that it reaches
+class Shine(NamedTuple):
+    """One light on one tile: its level in the box that it reaches."""
+
+    box: tuple[slice, slice]
+    strength: Levels
+    color: str
 
 
 @dataclass(frozen=True)
@@ -64,6 +72,15 @@ class Vision:
     eyes: tuple[Eye, ...]
     beams: tuple[tuple[Source, SeenArea], ...] = ()
     veils: tuple[Veil, ...] = ()  # the eyes and beams have been stopped by them already
+
+    @property
+    def outlines(self) -> set[SightOutline]:
+        """Those of its eyes and lights."""
+        return {eye.far.outline for eye in self.eyes} | {area.outline for _, area in self.beams}
+
+    def with_eyes(self, more: Sequence[Eye]) -> Vision:
+        """Return it with more eyes. With none it is itself, so what is cached for it holds."""
+        return replace(self, eyes=(*self.eyes, *more)) if more else self
 
     def sees(self, points: Floats) -> Mask:
         """Return which points are in an eye's line of sight, and lit or within its dark vision."""
@@ -84,41 +101,57 @@ class Vision:
         if not len(unlit):
             return seen
         places = points[unlit]
+        (left, top), (right, bottom) = places.min(axis=0).tolist(), places.max(axis=0).tolist()
         for source, area in self.beams:
-            x, y = (places - source.at).T
-            if (x * x + y * y).min() <= area.radius**2:
-                seen[unlit] |= area.outline.holds(places, area.radius) & source.faces(x, y)
+            x, y = source.at
+            reach = area.radius + 1
+            if left - reach < x < right + reach and top - reach < y < bottom + reach:
+                lit = area.outline.holds(places, area.radius)
+                if source.cone < 360:
+                    lit &= source.faces(*(places - source.at).T)
+                seen[unlit] |= lit
         return seen
 
 
-def lighting(tile: Tile, raster: Raster, ambient: Ambient, shines: Sequence[Shine]) -> FogPatch:
+def shine_of(tile: Tile, raster: Raster, source: Source, part: bytes) -> Shine:
+    """Return a source's light on the part of a tile that it reaches."""
+    xs, ys = raster.centres(tile)
+    reached = painted([part], raster)
+    columns, rows = (np.flatnonzero(reached.max(axis=axis)) for axis in (0, 1))
+    box = np.s_[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1]
+    x = (xs[box[1]] - source.at[0]) / source.dim
+    y = (ys[box[0]] - source.at[1]) / source.dim
+    x_squared = np.minimum(x * x * _STEPS, _STEPS).astype(np.intp)
+    y_squared = np.minimum(y * y * _STEPS, _STEPS).astype(np.intp)
+    strength = _falloff_table(source.bright / source.dim).take(x_squared + y_squared[:, None])
+    strength &= reached[box]
+    if source.cone < 360:
+        strength *= source.faces(x, y[:, None])
+    return Shine(box, strength, source.color)
+
+
+def lighting(raster: Raster, ambient: Ambient, shines: Iterable[Shine]) -> FogPatch:
     """Return the light on a tile: at each point, that of the strongest source.
 
-    The level covers the tile's border too. The coloured glow does not.
+    The level covers the tile's border too. The coloured glow does not. It rises with the level, so
+    it is looked up once for all the lights of one colour.
     """
-    level = np.full((raster.size, raster.size), AMBIENT_LEVELS[ambient], np.uint8)
+    shape = raster.size, raster.size
+    by_color: dict[str, Levels] = defaultdict(lambda: np.zeros(shape, np.uint8))
+    for box, strength, color in shines:
+        in_box = by_color[color][box]
+        np.maximum(in_box, strength, out=in_box)
+    level = np.full(shape, AMBIENT_LEVELS[ambient], np.uint8)
     glow: Glow | None = None
-    xs, ys = raster.centres(tile)
-    for source, part in shines:
-        reached = painted([part], raster)
-        columns, rows = (np.flatnonzero(reached.max(axis=axis)) for axis in (0, 1))
-        box = np.s_[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1]
-        x = (xs[box[1]] - source.at[0]) / source.dim
-        y = (ys[box[0]] - source.at[1]) / source.dim
-        x_squared = np.minimum(x * x * _STEPS, _STEPS).astype(np.intp)
-        y_squared = np.minimum(y * y * _STEPS, _STEPS).astype(np.intp)
-        strength = _falloff_table(source.bright / source.dim).take(x_squared + y_squared[:, None])
-        strength &= reached[box]
-        if source.cone < 360:
-            strength *= source.faces(x, y[:, None])
-        np.maximum(level[box], strength, out=level[box])
-        if source.color != "#ffffff":
-            if glow is None:
-                glow = np.zeros(level.shape, np.uint32)
-            tint = _tint_table(source.color).take(strength)
-            channels = glow[box].view(np.uint8)
-            np.maximum(channels, tint.view(np.uint8), out=channels)
-    return FogPatch(level, None if glow is None else glow[_inner(raster)])
+    for color, strength in by_color.items():
+        np.maximum(level, strength, out=level)
+        if color != "#ffffff":
+            tint = _tint_table(color).take(strength[_inner(raster)])
+            if glow is not None:
+                channels = tint.view(np.uint8)
+                np.maximum(channels, glow.view(np.uint8), out=channels)
+            glow = tint
+    return FogPatch(level, glow)
 
 
 def in_sight(

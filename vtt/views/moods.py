@@ -11,14 +11,14 @@ import numpy as np
 from vtt.campaign.campaign import Campaign
 from vtt.drawables.moods import Flame, MoodView, TintView, WeatherView
 from vtt.drawables.values import FogMask, FogPatch
-from vtt.geometry.rasters import Floats, Mask, Tile
+from vtt.geometry.rasters import Tile
 from vtt.queries.moods import indoor_mask, indoors_of, mood_of
 from vtt.records.moods import Mood
 from vtt.records.scenes import Ambient, Scene
 from vtt.secrecy.open_air import TileUnderSky, surroundings
 from vtt.secrecy.visibility import beams_on, in_view, players_vision
 from vtt.sight.vision import Eye, Vision
-from vtt.views.flames import flames_of
+from vtt.views.flames import FlameBuilder
 from vtt.views.sky import Shade, shade_of
 
 # Of the sky's colour, on a scene that its own light has darkened already.
@@ -43,6 +43,7 @@ class MoodViewBuilder:
         self._campaign = campaign
         self._for_players = for_players
         self._tiles: dict[Hashable, _Patches] = {}
+        self._flame_builder = FlameBuilder()
         self._latest: tuple[object, MoodView] = None, MoodView()
 
     def view(self, scene: Scene, cover: FogMask) -> MoodView:
@@ -122,15 +123,8 @@ class MoodViewBuilder:
         """Return the flickering lights whose own place is seen. Any other shines steadily."""
         beams = [beam for beam in lamps.beams if beam[0].flickers]
         if not self._for_players:
-            return flames_of(beams, cover.in_sight.shows)
+            return self._flame_builder.flames(beams, cover, None)
         places = np.array([source.at for source, _ in beams]).reshape(-1, 2)
         if beams:
             beams = list(compress(beams, in_view(self._campaign, scene.id, places)))
-
-        def sees(points: Floats) -> Mask:
-            seen = cover.in_sight.shows(points)
-            if scene.sight:
-                seen[seen] = Vision("day", lamps.eyes, veils=lamps.veils).sees(points[seen])
-            return seen
-
-        return flames_of(beams, sees)
+        return self._flame_builder.flames(beams, cover, lamps if scene.sight else None)
