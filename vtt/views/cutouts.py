@@ -17,9 +17,8 @@ from vtt.records.cutouts import Cutout, CutoutMemory, PropMemory
 from vtt.records.scenes import FogTile, Scene
 from vtt.secrecy.cutout_memory import (
     after_look,
-    ground_in_view,
     hidden_ground,
-    memories_after_look,
+    memories_now,
 )
 from vtt.secrecy.prop_memory import out_of_view
 from vtt.secrecy.roofs import closed_roofs
@@ -70,7 +69,7 @@ def players_cutouts(
     closed = closed_roofs(campaign, scene)
 
     def build() -> Roofed:
-        memories = memories_after_look(campaign, scene, ground_in_view(campaign, scene))
+        memories = memories_now(campaign, scene)
         painted = campaign.find(FogTile, scene_id=scene.id)
         barred = hidden_ground(painted) if scene.sight else None
         return clipper.clip(scene, _unlifted(memories, cutouts, closed), cover, barred)

@@ -76,6 +76,7 @@ def players_zones(campaign: Campaign, scene: Scene, cover: FogMask) -> tuple[Zon
     if not campaign.find(Zone, scene_id=scene.id):
         return ()
     scene_sight = campaign.sight(scene.id)
+    board = campaign.board(scene.id)
     usual = players_vision(campaign, scene.id)
     painted = campaign.find(FogTile, scene_id=scene.id)
     roofs = closed_roofs(campaign, scene)
@@ -91,9 +92,9 @@ def players_zones(campaign: Campaign, scene: Scene, cover: FogMask) -> tuple[Zon
         return [lit, FogMask(scene_sight.in_sight(Vision("day", vision.eyes)), scene.fog_step)]
 
     def build() -> tuple[ZoneView, ...]:
-        return shown_zones(campaign.board(scene.id), usual.veils, sight, roofs)
+        return shown_zones(board, usual.veils, sight, roofs)
 
-    return scene_sight.cached("zones", (usual, painted, roofs), build)
+    return scene_sight.cached("zones", (board, usual, painted, roofs), build)
 
 
 def zones_in_line(

@@ -1,0 +1,122 @@
+"""All that is kept of sight between steps, against a campaign that keeps nothing."""
+
+from random import Random
+
+import numpy as np
+import pytest
+from msgspec.msgpack import decode
+from msgspec.structs import replace
+
+from tests.art import shape
+from tests.helpers import put
+from tests.vtt.mazes import dungeon
+from tests.vtt.zones.webs import circle
+from vtt.campaign.audience import Audience
+from vtt.drawables.serialising import encode_view
+from vtt.geometry.grid import Grid
+from vtt.geometry.pose import Pose
+from vtt.importers.draft import Draft, DraftWall
+from vtt.media.cutouts import make_art
+from vtt.operations import cutouts, lights, moves, scenes, tokens, walls
+from vtt.operations.audience import set_audience
+from vtt.operations.fog import paint_fog
+from vtt.records.characters import Character, Eyes, Lamp
+from vtt.records.cutouts import Cutout
+from vtt.records.scenes import Light, Wall
+from vtt.records.zones import Zone
+from vtt.secrecy.visibility import players_vision, tokens_in_view
+from vtt.session.opening import open_campaign
+from vtt.sight import fog
+from vtt.views.gm import GmViewBuilder
+from vtt.views.players import PlayersViewBuilder
+
+LAMPS = Lamp(2, 4, "#ff8000"), Lamp(1, 3, "#ffb060"), Lamp(2, 5, "#ffffff", cone=90), None
+
+
+class Maze:
+    """A dark maze with heroes, monsters, lights, pictures and a zone, and random play in it."""
+
+    def __init__(self, campaign, seed):
+        self.campaign, self.chance = campaign, Random(seed)
+        ends = (dungeon(60, np.random.default_rng(seed), 3)[0] * 64).tolist()
+        kinds = "wall", "door"
+        lines = [DraftWall(tuple(w[:2]), tuple(w[2:]), self.chance.choice(kinds)) for w in ends]
+        self.id = scenes.add_scene(campaign, Draft("Maze", 640, 640, Grid(64), walls=lines)).id
+        lights.set_ambient(campaign, self.id, "dark")
+        set_audience(campaign, Audience("watching", self.id))
+        scene = campaign.current_scene()
+        for number, role in enumerate(["hero"] * 2 + ["monster"] * 3):
+            put(campaign, scene, f"Walker {number}", self.place(), role)
+        hero = campaign.tokens(self.id)[0].character_id
+        lights.set_senses(campaign, [hero], Eyes(dark=2), LAMPS[0])
+        for _ in range(4):
+            lights.add_light(campaign, self.id, self.place(), self.chance.choice(LAMPS[:3]))
+        with campaign.step("Furnish") as edit:
+            laid = cutouts.lay_art(campaign, self.id, [make_art("rug", shape())] * 4, (0, 0))
+            for each, tier in zip(laid, ("under", "under", "over", "roof"), strict=True):
+                edit.put(replace(each, tier=tier, pose=Pose(*self.place(), 150, 120)))
+            edit.put(Zone(edit.new_id(), self.id, "Mist", "#8080ff", circle(3, 3, 1)))
+
+    def place(self):
+        return self.chance.uniform(0, 640), self.chance.uniform(0, 640)
+
+    def flip(self, record, field):
+        with self.campaign.step("Flip") as edit:
+            edit.put(replace(record, **{field: not getattr(record, field)}))
+
+    def change_side(self, character):
+        with self.campaign.step("Turn") as edit:
+            edit.put(replace(character, side="enemy" if character.side == "party" else "party"))
+
+    def play(self):
+        campaign, pick, place = self.campaign, self.chance.choice, self.place()
+        token = pick(campaign.tokens(self.id))
+        who = [token.character_id]
+        cutout = pick(campaign.find(Cutout))
+        patch = fog.Stroke((place,), 60)
+        acts = [
+            *[lambda: moves.move_tokens(campaign, {token.id: place})] * 5,
+            *[lambda: walls.swing_door(campaign, pick(campaign.find(Wall, kind="door")).id)] * 3,
+            lambda: lights.switch_light(campaign, pick(campaign.find(Light)).id),
+            lambda: lights.move_light(campaign, pick(campaign.find(Light)).id, place, 0),
+            lambda: lights.set_senses(campaign, who, Eyes(dark=pick([0, 3])), pick(LAMPS)),
+            lambda: tokens.set_size(campaign, who, pick([1, 2, 3])),
+            lambda: self.flip(token, "hidden"),
+            lambda: self.change_side(campaign.get(Character, token.character_id)),
+            lambda: self.flip(campaign.find(Zone)[0], pick(["hidden", "blocks_sight"])),
+            lambda: self.flip(cutout, "hidden"),
+            lambda: cutouts.pose_cutouts(campaign, {cutout.id: Pose(*place, 150, 120)}),
+            lambda: paint_fog(campaign, self.id, patch, pick([fog.REVEALED, fog.HIDDEN])),
+        ]
+        pick(acts)()
+
+
+def assert_as_if_afresh(campaign, views, scene_id):
+    with open_campaign(campaign.path) as fresh:
+        afresh = PlayersViewBuilder(GmViewBuilder(fresh)).view(scene_id)
+        assert tokens_in_view(campaign, scene_id) == tokens_in_view(fresh, scene_id)
+    # Decoded, since a whole number is read back from the file as a float.
+    assert decode(encode_view(views.view(scene_id))) == decode(encode_view(afresh))
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_players_view_is_as_if_nothing_were_kept(campaign, seed):
+    maze = Maze(campaign, seed)
+    views = PlayersViewBuilder(GmViewBuilder(campaign))
+    for _ in range(20):
+        maze.play()
+        assert_as_if_afresh(campaign, views, maze.id)
+        if maze.chance.random() < 0.25:
+            for replay in (campaign.undo, campaign.redo)[: maze.chance.randint(1, 2)]:
+                replay()
+                assert_as_if_afresh(campaign, views, maze.id)
+
+
+def test_a_monster_s_move_leaves_the_players_vision_the_same_object(campaign):
+    maze = Maze(campaign, 0)
+    hero, *_, monster = campaign.tokens(maze.id)
+    before = players_vision(campaign, maze.id)
+    moves.move_tokens(campaign, {monster.id: maze.place()})
+    assert players_vision(campaign, maze.id) is before
+    moves.move_tokens(campaign, {hero.id: maze.place()})
+    assert players_vision(campaign, maze.id) != before
