@@ -1,7 +1,7 @@
 """Bases for the small classes that a roll is made of, in place of `dataclasses`.
 
-Importing that module and having it write a roll's twenty classes takes twice as long as starting
-Python, which `vtt roll` cannot afford. These write no code, and leave it to mypy to check calls.
+`vtt roll` has no time to import that module or msgspec. A named tuple would equal one of another
+class, and cannot leave a field out of comparisons.
 """
 
 from collections.abc import Callable
@@ -16,12 +16,20 @@ class _Annotated:
     _compared: ClassVar[Callable[[object], object]]
 
     def __init_subclass__(cls, uncompared: tuple[str, ...] = ()) -> None:
+        if cls.__match_args__:
+            raise TypeError(f"{cls.__name__} cannot inherit fields.")
         names = tuple(cls.__annotations__)
+        if not set(uncompared) <= set(names):
+            raise TypeError(f"{cls.__name__} does not have all of the fields {uncompared}.")
         cls.__match_args__ = names  # type: ignore[misc]
         cls._compared = attrgetter("__class__", *(name for name in names if name not in uncompared))
 
     def __init__(self, *values: Any, **named: Any) -> None:
-        self.__dict__.update(zip(self.__match_args__, values, strict=False), **named)
+        """Give the class an `__init__` of its own. That waits until now, as most rolls need few."""
+        kind = type(self)
+        initialise = _initialiser_of(kind)
+        kind.__init__ = initialise  # type: ignore[method-assign]
+        initialise(self, *values, **named)
 
     def __eq__(self, other: object) -> bool:
         kind = type(self)
@@ -34,6 +42,22 @@ class _Annotated:
     def __repr__(self) -> str:
         fields = ", ".join(f"{name}={getattr(self, name)!r}" for name in self.__match_args__)
         return f"{type(self).__name__}({fields})"
+
+
+def _initialiser_of(kind: type[_Annotated]) -> Callable[..., None]:
+    """Return an `__init__` with a parameter for each field, so that Python checks every call."""
+    names = kind.__match_args__
+    defaults = {name: value for name, value in vars(kind).items() if name in names}
+    parameters = (f"{name}={name}" if name in defaults else name for name in names)
+    lines = [
+        f"def {kind.__name__}(self, {', '.join(parameters)}):",
+        "    _fields = self.__dict__",
+        *(f"    _fields[{name!r}] = {name}" for name in names),
+    ]
+    scope = dict(defaults)
+    exec("\n".join(lines), scope)
+    initialise: Callable[..., None] = scope[kind.__name__]
+    return initialise
 
 
 @dataclass_transform()
@@ -49,6 +73,9 @@ class Frozen(_Annotated):
         return hash(type(self)._compared(self))
 
     def __setattr__(self, name: str, value: object) -> None:
+        raise AttributeError(f"A {type(self).__name__} cannot be changed.")
+
+    def __delattr__(self, name: str) -> None:
         raise AttributeError(f"A {type(self).__name__} cannot be changed.")
 
 
