@@ -268,7 +268,7 @@ class FogLayer(Layer):
         paint_fog(painter, on.ground, content.cover, seen, on.to_screen, softening, content.darkest)
 
     def opening(self, content: MapContent, on: Projection) -> QRect:
-        """Opaque fog hides all beyond the box around what shows."""
+        """Return the box around all that shows, unless the fog can be seen through."""
         if content.cover is None or content.darkest < 1:
             return EVERYWHERE
         if content.cover.open_box is None:

@@ -8,7 +8,7 @@ import builtins
 
 
 def import_qt() -> None:
-    """Call it before importing the modules that use Qt."""
+    """Import Qt and take its hook away. This must come before the modules that use Qt."""
     import PySide6.QtCore  # noqa: F401
 
     builtins.__import__ = vars(builtins)["__orig_import__"]

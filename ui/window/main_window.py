@@ -206,7 +206,7 @@ class MainWindow(QMainWindow):
         self.commands.refresh()
 
     def _refresh_commands(self) -> None:
-        """A change that moves the selection, as a new turn does, has them refreshed at its end."""
+        """Refresh the commands, unless a change is under way, which does so at its end."""
         if not self._is_amid_change:
             self.commands.refresh()
 

@@ -57,7 +57,7 @@ class Grid(msgspec.Struct, frozen=True, cache_hash=True):
 
     def centre(self, cell: Cell, size: float = 1) -> Point:
         """Return the centre of a token at that cell: its middle, or a corner for an even size."""
-        if self.kind == "square" and size < 1.5:  # the same as below, for nine calls in ten
+        if self.kind == "square" and size < 1.5:  # a quicker way for the usual case
             half = 0.5 * self.cell
             return self.x + half + cell[0] * self.cell, self.y + half + cell[1] * self.cell
         x, y = self._to_pixels(*cell)
@@ -66,7 +66,7 @@ class Grid(msgspec.Struct, frozen=True, cache_hash=True):
 
     def cell_at(self, point: Point, size: float = 1) -> Cell:
         """Return the cell at which a token's centre would be nearest to a point."""
-        if self.kind == "square" and size < 1.5:  # likewise
+        if self.kind == "square" and size < 1.5:  # a quicker way for the usual case
             half = 0.5 * self.cell
             i = (point[0] - (self.x + half)) / self.cell
             j = (point[1] - (self.y + half)) / self.cell
