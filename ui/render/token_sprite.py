@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
@@ -208,14 +208,19 @@ class TokenSprite:
         x = min(max(0, left + 3), right - 3)
         y = min(max(0, top + 1), bottom - 1)
         end = QPointF(x, y) * sizing.ratio
-        color = QColor(theme.ACCENT if self.label.acting else rim_color(self.piece.look))
-        pen = QPen(color, max(2, self.label.size / 7) * sizing.ratio, c=Qt.PenCapStyle.FlatCap)
+        color = theme.ACCENT if self.label.acting else rim_color(self.piece.look)
+        pen = _line_pen(color, max(2, self.label.size / 7) * sizing.ratio)
         return QLineF(end * (radius / math.hypot(x, y)), end), pen
 
 
 def depth_of(piece: TokenView, selected: bool) -> tuple[bool, bool, int]:
     """Return a key by which tokens are painted: the dead first, and by id in every window alike."""
     return not piece.look.out, selected or piece.acting, piece.id
+
+
+@lru_cache(maxsize=64)
+def _line_pen(color: str, width: float) -> QPen:
+    return QPen(QColor(color), width, c=Qt.PenCapStyle.FlatCap)
 
 
 def _whole(pixels: float) -> int:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
+from functools import lru_cache, partial
 
 from rules.errors import Refusal
 from rules.sheets.sheet import Sheet
@@ -30,6 +30,9 @@ from vtt.records.scenes import FogTile, Scene
 from vtt.secrecy.visibility import players_vision, tokens_seen_by, vision_of
 from vtt.views.cutouts import gm_cutouts
 from vtt.views.walls import gm_lines
+
+# Most tokens have the same. One that is shared is quicker to make, and to tell from another.
+_decor = lru_cache(maxsize=256)(GmTokenDecor)
 
 
 class GmViewBuilder:
@@ -109,7 +112,7 @@ class GmViewBuilder:
             where = where_it_leads(self.campaign, passage)
             look = replace(look, name=where[0].upper() + where[1:])
         aura = token.aura
-        decor = GmTokenDecor(
+        decor = _decor(
             facing=shown_facing(token, self.campaign.get(Character, token.character_id)),
             height=self.height_label(token),
             aura=AuraView(aura.cells, aura.color) if aura else None,

@@ -26,10 +26,10 @@ class TurnDeeds(QWidget):
     def refresh(self) -> None:
         campaign = self._live.campaign
         actor = campaign.maybe(Character, self._focus.acting)
-        if actor:
+        if actor:  # or else the chips are only hidden, since the GM often comes back to the fight
             self.heading.setText(f"{actor.name} can")
-        self.chips.offer(repertoire(campaign, actor.id) if actor else ())
-        self.setVisible(bool(self.chips.deeds))
+            self.chips.offer(repertoire(campaign, actor.id))
+        self.setVisible(bool(actor and self.chips.deeds))
 
     def _open_card(self, deed: Deed) -> None:
         if (actor := self._focus.acting) is not None:
