@@ -120,7 +120,7 @@ def test_eight_voices_under_a_busy_window(recording, campaign, qtbot, capsys):
     _, mute = delay(lambda: player.set_muted(True))
     player.play([])
     player.set_muted(False)
-    shots = [delay(lambda: player.play_samples(tone(440, 0.5)))[0] for _ in range(3)]
+    shots = [delay(lambda: player.play_samples(tone(440, 0.5).copy))[0] for _ in range(3)]
     player.close()
     with capsys.disabled():
         print(f"\n8 voices: {cost:.1%} of a core, {memory:.0f} MB; the window {window_cost:.1%}")

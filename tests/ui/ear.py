@@ -73,7 +73,7 @@ class Ear:
         return self
 
     def send(self, order):
-        self.orders.append(order)
+        self.orders.append(messages.prepared(order))
         if isinstance(order, messages.UseDevice):
             self._report(messages.Devices((SPEAKERS,), SPEAKERS))
 

@@ -1,10 +1,11 @@
 """The default sounds of dice, blows and doors, made from struck resonances and filtered noise."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 
 import numpy as np
-from numpy.random import Generator
 from numpy.typing import NDArray
 
 from ui.audio.samples import RATE
@@ -39,7 +40,7 @@ _SWING = 0.3  # seconds until a door on the screen has all but shut
 class _Take:
     """One sound in the making."""
 
-    def __init__(self, seconds: float, chance: Generator) -> None:
+    def __init__(self, seconds: float, chance: np.random.Generator) -> None:
         self.chance = chance
         self.times = np.arange(round(seconds * RATE)) / RATE
         self.samples = np.zeros(len(self.times))

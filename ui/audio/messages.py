@@ -1,8 +1,12 @@
 """What the window's process orders of the sound process, and what that reports back."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
-from ui.audio.samples import Samples
+import numpy as np
+from numpy.typing import NDArray
+
+from ui.audio.samples import Samples, stereo
 from vtt.drawables.sounds import Voice, VoiceKind
 
 
@@ -35,6 +39,15 @@ class PlayOnce:
 
     voice: Voice
     samples: Samples | None = None
+
+
+@dataclass(frozen=True)
+class MakeAndPlay:
+    """Make the samples of a one-shot, and play it. They take too long to make in the window."""
+
+    voice: Voice
+    make: Callable[[], NDArray[np.floating]]
+    rate: int
 
 
 @dataclass(frozen=True)
@@ -104,5 +117,13 @@ class Stopped:
 
 
 MixerOrder = Play | PlayOnce | StopOnce | SetLevels
-Order = MixerOrder | UseDevice
+OutputOrder = MixerOrder | UseDevice
+Order = OutputOrder | MakeAndPlay
 Report = Ending | Failed | Positions | Devices | News | Stopped
+
+
+def prepared(order: Order) -> OutputOrder:
+    """Return an order with any samples made, so that the mixer need not wait for them."""
+    if isinstance(order, MakeAndPlay):
+        return PlayOnce(order.voice, stereo(order.make(), order.rate))
+    return order

@@ -51,7 +51,7 @@ class Output(QObject):
         self._devices.audioOutputsChanged.connect(self._notice_devices)
 
     @Slot(object)
-    def obey(self, order: messages.Order) -> None:
+    def obey(self, order: messages.OutputOrder) -> None:
         if isinstance(order, messages.UseDevice):
             self._choice.choose(order.device)
             self._try_all_devices()

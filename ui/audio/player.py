@@ -1,7 +1,7 @@
 """The sound player: all that the rest of the program knows of making sound."""
 
 import time
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 import numpy as np
 from numpy.typing import NDArray
@@ -79,15 +79,17 @@ class SoundPlayer(QObject):
 
     def play_samples(
         self,
-        samples: NDArray[np.floating],
+        make: Callable[[], NDArray[np.floating]],
         rate: int = RATE,
         volume: float = 1.0,
         muffling: float = 0.0,
     ) -> None:
-        """Play a short effect once. Its samples go from -1 to 1, in one column or two."""
-        if len(samples):
-            voice = Voice("", "", "effect", volume, muffling, loops=False)
-            self._play_once(messages.PlayOnce(voice, stereo(samples, rate)))
+        """Play a short effect once. Its samples go from -1 to 1, in one column or two.
+
+        `make` is called in the sound process, so it must be a function that can be pickled.
+        """
+        voice = Voice("", "", "effect", volume, muffling, loops=False)
+        self._play_once(messages.MakeAndPlay(voice, make, rate))
 
     def stop_once(self, voice_id: str | None = None) -> None:
         """Stop the one-shots that have this id, or all of them."""
@@ -157,7 +159,7 @@ class SoundPlayer(QObject):
         if any(map(self._can_be_heard, self.voices)):
             self.prepare()
 
-    def _play_once(self, order: messages.PlayOnce) -> None:
+    def _play_once(self, order: messages.PlayOnce | messages.MakeAndPlay) -> None:
         if self._can_be_heard(order.voice):
             self.prepare()
             self._send(order)

@@ -13,7 +13,7 @@ from PySide6.QtCore import QCoreApplication, QObject, Qt, QThread, Signal
 
 from rules.errors import Refusal
 from ui.audio.file_service import FileClient
-from ui.audio.messages import Report, Stopped
+from ui.audio.messages import Report, Stopped, prepared
 from ui.media.library import multimedia
 
 
@@ -26,7 +26,7 @@ class _Inbox(QObject):
         """Pass on each order, and end the process as soon as the window's has ended."""
         with suppress(EOFError, OSError):
             while True:
-                self.ordered.emit(orders.recv())
+                self.ordered.emit(prepared(orders.recv()))
         os._exit(0)
 
 

@@ -101,7 +101,7 @@ def test_muting_takes_one_block_and_makes_no_click(player, ear):
     player.play([LOW])
     before = ear.listen(0.1)[500:]
     player.set_muted(True)
-    player.play_samples(tone(1000))
+    player.play_samples(tone(1000).copy)
     muted = ear.listen(0.2)
     assert not muted[RATE // 50 + DELAY :].any()
     player.set_muted(False)
@@ -123,7 +123,7 @@ def test_one_shots_start_in_the_next_block_and_overlap(player, ear, files):
     player.play_once(Voice("knock", "knock", "effect"))
     first = ear.listen(0.06)
     player.play_once(Voice("knock", "knock", "effect"))
-    player.play_samples(np.full(441, 0.1), 44100)
+    player.play_samples(np.full(441, 0.1).copy, 44100)
     heard = np.concatenate((first, ear.listen(0.2)))[DELAY:, 0]
     moments = [0, 0.065, 0.08, 0.12, 0.17]
     assert [heard[round(each * RATE)] for each in moments] == pytest.approx(
@@ -133,7 +133,7 @@ def test_one_shots_start_in_the_next_block_and_overlap(player, ear, files):
 
 def test_one_shots_can_be_stopped_and_the_oldest_give_way(player, ear):
     for _ in range(MOST_ONE_SHOTS + 10):
-        player.play_samples(np.full(RATE, 0.01))
+        player.play_samples(np.full(RATE, 0.01).copy)
     player.play_once(Voice("roar", "low", "effect"))
     player.stop_once("roar")
     assert ear.listen(0.1)[-1, 0] == pytest.approx(0.01 * (MOST_ONE_SHOTS - 1))
@@ -162,7 +162,7 @@ def test_no_process_starts_until_something_can_be_heard(player, ear):
     player.play([replace(LOW, volume=0)])
     player.set_muted(True)
     player.play([LOW])
-    player.play_samples(tone(300))
+    player.play_samples(tone(300).copy)
     assert ear.orders == []
     player.set_muted(False)
     assert strength(ear.listen(0.1), 200) > 0.49

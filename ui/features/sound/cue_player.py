@@ -1,6 +1,7 @@
 """Plays the sounds of dice, blows and doors: the default ones, or what the GM has chosen."""
 
 from collections import Counter
+from functools import partial
 
 from ui.features.sound.table_sound import TableSound
 from vtt.campaign.campaign import Campaign
@@ -38,8 +39,8 @@ class CuePlayer:
             from ui.audio.cue_samples import cue_samples  # not loaded until something sounds
 
             self._played[cue] += 1
-            samples = cue_samples(cue, self._played[cue] % _TAKES, dice)
-            self._sound.player.play_samples(samples, volume=volume)
+            make = partial(cue_samples, cue, self._played[cue] % _TAKES, dice)
+            self._sound.player.play_samples(make, volume=volume)
         elif chosen := self._campaign.maybe(Sound, choices[0].sound_id):
             # It starts again, or a long recording would pile up on itself.
             self._sound.player.stop_once(cue)
