@@ -11,7 +11,7 @@ from ui.audio import messages
 from ui.audio.file_service import OpenFile
 from ui.audio.messages import Device, Progress
 from ui.audio.process import SoundProcess
-from ui.audio.samples import RATE, stereo
+from ui.audio.samples import RATE
 from ui.audio.settings import SoundSettings
 from vtt.disk.os_errors import reason_of
 from vtt.drawables.sounds import VOICE_KINDS, Voice, VoiceKind

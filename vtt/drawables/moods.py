@@ -1,12 +1,13 @@
 """A scene's weather, tint and flickering lights, as a window draws them."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from vtt.drawables.values import FogMask
 from vtt.geometry.grid import Point
-from vtt.geometry.rasters import Levels
+from vtt.geometry.rasters import Box, Levels
 
 
 @dataclass(frozen=True)
@@ -44,6 +45,12 @@ class Flame:
     at: Point
     reach: float
     sway: Levels  # how much each place flickers, on a coarse lattice over the square of its reach
+
+    @cached_property
+    def swaying(self) -> Box:
+        """The box around all that flickers, in points of the lattice."""
+        columns, rows = (np.flatnonzero(self.sway.any(axis=axis)).tolist() for axis in (0, 1))
+        return columns[0], rows[0], columns[-1] + 1, rows[-1] + 1
 
     def __eq__(self, other: object) -> bool:
         return self is other or (

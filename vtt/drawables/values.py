@@ -227,15 +227,19 @@ class FogPatch:
         return _box_of(differ)
 
     def looks_like(self, other: FogPatch) -> bool:
-        return self.differences(other) is None
+        return np.array_equal(self.level, other.level) and self.differences(other) is None
 
 
 def _box_of(mask: Mask) -> Box | None:
-    rows = np.flatnonzero(mask.any(axis=1))
-    if not len(rows):
+    """Return the box around the points that are set. Bytes are searched quicker than arrays."""
+    flat = mask.tobytes()
+    first = flat.find(1)
+    if first < 0:
         return None
-    columns = np.flatnonzero(mask.any(axis=0))
-    return int(columns[0]), int(rows[0]), int(columns[-1]) + 1, int(rows[-1]) + 1
+    top = first // mask.shape[1]
+    bottom = flat.rfind(1) // mask.shape[1] + 1
+    columns = np.bitwise_or.reduce(mask[top:bottom].view(np.uint8), axis=0).tobytes()
+    return columns.find(1), top, columns.rfind(1) + 1, bottom
 
 
 @dataclass(frozen=True, eq=False)

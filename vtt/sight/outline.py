@@ -17,7 +17,7 @@ from vtt.geometry.rasters import Box, Floats, Mask, counted
 Indices = NDArray[np.intp]
 _Ring = tuple[Floats, Indices]  # its cuts, and the count of open wedges before each
 _CRACK = 1e-9  # radians: narrower than this is rounding between walls that meet
-_FIRST_WALLS = 48  # in the nearest ring
+_FIRST_WALLS = 160  # in the nearest ring; a second ring costs more than so many walls do
 # Four walls just outside the unit circle, so that there is a wall in every direction.
 _FRAME = np.array([[1, -1, 1, 1], [1, 1, -1, 1], [-1, 1, -1, -1], [-1, -1, 1, -1]]) * 1.01
 _NO_WALLS = np.empty((0, 4))

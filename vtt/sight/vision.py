@@ -6,7 +6,7 @@ import math
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import msgspec
@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from vtt.drawables.values import FogPatch, Glow
 from vtt.geometry.grid import Point
-from vtt.geometry.rasters import TILE, Floats, Levels, Mask, Tile, grown, shrunk
+from vtt.geometry.rasters import TILE, Box, Floats, Levels, Mask, Tile, grown, shrunk
 from vtt.records.scenes import Ambient
 from vtt.sight.outline import SightOutline
 from vtt.sight.runs import Raster, SeenArea, painted
@@ -84,8 +84,21 @@ class Vision:
 
     def sees(self, points: Floats) -> Mask:
         """Return which points are in an eye's line of sight, and lit or within its dark vision."""
-        seen = self._sees_but_for_veils(points)
+        xs, ys = points.T
+        left, top, right, bottom = self._box
+        near = np.flatnonzero((xs >= left) & (xs <= right) & (ys >= top) & (ys <= bottom))
+        seen = np.zeros(len(points), bool)
+        if len(near):
+            seen[near] = self._sees_but_for_veils(points[near])
         return seen & ~veiled(self.veils, points) if self.veils else seen
+
+    @cached_property
+    def _box(self) -> Box:
+        """A box that has all that is in line of sight well inside it."""
+        if not self.eyes:
+            return 0, 0, -1, -1
+        lefts, tops, rights, bottoms = zip(*(eye.far.outline.box for eye in self.eyes), strict=True)
+        return min(lefts) - 1, min(tops) - 1, max(rights) + 1, max(bottoms) + 1
 
     def _sees_but_for_veils(self, points: Floats) -> Mask:
         in_line = np.zeros(len(points), bool)

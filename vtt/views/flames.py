@@ -14,6 +14,7 @@ from vtt.sight.runs import SeenArea
 from vtt.sight.veils import veiled
 from vtt.sight.vision import Source, Vision
 
+_ANSWERS_KEPT = 32  # by each light, about eyes and about other lights
 _LATTICE = 40  # points each way
 _ALONG = (np.arange(_LATTICE) + 0.5) * 2 / _LATTICE - 1
 _OFFSETS = np.stack(np.meshgrid(_ALONG, _ALONG), axis=-1).reshape(-1, 2)  # in reaches
@@ -57,10 +58,11 @@ class _LitGround:
         self._points = points[self._places]
         self._by_tile = list(by_tile(self._points, area.raster.step))
         self._kept = Memo()
+        self._latest: tuple[object, Flame | None] = None, None
 
     def look(self, cover: FogMask, lookers: Vision | None) -> Mask:
         """Return which of the points are seen."""
-        self._kept.age(keep=0)
+        self._kept.age(keep=_ANSWERS_KEPT)
         seen = np.zeros(len(self._points), bool)
         for tile, chosen, rows, columns in self._by_tile:
             if patch := cover.patches.get(tile):
@@ -78,6 +80,12 @@ class _LitGround:
 
     def flame(self, seen: Mask, near: Sequence[Source]) -> Flame | None:
         """Return the flame on the points that are seen, which it shares with the lights `near`."""
+        key = seen.tobytes(), near
+        if key != self._latest[0]:
+            self._latest = key, self._flame(seen, near)
+        return self._latest[1]
+
+    def _flame(self, seen: Mask, near: Sequence[Source]) -> Flame | None:
         all_together = sum(self._kept.get(each, partial(self._sway_of, each)) for each in near)
         sway = _SWAY_ALONE[self._places] * seen / np.sqrt(np.maximum(all_together, 1))
         levels = np.zeros(_LATTICE**2, np.uint8)

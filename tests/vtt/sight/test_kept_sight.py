@@ -13,8 +13,10 @@ from tests.vtt.mazes import dungeon
 from tests.vtt.zones.webs import circle
 from vtt.campaign.audience import Audience
 from vtt.drawables.serialising import encode_view
+from vtt.drawables.values import FogPatch
 from vtt.geometry.grid import Grid
 from vtt.geometry.pose import Pose
+from vtt.geometry.rasters import TILE
 from vtt.importers.draft import Draft, DraftWall
 from vtt.media.cutouts import make_art
 from vtt.operations import cutouts, lights, moves, scenes, tokens, walls
@@ -120,3 +122,13 @@ def test_a_monster_s_move_leaves_the_players_vision_the_same_object(campaign):
     assert players_vision(campaign, maze.id) is before
     moves.move_tokens(campaign, {hero.id: maze.place()})
     assert players_vision(campaign, maze.id) != before
+
+
+def test_a_patch_s_box_is_that_of_its_points():
+    rng = np.random.default_rng(1)
+    for count in (1, 2, 3, 50):
+        rows, columns = rng.integers(0, TILE, (2, count))
+        level = np.zeros((TILE, TILE), np.uint8)
+        level[rows, columns] = 255
+        assert FogPatch(level).box == (columns.min(), rows.min(), columns.max() + 1, rows.max() + 1)
+    assert FogPatch(np.zeros((TILE, TILE), np.uint8)).box is None

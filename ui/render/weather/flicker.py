@@ -91,8 +91,8 @@ def _place_of(flame: Flame, to_screen: QTransform) -> QRect:
     """Return the part of the screen that flickers with a flame."""
     square = _square(flame, to_screen)
     step = square.width() / len(flame.sway)
-    columns, rows = (np.flatnonzero(flame.sway.any(axis=axis)).tolist() for axis in (0, 1))
-    lit = QRectF(columns[0], rows[0], columns[-1] + 1 - columns[0], rows[-1] + 1 - rows[0])
+    left, top, right, bottom = flame.swaying
+    lit = QRectF(left, top, right - left, bottom - top)
     to_square = QTransform(step, 0, 0, step, square.x(), square.y())
     return to_square.mapRect(lit.adjusted(-0.5, -0.5, 0.5, 0.5)).toAlignedRect()
 
