@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable, Sequence
 
 import msgspec
+import numpy as np
 
 from vtt.campaign.campaign import Campaign
 from vtt.geometry.blocks import narrowed, widened
@@ -124,7 +125,7 @@ def _sighting(laid: Laid, imprint: Imprint, shown: Mask | None) -> Mask | None:
     if shown is None:
         return None
     own = imprint.near if laid.tier == "roof" else imprint.drawn
-    if not (shown & own).any():
+    if not np.count_nonzero(shown & own):
         return None
     seen = narrowed(shown, imprint.sliver)
     return seen if (seen & own).any() else None
@@ -139,7 +140,7 @@ def _with_what_is_seen(
     if shown is None:
         return memory
     known = imprint.known(memory.seen) if memory else None
-    if known and not (shown & known.unseen & imprint.drawn).any():
+    if known and not np.count_nonzero(shown & known.unseen & imprint.drawn):
         return memory
     seen = _sighting(cutout, imprint, shown)
     if seen is None:

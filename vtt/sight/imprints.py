@@ -85,7 +85,7 @@ class Imprint:
         if ground.keys().isdisjoint(self.block.parts):
             return None
         found = self.block.gather(lambda tile, part: ground[tile][part] if tile in ground else None)
-        return found if found.any() else None
+        return found if np.count_nonzero(found) else None  # quicker than `any` on a small mask
 
 
 # An imprint lasts as long as any record has its pose.
