@@ -10,6 +10,7 @@ import msgspec
 import sqlalchemy as sa
 
 from vtt.records.base import Record
+from vtt.records.log import LogEntry
 from vtt.store.database import Database
 from vtt.store.schema import RECORDS
 
@@ -19,6 +20,7 @@ R = TypeVar("R", bound=Record)
 Watcher = Callable[[type[Record], Sequence[Record] | None, bool], None]
 
 _MOST_NEWEST_KEPT = 200
+MOST_ENTRIES_KEPT = 250  # of the log, which is the one kind that grows all night
 
 
 class _LiveQuery:
@@ -74,7 +76,8 @@ class Rows:
 
     def __init__(self, database: Database) -> None:
         self._database = database
-        self.by_id: dict[int, Record] = {}  # all that have been read or written
+        self.by_id: dict[int, Record] = {}  # all that were read or written, but for old log entries
+        self._entry_ids: dict[int, None] = {}  # of the log entries in it, in the order of coming
         self.watchers: list[Watcher] = []
         # By the kind, followed by each field of the filter with its value.
         self._queries: dict[tuple[Any, ...], _LiveQuery] = {}
@@ -114,9 +117,9 @@ class Rows:
         query = self._queries.get(key)
         if query is None:
             fields = tuple(equal)
+            self._filters[kind].add(fields)
             query = _LiveQuery(self._read(kind, _select(kind, fields), **equal))
             self._queries[key] = query
-            self._filters[kind].add(fields)
         return query.list_anew() if query.listed is None else query.listed
 
     def newest(
@@ -182,6 +185,7 @@ class Rows:
                     new.put(record)
             if not gone:
                 self.by_id[record.id] = record
+        self._drop_old_entries(kind, records)
         for watcher in self.watchers:
             watcher(kind, records, gone)
 
@@ -200,7 +204,20 @@ class Rows:
         except msgspec.ValidationError:
             raise self._database.damaged() from None
         # One object for each record, so that "unchanged" can be told by identity.
-        return tuple(cast(R, self.by_id.setdefault(record.id, record)) for record in records)
+        found = tuple(cast(R, self.by_id.setdefault(record.id, record)) for record in records)
+        self._drop_old_entries(kind, found[::-1])
+        return found
+
+    def _drop_old_entries(self, kind: type[Record], fresh: Sequence[Record]) -> None:
+        """Keep the cached log entries within their bound, given those that have just come.
+
+        None goes once `find` has been asked for entries, since its answers are kept up by id.
+        """
+        if kind is LogEntry and not self._filters[kind]:
+            self._entry_ids.update(dict.fromkeys(each.id for each in fresh))
+            for entry_id in list(self._entry_ids)[:-MOST_ENTRIES_KEPT]:
+                del self._entry_ids[entry_id]
+                self.by_id.pop(entry_id, None)
 
 
 def _by_kind(records: Iterable[Record]) -> Iterable[tuple[type[Record], list[Record]]]:
