@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable
 from functools import lru_cache
+from itertools import pairwise
 
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QPolygonF, QTransform
 
 from ui.kit import theme
@@ -58,6 +59,31 @@ def _stretches(sketch: Sketch) -> list[tuple[QRectF, QPolygonF]]:
     ]
 
 
+@lru_cache(maxsize=4096)
+def _legs(sketch: Sketch) -> list[QLineF]:
+    return [QLineF(*start, *end) for start, end in pairwise(sketch.points)]
+
+
+def _is_long_and_solid(sketch: Sketch) -> bool:
+    """Return whether a sketch looks the same when it is drawn in pieces that overlap."""
+    is_solid = not isinstance(sketch, PrivateSketch) and QColor(sketch.color).alpha() == 255
+    return len(sketch.points) > _STRETCH and is_solid
+
+
+def draft_sketches(painter: QPainter, sketches: Iterable[Sketch], seen: QRectF) -> None:
+    """Draw sketches with their long strokes as bare legs, neither smoothed nor rounded.
+
+    That is several times quicker than `paint_sketches`.
+    """
+    for sketch in sketches:
+        if _is_long_and_solid(sketch):
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+            painter.setPen(QPen(QColor(sketch.color), sketch.width))
+            painter.drawLines(_legs(sketch))
+        else:
+            paint_sketches(painter, [sketch], seen)
+
+
 def paint_sketches(painter: QPainter, sketches: Iterable[Sketch], seen: QRectF) -> None:
     """Draw the sketches that reach into `seen`, with a painter in the scene's pixels."""
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -71,7 +97,7 @@ def paint_sketches(painter: QPainter, sketches: Iterable[Sketch], seen: QRectF) 
             path = sketch_path(sketch)
             painter.strokePath(path, QPen(halo, sketch.width / 8, Qt.PenStyle.SolidLine, *ends))
             painter.fillPath(path, color)
-        elif len(sketch.points) > _STRETCH and not private and color.alpha() == 255:
+        elif _is_long_and_solid(sketch):
             painter.setPen(QPen(color, sketch.width, line, *ends))
             for box, stretch in _stretches(sketch):
                 if box.intersects(seen):

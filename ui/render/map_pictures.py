@@ -38,7 +38,8 @@ class MapArt(QObject):
         self._rebuilt: set[str] = set()
         self._gains: dict[Pyramid, float] = {}
         self.tiles = TileCache(self)
-        self.sketches = SketchTiles()
+        self.sketches = SketchTiles(self)
+        self.sketches.ready.connect(self.ready)
         self.broken: set[str] = set()
         self.put_off: set[str] = set()  # the GM cancelled their tiles
         self.videos = Videos(self)
@@ -135,5 +136,5 @@ class MapArt(QObject):
             self.build(key)
 
     def close(self) -> None:
-        for worker in (self._builder, self.tiles, self.cutouts):
+        for worker in (self._builder, self.tiles, self.cutouts, self.sketches):
             worker.close()

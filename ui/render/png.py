@@ -46,7 +46,8 @@ class MapPainter:
         """Return that box of the scaled scene as an image."""
         image = QImage(box.size(), QImage.Format.Format_RGB32)
         to_part = QTransform(self._scale, 0, 0, self._scale, -box.x(), -box.y())
-        with self._backdrop.art.cutouts.at_once():
+        art = self._backdrop.art
+        with art.cutouts.at_once(), art.sketches.at_once():
             self._backdrop.paint(image, image.rect(), to_part)
             if self._overhead.is_needed:
                 self._overhead_part = self._overhead.cache.fresh(image.size(), to_part)

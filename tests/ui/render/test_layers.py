@@ -180,6 +180,33 @@ def test_many_drawings_look_as_they_would_if_each_were_stroked(themed, scale):
     assert one.sum() == pytest.approx(other.sum(), rel=0.03)
 
 
+def test_a_great_many_drawings_are_drafted_and_then_finished_but_never_in_an_export(
+    themed, qtbot, monkeypatch
+):
+    monkeypatch.setattr("ui.render.sketch_tiles._MOST_AT_ONCE", 1000)
+    rng = np.random.default_rng(2)
+    sketches = tuple(Sketch("pen", scribble(rng, 150), "#ffffff", 9, "") for _ in range(10))
+
+    def drawn(tiles, sketches):
+        picture = QPixmap(SIZE)
+        picture.fill("black")
+        with QPainter(picture) as painter:
+            painter.setClipRect(picture.rect())
+            tiles.paint(painter, sketches, picture.rect().toRectF(), QTransform())
+        return array_of(picture)[..., 0].astype(int)
+
+    tiles, exported = SketchTiles(), SketchTiles()
+    draft = drawn(exported, sketches)
+    with exported.at_once():
+        finished = drawn(exported, sketches)
+    assert not np.array_equal(draft, finished)
+    assert np.mean(np.abs(draft - finished) > 200) < 0.01
+    with qtbot.waitSignal(tiles.ready):
+        drawn(tiles, sketches[:-1])
+        drawn(tiles, sketches)  # one more, before the drafts are finished
+    assert np.array_equal(drawn(tiles, sketches), finished)
+
+
 def test_drawings_that_are_cut_at_the_fog_look_as_the_whole_ones_would(campaign, scene, art):
     view = PlayersViewBuilder(GmViewBuilder(campaign)).view(scene.id)
     uncut = replace(view.lines, sketches=gm_lines(campaign, scene.id, True).sketches)
