@@ -11,6 +11,7 @@ from rules.numbers import show_chance
 
 Result = Literal["party", "enemy", "draw"]
 RESULTS: dict[Result, str] = {"party": "Party wins", "enemy": "Enemy wins", "draw": "Draw"}
+_WIDE_MARGIN = 0.05
 _Z_95 = 1.96  # standard deviations that hold 95%
 
 
@@ -99,4 +100,8 @@ class Tally:
         return max(abs(bound - self.share(result)) for bound in self.bounds(result))
 
     def in_words(self, result: Result) -> str:
+        """Return a share with its margin, or its interval while that is wide and so lopsided."""
+        if self.margin(result) > _WIDE_MARGIN:
+            low, high = self.bounds(result)
+            return f"{100 * low:.0f} to {high:.0%}"
         return f"{show_chance(self.share(result))} ± {100 * self.margin(result):.1f}"

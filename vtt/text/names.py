@@ -56,6 +56,12 @@ def unnumbered(name: str) -> str:
     return _NUMBER.sub("", name)
 
 
+def by_kind_and_number(name: str) -> tuple[str, int]:
+    """Return a key that sorts "Zombie 2" before "Zombie 10"."""
+    kind = unnumbered(name)
+    return kind.casefold(), int(name[len(kind) :] or 0)
+
+
 def lone_names(names: Iterable[str]) -> dict[str, str]:
     """Return "Ogre" for "Ogre 1", and so for each first of a kind that has no other among these."""
     names = list(names)

@@ -1,5 +1,6 @@
 """The lab's four plots, with a series for each trial. Slow to import."""
 
+import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -53,6 +54,9 @@ class LabPlots(pg.GraphicsLayoutWidget):  # type: ignore[misc]
         for plot, labels in ((wins, [*RESULTS.values()]), (downs, names), (deaths, names)):
             plot.getAxis("bottom").setTicks([list(enumerate(labels))])
             plot.setXRange(-0.5, max(1, len(labels)) - 0.5, padding=0)
+        last = max((max(each.tally.rounds) for each in series), default=1)
+        rounds = range(0, last + 1, 1 if last <= 12 else 5 * math.ceil(last / 40))
+        length.getAxis("bottom").setTicks([[(each, str(each)) for each in rounds]])
         for plot in self.plots:
             plot.setYRange(0, 108 if plot is length else 130, padding=0)
 

@@ -10,6 +10,7 @@ from ui.kit.forms import spin
 from ui.kit.widgets import tip
 from vtt.lab.arena import MOST_ROUNDS
 from vtt.queries.lineup import Candidate, usual_joining
+from vtt.text.names import by_kind_and_number
 
 _SIDES = {"party": "Party", "enemy": "Enemies"}
 _CHARACTER_ID = Qt.ItemDataRole.UserRole
@@ -95,7 +96,7 @@ def _heading(title: str, members: list[Candidate], joining: dict[int, int]) -> Q
     heading = QTreeWidgetItem([title])
     heading.setFlags(heading.flags() | Qt.ItemFlag.ItemIsAutoTristate)
     heading.setFont(0, theme.font(12, bold=True))
-    for each in members:
+    for each in sorted(members, key=lambda each: by_kind_and_number(each.name)):
         item = QTreeWidgetItem(heading, [each.name])
         item.setData(0, _CHARACTER_ID, each.character_id)
         item.setToolTip(0, tip(each.name))
