@@ -63,6 +63,7 @@ class Focus(QObject):
         live.changing.connect(self._drop_what_is_gone)
         live.changed.connect(lambda: self._follow_turn(to_any_floor=True))
         self._turn: tuple[int | None, ...] | None = None
+        self._played: list[int] = []  # of those who share the turn, the one selected last
         self._follow_turn(to_any_floor=False)
 
     @property
@@ -101,7 +102,8 @@ class Focus(QObject):
         members = slot.members if slot else ()
         present = [each for each in members if self._campaign.maybe(Character, each)]
         present.sort(key=lambda each: self.token_of(each) is None)
-        return acting_member(present, self._campaign.sheet, self.selected_characters)
+        picked = [*self.selected_characters, *self._played]
+        return acting_member(present, self._campaign.sheet, picked)
 
     def token_of(self, character_id: int | None) -> Token | None:
         return (
@@ -147,6 +149,7 @@ class Focus(QObject):
         chosen = tuple(dict.fromkeys(token_ids))
         if chosen != self.selected:
             self.selected = chosen
+            self._note_played()
             self.selection_changed.emit()
         if chosen:
             self._open_sheet(self.selected_characters[-1])
@@ -215,6 +218,13 @@ class Focus(QObject):
             self.aim = aim
             self.aim_changed.emit()
 
+    def _note_played(self) -> None:
+        """Keep the ring on a member of a horde after it is let go, as the players' screen does."""
+        slot = self.fight.turns.current if self.fight else None
+        members = set(slot.members if slot else ())
+        selected = [each for each in self.selected_characters if each in members]
+        self._played = selected[:1] or self._played
+
     def _open_sheet(self, character_id: int | None) -> None:
         if character_id != self.character_id:
             self.character_id = character_id
@@ -255,6 +265,7 @@ class Focus(QObject):
             turn = fight.id, fight.turns.round, fight.turns.acting, *sorted(floors)
         if turn != self._turn:
             self._turn = turn
+            self._played = []
             self.take_aim(None)
             if (acting := self.acting) is not None and (to_any_floor or self.token_of(acting)):
                 self.go_to(acting)

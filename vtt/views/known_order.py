@@ -74,7 +74,9 @@ class KnownOrder:
 
         def could_be_next(slot: Slot) -> bool:
             sheets = (known[member] for member in slot.members if member in known)
-            return could_act(slot) and any(not each.taking_turns for each in sheets)
+            return could_act(slot) and any(
+                not (each.taking_turns or each.is_helpless) for each in sheets
+            )
 
         shown = order if order.current in slots else order.stepped(-1, could_act)
         if shown is None or (kind.is_set_each_round and shown.round != order.round):
@@ -116,13 +118,13 @@ class KnownOrder:
         first = looks[0]
         if len(looks) == 1:
             return first
-        standing = sum(not each.out for each in looks)
+        standing = sum(not (each.out or each.down) for each in looks)
         name = SIDE_NAMES[first.side] if is_side else group_name(each.name for each in looks)
         return CharacterView(
             name,
             first.side,
             first.portrait,
-            out=not standing,
+            out=all(each.out for each in looks),
             note=f"{standing} of {len(looks)}",
             emblem=first.emblem,
         )

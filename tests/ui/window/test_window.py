@@ -52,7 +52,9 @@ def test_when_the_last_campaign_is_gone_the_demo_opens_and_says_so(gm, start):
 def test_panes_and_camera_are_remembered(gm, start):
     gm.push("Float or dock this pane", gm.window.log)
     gm.come_back()
-    gm.push("Fold or unfold the odds chart")
+    for is_shown in (True, False):  # it starts out of sight, in the tray's shut drawer
+        gm.push("Fold or unfold the odds chart")
+        assert gm.window.tray.odds.isVisible() == is_shown
     gm.press("+", "+")
     middle = gm.canvas.camera.center()
     gm.window.close()

@@ -248,7 +248,8 @@ class DiceTray(Pane):
         self.roll_button.setText("Secret roll" if self._live.campaign.rolls_in_secret else "Roll")
 
     def _toggle_chart(self) -> None:
-        self.odds.setVisible(self.odds.isHidden())
+        """Fold the chart if it can be seen, and else show it."""
+        self.odds.setVisible(self.odds.isHidden() or self.drawer.isHidden())
         self.drawer.open()
         self.fit_wanted.emit()
 

@@ -140,9 +140,10 @@ class TurnRows:
         """Return a slot's own row, and then those of its members if it is an unfolded group."""
         kind = order_kind(self._campaign.game.system.turns)
         sheets = [self._campaign.sheet(each.character.id) for each in members]
-        standing = [each for each in sheets if not each.out]
+        living = [each for each in sheets if not each.out]
+        standing = [each for each in living if not _has_fallen(each)]
         able = [each for each in standing if not each.stopped_by]
-        leader = members[sheets.index((able or standing or sheets)[0])]
+        leader = members[sheets.index((able or living or sheets)[0])]
         row = replace(
             self._member_row(slot_id, leader),
             score=score,
@@ -158,7 +159,7 @@ class TurnRows:
             f"{name} {len(standing)}/{len(members)}",
             side,
             health=len(standing) / len(members),
-            out=not standing,
+            out=not living,
             emblem=row.look.emblem,
         )
         group = replace(
@@ -168,8 +169,8 @@ class TurnRows:
             members=tuple(each.character.id for each in members),
             unfolded=is_toggled != (kind.is_by_sides and side == "party"),
             spent="",
-            hit_points=_range_of_hit_points(standing),
-            defences=_common_defences(standing),
+            hit_points=_range_of_hit_points(standing or living),
+            defences=_common_defences(standing or living),
             floor=self._whereabouts(members),
         )
         return [group, *(self._member_row(slot_id, each) for each in members if group.unfolded)]
@@ -209,6 +210,10 @@ class TurnRows:
         first, *others = made.rows
         track = _track(self._campaign.sheet(first.character_id), count, round, turns)
         return _Made(made.made_from, [replace(first, track=track), *others], charted_from)
+
+
+def _has_fallen(sheet: Sheet) -> bool:
+    return any(sheet.game.system.condition(held.name).fells for held in sheet.conditions)
 
 
 def _range_of_hit_points(sheets: Sequence[Sheet]) -> str:
