@@ -232,6 +232,11 @@ class Sheet(Bearer["Sheet"]):
             self.out or any(not (c.acts or c.paperwork) and self.value(key) for key, c in known)
         )
 
+    @property
+    def has_fallen(self) -> bool:
+        """Whether a condition has laid it low, as being down or dying does."""
+        return any(self.game.system.condition(held.name).fells for held in self.conditions)
+
     def is_held_to(self, budget: str) -> bool:
         """Return whether a budget binds this character."""
         return self.who.hero and applies(self.game.system.budgets[budget].when, self)

@@ -82,7 +82,6 @@ class Looks:
         shown_as = "bar" if party else campaign.settings.enemy_health
         health = sheet.health if shown_as in ("bar", "numbers") else None
         note = "" if party or sheet.out else self._health_note(sheet)
-        down = any(sheet.game.system.condition(held.name).fells for held in sheet.conditions)
         return CharacterView(
             name,
             character.side,
@@ -92,7 +91,7 @@ class Looks:
             sheet.out,
             note=note,
             color=color,
-            down=down,
+            down=sheet.has_fallen,
             figure=figure,
             emblem=public_emblem(campaign, character, sheet),
         )

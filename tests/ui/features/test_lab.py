@@ -132,7 +132,7 @@ def test_the_start_fight_list_says_that_a_ticked_enemy_is_walled_off(shell, monk
     put(gm.campaign, scene, "Troll", at(6, 6), "monster")
     gm.settle()
     line = gm.window.findChild(chance.ChanceLine)
-    box = line.parentWidget().rows[gm.id("Troll 1")][0]
+    box = line.parentWidget().fighters.rows[gm.id("Troll 1")][0]
     if not box.isChecked():
         gm.qtbot.mouseClick(box, LEFT, pos=QPoint(8, box.height() // 2))
     gm.qtbot.waitUntil(lambda: not line.is_working, timeout=60_000)

@@ -141,7 +141,7 @@ class TurnRows:
         kind = order_kind(self._campaign.game.system.turns)
         sheets = [self._campaign.sheet(each.character.id) for each in members]
         living = [each for each in sheets if not each.out]
-        standing = [each for each in living if not _has_fallen(each)]
+        standing = [each for each in living if not each.has_fallen]
         able = [each for each in standing if not each.stopped_by]
         leader = members[sheets.index((able or living or sheets)[0])]
         row = replace(
@@ -210,10 +210,6 @@ class TurnRows:
         first, *others = made.rows
         track = _track(self._campaign.sheet(first.character_id), count, round, turns)
         return _Made(made.made_from, [replace(first, track=track), *others], charted_from)
-
-
-def _has_fallen(sheet: Sheet) -> bool:
-    return any(sheet.game.system.condition(held.name).fells for held in sheet.conditions)
 
 
 def _range_of_hit_points(sheets: Sequence[Sheet]) -> str:
