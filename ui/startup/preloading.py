@@ -16,6 +16,15 @@ _OURS = "ui.", "vtt.", "rules."
 # What is slow to import, in the order in which a GM is likely to want it.
 PUT_OFF = (
     "ui.window.palette",
+    "ui.features.tools.measure",
+    "ui.features.tools.rooms",
+    "ui.features.tools.draw",
+    "ui.features.tools.draw_walls",
+    "ui.features.tools.edit_walls",
+    "ui.features.tools.lights",
+    "ui.features.tools.draw_places",
+    "ui.features.tools.sounds",
+    "ui.features.tools.trace_walls",
     "ui.kit.note_html",
     "ui.features.notes.table_editor",
     "vtt.importers.files",

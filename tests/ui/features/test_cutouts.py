@@ -54,7 +54,7 @@ def test_a_dropped_picture_is_moved_turned_sized_and_ordered(gm, tmp_path):
     midway = []
     gm.undoable(lambda: gm.drag((4, 6), (6, 7), midway=lambda: midway.append(on_gm(gm, at(6, 7)))))
     assert (midway, table().pose.at) == (["r"], (700, 750))
-    assert gm.window.toolbox.cutouts.selection.ids == (table().id,)
+    assert gm.window.toolbox.tools.cutouts.selection.ids == (table().id,)
     gm.undoable(lambda: gm.drag(handle(gm, "size", (1, 1)), gm.point((1003, 899))))
     assert table().pose.box == (600, 700, 1000, 900)
     gm.undoable(lambda: gm.drag(handle(gm, "size", (-1, 0)), gm.point((700, 810))))
@@ -95,7 +95,7 @@ def test_pictures_are_picked_by_their_tool_alone_and_go_to_another_scene(gm):
     campaign, scene, selection = (
         gm.campaign,
         gm.window.focus.scene,
-        gm.window.toolbox.cutouts.selection,
+        gm.window.toolbox.tools.cutouts.selection,
     )
     rug, table = lay(campaign, scene, (1, 1, 8, 6), BLUE), lay(campaign, scene, (3, 4, 5, 5))
     roof = lay(campaign, scene, (3, 1, 7, 6), GREEN, "roof")

@@ -33,7 +33,7 @@ def add_chord(campaign):
 
 
 def test_a_sound_is_dropped_moved_sized_switched_and_deleted(house, tmp_path):
-    gm, tool = house, house.window.toolbox.sounds
+    gm, tool = house, house.window.toolbox.tools.sounds
     gm.press("Ctrl+Shift+L")
     gm.click((2, 4))
     assert "no sounds yet" in gm.message

@@ -51,9 +51,9 @@ def test_walls_are_drawn_as_a_room_or_a_chain_and_a_door_goes_into_one(gm):
     ]
     gm.press("1")
     gm.drag(gm.point((920, 500)), gm.point((1100, 500)), keys=ALT)
-    assert gm.window.toolbox.walls.next_gap.text() == "1 gap"
+    assert gm.window.toolbox.tools.wall_bar.next_gap.text() == "1 gap"
     gm.push("Close them")
-    assert not gm.window.toolbox.walls.next_gap.isVisible()
+    assert not gm.window.toolbox.tools.wall_bar.next_gap.isVisible()
 
 
 def test_walls_are_moved_split_retyped_and_deleted(gm):

@@ -18,7 +18,7 @@ def test_terrain_is_dragged_as_a_ring_and_a_ledge_is_drawn_one_way(gm):
 
 def test_a_wall_is_made_one_way_and_flipped_and_the_bar_follows_the_selection_and_undo(gm):
     wall = wall_up(gm.campaign, gm.window.focus.scene, (1, 5), (5, 5))
-    bar = gm.window.toolbox.walls
+    bar = gm.window.toolbox.tools.wall_bar
     gm.press("Shift+W")
     gm.click(gm.point((300, 500)))
     assert not bar.flip.isVisible()

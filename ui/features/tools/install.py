@@ -12,5 +12,5 @@ def install(context: FeatureContext) -> None:
     context.requests.add_trap.connect(toolbox.add_trap)
     context.requests.place_sound.connect(toolbox.place_sound)
     context.map_area.add_tool_strip(toolbox)
-    context.overlays.add_top_left(toolbox.options, clear_of=toolbox.zones.box_in_hand)
-    toolbox.zones.bar.displayed.connect(context.overlays.arrange)
+    context.overlays.add_top_left(toolbox.options, clear_of=toolbox.box_in_hand)
+    toolbox.options_changed.connect(context.overlays.arrange)
