@@ -55,7 +55,7 @@ class InitiativePane(QWidget):
         self.scale = PhaseScale(self.order)
         self._add_commands(commands)
         self.heading = Label(role="heading")
-        self.clock = commands.button("clock", "", "flat")
+        self.clock = commands.button("clock", "Clock", "flat")
         self.clock.setStyleSheet("text-align: left; font-size: 12px")
         self.left = Label(role="muted", wrap=True)
         # Below the list, or picking a row would move it from under the pointer.
