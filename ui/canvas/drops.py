@@ -32,8 +32,6 @@ class Drops(QObject):
         view.viewport().installEventFilter(self)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        from vtt.importers.sounds import SOUND_ENDINGS
-
         if not isinstance(event, QDropEvent):
             return event.type() == QEvent.Type.DragLeave  # the graphics scene knows of no drag
         data = event.mimeData()
@@ -46,6 +44,8 @@ class Drops(QObject):
         event.setAccepted(bool(given or ours or files_in(data)))
         if event.type() != QEvent.Type.Drop or not event.isAccepted():
             return True
+        from vtt.importers.sounds import SOUND_ENDINGS
+
         self._view.activateWindow()
         self._view.setFocus()
         if is_gift(data):

@@ -98,6 +98,12 @@ def _open_window(arguments: list[str]) -> int:
     gc.disable()
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
+    from ui.startup.roomy_stack import with_roomy_stack
+
+    return with_roomy_stack(lambda: _run_window(options))
+
+
+def _run_window(options: argparse.Namespace) -> int:
     from ui.startup.qt_import import import_qt
     from ui.startup.system_libraries import check_system_libraries
     from vtt.session.opening import open_campaign

@@ -1,7 +1,8 @@
 """Paints a theme's sheet of paper. The same sheet always has the same blots and edge."""
 
+from __future__ import annotations
+
 import numpy as np
-from numpy.random import Generator
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPen, QPolygonF
 
@@ -36,7 +37,7 @@ def paint_paper(painter: QPainter, sheet: QRectF, paper: Paper, unit: int) -> No
     painter.restore()
 
 
-def _worn_edge(sheet: QRectF, unit: int, rng: Generator) -> QPolygonF:
+def _worn_edge(sheet: QRectF, unit: int, rng: np.random.Generator) -> QPolygonF:
     corners = sheet.topLeft(), sheet.topRight(), sheet.bottomRight(), sheet.bottomLeft()
     points = []
     for start, end in zip(corners, (*corners[1:], corners[0]), strict=True):
@@ -48,7 +49,7 @@ def _worn_edge(sheet: QRectF, unit: int, rng: Generator) -> QPolygonF:
     return QPolygonF(points)
 
 
-def _stains(sheet: QRectF, color: QColor, unit: int, rng: Generator) -> QImage:
+def _stains(sheet: QRectF, color: QColor, unit: int, rng: np.random.Generator) -> QImage:
     """Return a small image of blots, faint under the words and strong at the edges."""
     across, down = (max(2, round(side / unit * _STAIN_POINTS)) for side in sheet.size().toTuple())
     pace = np.hypot(*np.meshgrid(np.fft.rfftfreq(across), np.fft.fftfreq(down)))

@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QPainter, QPen, QPixmap, QTransform
 from ui.kit import theme
 from ui.render import door_art
 from vtt.drawables.values import STYLES, Lines
-from vtt.geometry.rasters import Floats
+from vtt.geometry.rasters import Floats, distinct
 from vtt.sight.nearby import starts_and_ends
 
 _WOOD = "#c98d4b"
@@ -125,7 +125,7 @@ def _by_style(
     near &= (ys.max(axis=1) > room.top() - spill) & (ys.min(axis=1) < room.bottom() + spill)
     ends = ends[near]
     styles = lines.rows[near, 4].astype(int)
-    return {STYLES[style]: ends[styles == style] for style in np.unique(styles).tolist()}
+    return {STYLES[style]: ends[styles == style] for style in distinct(styles).tolist()}
 
 
 def _paint_lines(

@@ -25,6 +25,8 @@ PUT_OFF = (
     "ui.features.tools.draw_places",
     "ui.features.tools.sounds",
     "ui.features.tools.trace_walls",
+    "numpy.ma",  # `np.unique` wants it
+    "numpy.random",
     "ui.kit.note_html",
     "ui.features.notes.table_editor",
     "vtt.importers.files",

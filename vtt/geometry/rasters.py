@@ -59,6 +59,14 @@ def _pick_in_squares(levels: Levels, by: int, pick: np.ufunc) -> Levels:
     return levels
 
 
+def distinct(values: NDArray[Any]) -> NDArray[Any]:
+    """Return each value once, in order. `np.unique` would import masked arrays, which is slow."""
+    ordered = np.sort(values, axis=None)
+    is_new = np.ones(len(ordered), bool)
+    is_new[1:] = ordered[1:] != ordered[:-1]
+    return ordered[is_new]
+
+
 def counted(counts: NDArray[np.intp]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
     """Expand counts into an entry for each thing counted: whose it is, and its number there.
 

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from vtt.geometry.grid import Point
-from vtt.geometry.rasters import Box, Floats, Mask, counted
+from vtt.geometry.rasters import Box, Floats, Mask, counted, distinct
 
 Indices = NDArray[np.intp]
 _Ring = tuple[Floats, Indices]  # its cuts, and the count of open wedges before each
@@ -126,7 +126,7 @@ def look(walls: Floats, origin: Point, radius: float, terrain: Floats = _NO_WALL
         if ring >= radius or not is_open.any():
             return SightOutline(origin, radius, cuts, u, v)
         last_ring = cuts, np.concatenate([[0], np.cumsum(is_open)])
-        kept = kept[:, np.unique(nearest)]
+        kept = kept[:, distinct(nearest)]
         reached = ring
         count *= 5
 
@@ -205,7 +205,7 @@ def _nearest_by_wedge(intervals: Floats) -> tuple[Floats, Indices]:
     again.
     """
     walls = np.arange(intervals.shape[1])
-    cuts = np.unique(intervals[:2])
+    cuts = distinct(intervals[:2])
     while True:
         low, high, u, v = intervals[:, walls]
         # An entry for each pair of a wall and a wedge that it spans.
@@ -235,8 +235,8 @@ def _nearest_by_wedge(intervals: Floats) -> tuple[Floats, Indices]:
         inside = (crossings > start + _CRACK / 100) & (crossings < end - _CRACK / 100)
         if not inside.any():
             return _merge_wedges(cuts, walls[best])
-        cuts = np.unique(np.concatenate([cuts, crossings[inside]]))
-        walls = walls[np.unique(np.concatenate([best, wall[rivals]]))]
+        cuts = distinct(np.concatenate([cuts, crossings[inside]]))
+        walls = walls[distinct(np.concatenate([best, wall[rivals]]))]
 
 
 def _merge_wedges(cuts: Floats, nearest: Indices) -> tuple[Floats, Indices]:

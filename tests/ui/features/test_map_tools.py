@@ -1,3 +1,5 @@
+from functools import cached_property
+
 import numpy as np
 import pytest
 from PySide6.QtCore import Qt
@@ -7,6 +9,7 @@ from PySide6.QtWidgets import QApplication, QComboBox, QWidget
 
 from tests.helpers import at, picture, put, wall_up
 from tests.ui.hands import CTRL, RIGHT, alike, pixels
+from ui.features.tools.tool_set import ToolSet
 from vtt.geometry.grid import Grid
 from vtt.operations import scenes
 from vtt.records.characters import Character
@@ -286,6 +289,10 @@ def test_the_palette_finds_scenes_and_characters(gm):
 def test_every_control_has_an_accessible_name(table_of, game):
     gm = table_of(game)
     gm.window.focus.select_character(gm.campaign.find(Character)[0].id)
+    gm.window.cast.turn_to(gm.window.initiative)
+    for name, member in vars(ToolSet).items():
+        if isinstance(member, cached_property) and name != "wall_bar":
+            gm.window.toolbox._use(name)
     gm.press("Shift+P")
     controls = [
         w

@@ -5,7 +5,6 @@ from functools import partial
 from ui.kit import menus
 from ui.kit.commands import Command
 from ui.workspace.context import FeatureContext
-from vtt.queries.lineup import why_no_lab
 
 
 def install(context: FeatureContext) -> None:
@@ -13,6 +12,7 @@ def install(context: FeatureContext) -> None:
 
     def show() -> None:
         from ui.features.lab.page import LabPage  # slow to import
+        from vtt.queries.lineup import why_no_lab
 
         art = context.canvas.backdrop.art
         make = partial(LabPage, context.live, context.focus, art, context.window)

@@ -102,7 +102,7 @@ class NotesPane(QStackedWidget):
         self._listing = WhileShown(self, self._refresh)
         focus.scene_changed.connect(self._listing.refresh)
         live.changed.connect(self._follow_change)
-        self._refresh()
+        self._listing.refresh()
 
     @property
     def _note(self) -> Note | None:
