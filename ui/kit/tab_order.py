@@ -1,5 +1,7 @@
 """Tab within one panel, in the order in which it is read."""
 
+from itertools import pairwise
+
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QWidget
 
@@ -21,7 +23,17 @@ def focus_next_within(panel: QWidget, forward: bool) -> bool:
     return bool(stops)
 
 
+def tab_after(first: QWidget, panel: QWidget) -> None:
+    """Have Tab go from `first` through a panel that was made late, which Qt would put last."""
+    own = filter(panel.isAncestorOf, panel.findChildren(QWidget))  # not those of its popups
+    stops = filter(_takes_tab, own)
+    for earlier, later in pairwise([first, *stops]):
+        QWidget.setTabOrder(earlier, later)
+
+
 def _is_tab_stop(widget: QWidget) -> bool:
-    if not widget.focusPolicy() & Qt.FocusPolicy.TabFocus:
-        return False
-    return widget.isVisible() and widget.isEnabled() and not widget.focusProxy()
+    return _takes_tab(widget) and widget.isVisible() and widget.isEnabled()
+
+
+def _takes_tab(widget: QWidget) -> bool:
+    return bool(widget.focusPolicy() & Qt.FocusPolicy.TabFocus) and not widget.focusProxy()

@@ -39,7 +39,7 @@ def run_a_little(app):
         app.processEvents()
     assert "feature" not in __import__.__name__, "PySide reads the source of each import"
     print(*sys.modules)
-    assert len(list(importing(PUT_OFF, set()))) > 10 * len(PUT_OFF), "the pieces are long"
+    assert len(list(importing(PUT_OFF, set()))) > 100, "the pieces are long"
     print(*sys.modules)
     app.closeAllWindows()
 

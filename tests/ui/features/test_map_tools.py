@@ -317,3 +317,15 @@ def test_every_tool_says_what_it_does(gm):
         gm.press(key)
         hints.add(gm.window.hint.text())
     assert len(hints - {""}) == 11
+
+
+def test_tab_goes_from_the_map_to_the_options_of_a_tool_that_was_made_late(table_of):
+    gm = table_of("d20")
+    toolbox = gm.window.toolbox
+    for key, name in ("U", "draw"), ("L", "lights"), ("W", "walls"):
+        assert toolbox.tools.if_made(name) is None
+        gm.window.canvas.setFocus()
+        gm.press(key)
+        for _ in range(3):
+            gm.press("Tab")
+            assert toolbox.tools.named(name).options.isAncestorOf(QApplication.focusWidget())

@@ -11,6 +11,7 @@ from ui.features.tools.tool_set import ToolSet
 from ui.features.tools.zones import ZonePicker
 from ui.kit import menus, theme
 from ui.kit.commands import Command, Commands
+from ui.kit.tab_order import tab_after
 from ui.kit.widgets import column, framed, icon_button, row, styled, tip
 from ui.state.focus import Focus
 from ui.state.live_campaign import LiveCampaign
@@ -199,6 +200,8 @@ class Toolbox(QWidget):
         if bar and bar not in self._option_bars:
             self._option_bars.append(bar)
             self._options_row.addWidget(bar)
+            if self.options.parent():
+                tab_after(self._canvas, bar)
 
     def _add_view_commands(self) -> None:
         canvas = self._canvas
