@@ -147,6 +147,12 @@ def in_view(campaign: Campaign, scene_id: int, points: Floats, passing: Sequence
     return np.asarray(seen & in_the_open)
 
 
+def what_decides_view(campaign: Campaign, scene: Scene) -> tuple[object, ...]:
+    """Return all that `in_view` reads besides the scene, as the key of a cache."""
+    painted = campaign.find(FogTile, scene_id=scene.id)
+    return players_vision(campaign, scene.id), painted, closed_roofs(campaign, scene)
+
+
 def tokens_seen_by(
     campaign: Campaign, tokens: Sequence[Token], sees: Callable[[Floats], Mask]
 ) -> list[Token]:

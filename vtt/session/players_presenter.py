@@ -76,6 +76,7 @@ class Presenter:
         self._next_floor: int | None = None  # where play has gone, while the picture is frozen
         self._steps_watched: set[int | None] = set()
         self._pictures: dict[str, bytes] = {}
+        self._damaged: dict[str, int] = {}  # by key, the files' revision when it was found so
         self._note_audience()
 
     # What is shown
@@ -274,15 +275,18 @@ class Presenter:
 
     def _read_picture(self, key: str) -> bytes:
         """Return a stored picture, or no bytes if it is damaged. The latest few are kept."""
-        if key not in self._pictures:
+        files = self._campaign.files
+        if key not in self._pictures and self._damaged.get(key) != files.revision:
             if len(self._pictures) >= _PICTURES_KEPT:
                 del self._pictures[next(iter(self._pictures))]
             try:
-                self._pictures[key] = self._campaign.files.read(key)
+                self._pictures[key] = files.read(key)
             except Refusal as refusal:
-                self._pictures[key] = b""
-                self._report(refusal)
-        return self._pictures[key]
+                is_news = key not in self._damaged
+                self._damaged[key] = files.revision
+                if is_news:
+                    self._report(refusal)
+        return self._pictures.get(key, b"")
 
 
 def _on_scene(settings: PresentationSettings, scene_id: int | None) -> PresentationSettings:

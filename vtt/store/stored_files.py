@@ -48,6 +48,7 @@ class StoredFiles:
         self._database = database
         self._just_added: set[str] = set()  # whole, and not yet claimed by `add_file`
         self._ever_added: set[str] = set()  # since the campaign was opened
+        self.revision = 0  # rises with each file that is written, which may have mended it
 
     def add(self, data: bytes, key: str = "") -> str:
         """Store a picture, and return its key."""
@@ -76,6 +77,7 @@ class StoredFiles:
             yield from self._writing(file)
             if self.size_of(file.key) != file.size:  # the campaign was rescued meanwhile
                 yield from self._writing(file)
+            self.revision += 1
         self._just_added.add(file.key)
 
     def _writing(self, file: IncomingFile) -> Iterator[float]:

@@ -43,7 +43,8 @@ class GmViewBuilder:
 
     def __init__(self, campaign: Campaign) -> None:
         self.campaign = campaign
-        self._portraits: dict[str | None, bytes | None] = {None: None}
+        self._portraits: dict[str, bytes] = {}
+        self._damaged: dict[str, int] = {}  # by key, the files' revision when it was found so
         self._looks: dict[int, tuple[object, CharacterView]] = {}
 
     def ground(self, scene: Scene) -> MapBase:
@@ -54,9 +55,9 @@ class GmViewBuilder:
     def cover(self, scene: Scene) -> FogMask:
         """Return the scene's fog: what the players see, remember or have been shown by hand."""
         scene_sight = self.campaign.sight(scene.id)
-        if scene.stage:
-            return scene_sight.cached("cover", (scene,), lambda: self.lighting(scene))
         vision = players_vision(self.campaign, scene.id)
+        if scene.stage:
+            return scene_sight.cached("cover", (vision,), lambda: self.lighting(scene))
         painted = self.campaign.find(FogTile, scene_id=scene.id)
         return scene_sight.cached(
             "cover", (vision, painted), lambda: scene_sight.cover(vision, painted)
@@ -91,7 +92,7 @@ class GmViewBuilder:
         character = campaign.get(Character, character_id)
         sheet = campaign.sheet(character_id)
         color = color_of(campaign, character)
-        inputs = sheet, character, color, campaign.settings.own_conditions
+        inputs = sheet, character, color, campaign.settings.own_conditions, campaign.files.revision
         built_from, look = self._looks.get(character_id, (None, None))
         if look is None or built_from != inputs:
             bare = CharacterView(
@@ -138,12 +139,15 @@ class GmViewBuilder:
 
     def portrait(self, key: str | None) -> bytes | None:
         """Return a stored picture, or None if there is none or it is damaged."""
-        if key is not None and key not in self._portraits:
+        if key is None:
+            return None
+        files = self.campaign.files
+        if key not in self._portraits and self._damaged.get(key) != files.revision:
             try:
-                self._portraits[key] = self.campaign.files.read(key)
-            except Refusal:
-                self._portraits[key] = None  # a damaged portrait must not cost the GM the token
-        return self._portraits[key]
+                self._portraits[key] = files.read(key)
+            except Refusal:  # a damaged portrait must not cost the GM the token
+                self._damaged[key] = files.revision
+        return self._portraits.get(key)
 
 
 def true_look(bare: CharacterView, sheet: Sheet, icon_of: Callable[[str], str]) -> CharacterView:

@@ -58,6 +58,7 @@ class Hearing:
         campaign = self._campaign
         placed = campaign.find(PlacedSound, scene_id=scene_id)
         if not placed:
+            self._seen_open.pop(scene_id, None)  # doors go unnoted now, so it would grow stale
             return ()
         scene = campaign.get(Scene, scene_id)
         opened = self._seen_open[scene.id] = self._open_doors(scene)

@@ -55,6 +55,11 @@ class Looks:
             self._numbered_name(each) for each in characters if copy_number(each)
         )
 
+    def forget_those_seen(self) -> None:
+        """Take it that nobody is in view."""
+        self._dealt = {}
+        self._lone = {}
+
     def spoken(self, text: str) -> str:
         """Return a text for the latest view, without the number of any who is alone of its kind."""
         return with_names(text, self._lone)

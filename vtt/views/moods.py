@@ -16,7 +16,7 @@ from vtt.queries.moods import indoor_mask, indoors_of, mood_of
 from vtt.records.moods import Mood
 from vtt.records.scenes import Ambient, Scene
 from vtt.secrecy.open_air import TileUnderSky, surroundings
-from vtt.secrecy.visibility import beams_on, in_view, players_vision
+from vtt.secrecy.visibility import beams_on, in_view, players_vision, what_decides_view
 from vtt.sight.vision import Eye, Vision
 from vtt.views.flames import FlameBuilder
 from vtt.views.sky import Shade, shade_of
@@ -54,7 +54,8 @@ class MoodViewBuilder:
         if scene.ambient == "day" and not (mood.strengths or shade.opacity):
             return MoodView()
         vision = players_vision(campaign, scene.id)
-        inputs = scene, mood, shade, indoors_of(campaign, scene.id), vision, cover.patches
+        sight = what_decides_view(campaign, scene)
+        inputs = scene, mood, shade, indoors_of(campaign, scene.id), sight, cover.patches
         has_own_beams = scene.ambient == "day"  # which that vision has no need of
         if has_own_beams:
             lamps_show = shade.opacity >= _LAMPS_SHOW_FROM and mood.tint != "color"

@@ -79,6 +79,7 @@ class PlayersViewBuilder:
         scene = campaign.maybe(Scene, scene_id)
         shared = shared_view(campaign.sheet(SHARED_ID), self.looks.wording())
         if scene is None:
+            self.looks.forget_those_seen()
             return PlayersView(
                 theme=theme_of(campaign),
                 shared=shared,

@@ -10,9 +10,8 @@ from vtt.campaign.campaign import Campaign
 from vtt.drawables.gm import PrivateSketch
 from vtt.drawables.values import STYLES, FogMask, Lines, Sketch
 from vtt.geometry.rasters import Floats, Mask, counted
-from vtt.records.scenes import Drawing, FogTile, Scene
-from vtt.secrecy.roofs import closed_roofs
-from vtt.secrecy.visibility import in_view, players_vision
+from vtt.records.scenes import Drawing, Scene
+from vtt.secrecy.visibility import in_view, what_decides_view
 from vtt.sight.scene_sight import SLIVER, SceneSight
 from vtt.sight.walls import DOORS, KINDS, WallMap
 from vtt.text.note_markup import without_secrets
@@ -92,8 +91,7 @@ def walls_without_secrets(scene_sight: SceneSight) -> Floats:
 def players_walls(campaign: Campaign, scene: Scene, cover: FogMask) -> Floats:
     """Return the players' `walls_seen`. It is the same array until walls or sight change."""
     scene_sight = campaign.sight(scene.id)
-    painted = campaign.find(FogTile, scene_id=scene.id)
-    sight = players_vision(campaign, scene.id), painted, closed_roofs(campaign, scene)
+    sight = what_decides_view(campaign, scene)
     build = partial(walls_seen, scene_sight, cover, partial(in_view, campaign, scene.id))
     return scene_sight.cached("players' walls", (scene_sight.walls, cover, *sight), build)
 

@@ -12,6 +12,7 @@ from vtt.drawables.values import FogMask, Stroke, ZoneView
 from vtt.geometry.grid import Point
 from vtt.geometry.rasters import Floats
 from vtt.queries.zones import time_left
+from vtt.records.characters import Character
 from vtt.records.cutouts import Cutout
 from vtt.records.scenes import FogTile, Scene
 from vtt.records.zones import Zone
@@ -94,7 +95,10 @@ def players_zones(campaign: Campaign, scene: Scene, cover: FogMask) -> tuple[Zon
     def build() -> tuple[ZoneView, ...]:
         return shown_zones(board, usual.veils, sight, roofs)
 
-    return scene_sight.cached("zones", (board, usual, painted, roofs), build)
+    # An eye in a veil is the same whatever its dark vision, which does count for that veil's zone.
+    looking = watchers(campaign, scene) if usual.veils else []
+    eyes = (campaign.get(Character, each.character_id).eyes for each in looking)
+    return scene_sight.cached("zones", (board, usual, cover, painted, roofs, *eyes), build)
 
 
 def zones_in_line(

@@ -1,12 +1,15 @@
 """All that is kept of sight between steps, against a campaign that keeps nothing."""
 
+from contextlib import suppress
 from random import Random
+from typing import get_args
 
 import numpy as np
 import pytest
 from msgspec.msgpack import decode
 from msgspec.structs import replace
 
+from rules.errors import Refusal
 from tests.art import shape
 from tests.helpers import put
 from tests.vtt.mazes import dungeon
@@ -14,21 +17,37 @@ from tests.vtt.zones.webs import circle
 from vtt.campaign.audience import Audience
 from vtt.drawables.serialising import encode_view
 from vtt.drawables.values import FogPatch
+from vtt.geometry.areas import AreaTemplate
 from vtt.geometry.grid import Grid
 from vtt.geometry.pose import Pose
 from vtt.geometry.rasters import TILE
 from vtt.importers.draft import Draft, DraftWall
 from vtt.media.cutouts import make_art
-from vtt.operations import cutouts, lights, moves, scenes, tokens, walls
+from vtt.operations import (
+    characters,
+    cutouts,
+    drawings,
+    lights,
+    moods,
+    moves,
+    scenes,
+    settings,
+    sheets,
+    tokens,
+    walls,
+)
 from vtt.operations.audience import set_audience
 from vtt.operations.fog import paint_fog
+from vtt.operations.scene_turning import turn_scene
 from vtt.records.characters import Character, Eyes, Lamp
 from vtt.records.cutouts import Cutout
-from vtt.records.scenes import Light, Wall
+from vtt.records.scenes import Drawing, Light, Wall
+from vtt.records.settings import EnemyHealth
 from vtt.records.zones import Zone
 from vtt.secrecy.visibility import players_vision, tokens_in_view
 from vtt.session.opening import open_campaign
 from vtt.sight import fog
+from vtt.sight.walls import KINDS
 from vtt.views.gm import GmViewBuilder
 from vtt.views.players import PlayersViewBuilder
 
@@ -92,6 +111,63 @@ class Maze:
         ]
         pick(acts)()
 
+    def change(self, record, **fields):
+        with self.campaign.step("Change") as edit:
+            edit.put(replace(record, **fields))
+
+    def fail(self, views):
+        """Look at the scene from within a step that is then rolled back."""
+        with suppress(Refusal), self.campaign.step("Fail"):
+            self.play()
+            self.rebuild()
+            views.view(self.id)
+            raise Refusal("No.")
+
+    def rebuild(self):
+        """Make one of the changes that are rare in play."""
+        campaign, pick, place = self.campaign, self.chance.choice, self.place()
+        token = pick(campaign.tokens(self.id))
+        who = [token.character_id]
+        wall = pick(campaign.find(Wall, scene_id=self.id))
+        zone = pick(campaign.find(Zone, scene_id=self.id))
+        cutout = pick(campaign.find(Cutout, scene_id=self.id))
+        light = pick(campaign.find(Light, scene_id=self.id))
+        patch = fog.Stroke((place, token.at), pick([20, 150]))
+        line = Drawing(0, self.id, pick(["line", "box"]), (place, token.at), "#ffffff", 4, True)
+        cloud = AreaTemplate("circle", token.at, (token.x + 130, token.y), cut=pick([True, False]))
+        eyes = Eyes(dark=pick([0, 1, 4]), reach=pick([None, None, 3]))
+        weather = {"rain": pick([0, 0.5]), "tint": pick(["none", "night", "color"])}
+        audience = Audience(pick(["watching", "watching", "blind"]), self.id)
+        acts = [
+            *[lambda: walls.retype_walls(campaign, [wall.id], pick(KINDS))] * 2,
+            lambda: walls.add_walls(campaign, self.id, [(place, self.place())], pick(KINDS)),
+            lambda: walls.move_walls(campaign, {wall.id: (wall.ends[0], place)}),
+            lambda: walls.delete_walls(campaign, [wall.id]),
+            lambda: self.flip(wall, pick(["see_through", "one_way"])),
+            *[lambda: self.change(zone, shape=cloud, blocks_sight=True, hidden=False)] * 2,
+            lambda: self.change(zone, shape=circle(0, 0, 1), caster=who[0], aura=True),
+            *[lambda: self.change(campaign.get(Character, who[0]), eyes=eyes)] * 3,
+            lambda: self.change(cutout, tier=pick(["roof", "under"])),
+            lambda: self.change(cutout, tier="roof", pose=Pose(*light.at, *[pick([8, 90])] * 2)),
+            lambda: lights.move_light(campaign, light.id, (token.x + 20, token.y), 90),
+            lambda: lights.change_light(campaign, light.id, pick(LAMPS[:3])),
+            lambda: lights.set_ambient(campaign, self.id, pick(["day", "dusk", "dark", "dark"])),
+            lambda: lights.set_sight(campaign, self.id, pick([True, True, False])),
+            lambda: lights.set_watcher(campaign, self.id, pick([token.id, None])),
+            lambda: paint_fog(campaign, self.id, patch, pick([0, fog.REVEALED, fog.HIDDEN])),
+            lambda: drawings.add_drawing(campaign, line),
+            lambda: moods.change_mood(campaign, self.id, **weather),
+            lambda: moods.mark_indoors(campaign, self.id, patch, pick([True, False])),
+            lambda: sheets.type_value(campaign, who[0], "hp", pick(["-99", "+99", "-1"])),
+            lambda: characters.set_alias(campaign, who, pick(["", "Shade"])),
+            lambda: settings.set_enemy_health(campaign, pick(get_args(EnemyHealth))),
+            lambda: scenes.set_grid(campaign, self.id, Grid(pick([50, 64]))),
+            lambda: turn_scene(campaign, self.id, 1),
+            lambda: set_audience(campaign, audience),
+        ]
+        with suppress(Refusal):
+            pick(acts)()
+
 
 def assert_as_if_afresh(campaign, views, scene_id):
     with open_campaign(campaign.path) as fresh:
@@ -112,6 +188,15 @@ def test_the_players_view_is_as_if_nothing_were_kept(campaign, seed):
             for replay in (campaign.undo, campaign.redo)[: maze.chance.randint(1, 2)]:
                 replay()
                 assert_as_if_afresh(campaign, views, maze.id)
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_so_it_is_after_rarer_changes_and_steps_that_fail(campaign, seed):
+    maze = Maze(campaign, seed)
+    views = PlayersViewBuilder(GmViewBuilder(campaign))
+    for _ in range(20):
+        maze.chance.choice([maze.play, *[maze.rebuild] * 4, lambda: maze.fail(views)])()
+        assert_as_if_afresh(campaign, views, maze.id)
 
 
 def test_a_monster_s_move_leaves_the_players_vision_the_same_object(campaign):
