@@ -7,7 +7,7 @@ import numpy as np
 
 from vtt.drawables.values import FogMask
 from vtt.geometry.grid import Point
-from vtt.geometry.rasters import Box, Levels
+from vtt.geometry.rasters import Box, Levels, box_of
 
 
 @dataclass(frozen=True)
@@ -49,8 +49,7 @@ class Flame:
     @cached_property
     def swaying(self) -> Box:
         """The box around all that flickers, in points of the lattice."""
-        columns, rows = (np.flatnonzero(self.sway.any(axis=axis)).tolist() for axis in (0, 1))
-        return columns[0], rows[0], columns[-1] + 1, rows[-1] + 1
+        return box_of(self.sway > 0) or (0, 0, 0, 0)
 
     def __eq__(self, other: object) -> bool:
         return self is other or (

@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 from rules.schema.system import ThemeName
 from vtt.geometry.grid import Grid, Point
 from vtt.geometry.pose import Pose, Tier
-from vtt.geometry.rasters import TILE, Box, Floats, Levels, Mask, Tile, by_tile
+from vtt.geometry.rasters import TILE, Box, Floats, Levels, Mask, Tile, box_of, by_tile
 
 Glow = NDArray[np.uint32]  # premultiplied ARGB
 Stroke = tuple[Point, ...]
@@ -201,12 +201,12 @@ class FogPatch:
     @cached_property
     def box(self) -> Box | None:
         """The box around all that shows, in the tile's points."""
-        return _box_of(self.level > 0)
+        return box_of(self.level > 0)
 
     @cached_property
     def bright_box(self) -> Box | None:
         """The box around all that shows and is not only remembered, in the tile's points."""
-        return _box_of(self.level > REMEMBERED_LEVEL)
+        return box_of(self.level > REMEMBERED_LEVEL)
 
     @cached_property
     def in_sight(self) -> FogPatch:
@@ -224,22 +224,10 @@ class FogPatch:
         if self.glow is not other.glow:
             own, theirs = (0 if each.glow is None else each.glow for each in (self, other))
             differ |= own != theirs
-        return _box_of(differ)
+        return box_of(differ)
 
     def looks_like(self, other: FogPatch) -> bool:
         return np.array_equal(self.level, other.level) and self.differences(other) is None
-
-
-def _box_of(mask: Mask) -> Box | None:
-    """Return the box around the points that are set. Bytes are searched quicker than arrays."""
-    flat = mask.tobytes()
-    first = flat.find(1)
-    if first < 0:
-        return None
-    top = first // mask.shape[1]
-    bottom = flat.rfind(1) // mask.shape[1] + 1
-    columns = np.bitwise_or.reduce(mask[top:bottom].view(np.uint8), axis=0).tobytes()
-    return columns.find(1), top, columns.rfind(1) + 1, bottom
 
 
 @dataclass(frozen=True, eq=False)

@@ -67,6 +67,18 @@ def distinct(values: NDArray[Any]) -> NDArray[Any]:
     return ordered[is_new]
 
 
+def box_of(mask: Mask) -> Box | None:
+    """Return the box around the points that are set. Bytes are searched quicker than arrays."""
+    flat = mask.tobytes()
+    first = flat.find(1)
+    if first < 0:
+        return None
+    top = first // mask.shape[1]
+    bottom = flat.rfind(1) // mask.shape[1] + 1
+    columns = np.bitwise_or.reduce(mask[top:bottom].view(np.uint8), axis=0).tobytes()
+    return columns.find(1), top, columns.rfind(1) + 1, bottom
+
+
 def counted(counts: NDArray[np.intp]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
     """Expand counts into an entry for each thing counted: whose it is, and its number there.
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 from PySide6.QtCore import QRect, QSize, Qt
-from PySide6.QtGui import QImage, QPainter, QPixmap, QTransform
+from PySide6.QtGui import QImage, QPainter, QPixmap, QRegion, QTransform
 
 from ui.render.weather.flicker import Flicker
 from ui.render.weather.sheet import pixels_of
@@ -15,6 +15,15 @@ CAMERA = QTransform(0.7, 0, 0, 0.7, -9, 4)
 def any_flame(rng):
     sway = rng.integers(0, 256, (8, 8), np.uint8)
     return Flame(tuple(rng.uniform(0, 250, 2).tolist()), float(rng.uniform(20, 200)), sway)
+
+
+def swayed_otherwise(flame, rng):
+    """The same light, with a strip or a block of its ground put out or lit anew."""
+    sway = flame.sway.copy()
+    rows, columns = (slice(*sorted(rng.integers(-3, 12, 2).clip(0, 8))) for _ in range(2))
+    sway[rows, columns] = rng.choice([0, 0, 255])
+    sway[4, 4] = 200
+    return Flame(flame.at, flame.reach, sway)
 
 
 def drawn(flicker):
@@ -31,20 +40,24 @@ def test_random_changes_of_flames_and_sight_are_redrawn_and_told(themed):
     unseen.fill(Qt.GlobalColor.transparent)
     flames = [any_flame(rng) for _ in range(9)]
     flicker = Flicker()
-    flicker.arrange(flames, CAMERA, unseen, unseen.rect())
-    for _ in range(40):
+    flicker.arrange(flames, CAMERA, unseen, QRegion(unseen.rect()))
+    for _ in range(150):
         screen = drawn(flicker)
-        flames[rng.integers(len(flames))] = any_flame(rng)
+        one, other = rng.integers(len(flames), size=2)
+        flames[one] = swayed_otherwise(flames[one], rng)
+        if rng.random() < 0.3:
+            is_twin = rng.random() < 0.3
+            flames[other] = swayed_otherwise(flames[one], rng) if is_twin else any_flame(rng)
         changed = QRect(*rng.integers(1, 110, 4).tolist())
         with QPainter(unseen) as painter:
             painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_Source)
             painter.fillRect(changed, rng.choice(["black", "transparent"]).item())
         told = [changed, *flicker.changes(flames, CAMERA, SIZE)]
-        flicker.arrange(flames, CAMERA, unseen, changed)
+        flicker.arrange(flames, CAMERA, unseen, QRegion(changed))
         now = drawn(flicker)
         for part in told:
             place = np.s_[part.top() : part.bottom() + 1, part.left() : part.right() + 1]
             screen[place] = now[place]
         afresh = Flicker()
-        afresh.arrange(flames, CAMERA, unseen, unseen.rect())
+        afresh.arrange(flames, CAMERA, unseen, QRegion(unseen.rect()))
         assert np.abs(screen - drawn(afresh)).max() <= 2

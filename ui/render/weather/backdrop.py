@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial, reduce
 
 from PySide6.QtCore import QObject, QPoint, QRect, QSize
-from PySide6.QtGui import QPainter, QPixmap, QTransform
+from PySide6.QtGui import QPainter, QPixmap, QRegion, QTransform
 
 from ui.render.backdrop import Backdrop
 from ui.render.layers import EVERYWHERE, MapContent, rect_of
@@ -47,7 +47,7 @@ class WeatherBackdrop(MovingBackdrop):
         # What is out of date: of the backdrop in the air, of the air's stencil, and of the flames.
         self._to_lay = QRect()
         self._to_cut = QRect()
-        self._to_shade = QRect()
+        self._to_shade: QRegion | None = None  # empty if only the flames themselves differ
 
     @property
     def has_weather_in_view(self) -> bool:
@@ -76,10 +76,11 @@ class WeatherBackdrop(MovingBackdrop):
         whole = QRect(QPoint(), size)
         if self._camera != (size, to_screen):
             self._camera = size, to_screen
-            self._to_cut = self._to_shade = whole
+            self._to_cut = whole
+            self._to_shade = QRegion(whole)
         air = self._fresh_air(size, to_screen)
-        if not self._to_shade.isEmpty():
-            self._arrange_flames(size, to_screen)
+        if self._to_shade is not None:
+            self._arrange_flames(size, to_screen, self._to_shade)
         if air is None:
             super().paint(painter, size, to_screen)
         painter.save()
@@ -121,11 +122,14 @@ class WeatherBackdrop(MovingBackdrop):
         parts = self._in_sight.show(content.ground, seen)
         if not (before and flames) or self._camera is None:
             self._flicker = Flicker()
-            self._to_shade = EVERYWHERE
+            self._to_shade = QRegion(EVERYWHERE)
             return [EVERYWHERE]
         if before == flames and not parts:
             return []
-        self._to_shade |= _around(parts) | QRect(-1, -1, 1, 1)  # never empty
+        earlier = QRegion() if self._to_shade is None else self._to_shade
+        self._to_shade = reduce(QRegion.united, map(QRegion, parts), earlier)
+        if before == flames:
+            return parts
         size, to_screen = self._camera
         return [*parts, *self._flicker.changes(flames, to_screen, size)]
 
@@ -166,11 +170,11 @@ class WeatherBackdrop(MovingBackdrop):
         painter.scale(self._backdrop.ratio, self._backdrop.ratio)
         super().paint(painter, size, to_screen)
 
-    def _arrange_flames(self, size: QSize, to_screen: QTransform) -> None:
+    def _arrange_flames(self, size: QSize, to_screen: QTransform, changed: QRegion) -> None:
         if self._flames:
             unseen = self._in_sight.fresh(size, to_screen)
-            self._flicker.arrange(self._flames, to_screen, unseen, self._to_shade)
-        self._to_shade = QRect()
+            self._flicker.arrange(self._flames, to_screen, unseen, changed)
+        self._to_shade = None
 
     def _backdrop_moved(self, part: QRect) -> None:
         self._to_lay |= part
