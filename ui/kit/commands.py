@@ -82,6 +82,7 @@ class Commands(QObject):
         result = button(text, action.trigger, role)
         result.setToolTip(action.toolTip())
         result.setCheckable(action.isCheckable())
+        result.setChecked(action.isChecked())
         result.setEnabled(action.isEnabled())
         action.enabledChanged.connect(result.setEnabled)
         action.toggled.connect(result.setChecked)

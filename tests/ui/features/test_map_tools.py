@@ -5,7 +5,7 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAccessible, QColor, QImage
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QComboBox, QWidget
+from PySide6.QtWidgets import QApplication, QComboBox, QPushButton, QWidget
 
 from tests.helpers import at, picture, put, wall_up
 from tests.ui.hands import CTRL, RIGHT, alike, pixels
@@ -319,7 +319,7 @@ def test_every_tool_says_what_it_does(gm):
     assert len(hints - {""}) == 11
 
 
-def test_tab_goes_from_the_map_to_the_options_of_a_tool_that_was_made_late(table_of):
+def test_the_options_of_a_tool_that_was_made_late_are_up_to_date_and_next_for_tab(table_of):
     gm = table_of("d20")
     toolbox = gm.window.toolbox
     for key, name in ("U", "draw"), ("L", "lights"), ("W", "walls"):
@@ -329,3 +329,5 @@ def test_tab_goes_from_the_map_to_the_options_of_a_tool_that_was_made_late(table
         for _ in range(3):
             gm.press("Tab")
             assert toolbox.tools.named(name).options.isAncestorOf(QApplication.focusWidget())
+    times = toolbox.tools.lights.options.findChildren(QPushButton)
+    assert gm.window.focus.scene.ambient.capitalize() in [b.text() for b in times if b.isChecked()]
