@@ -47,16 +47,19 @@ def _pick_in_squares(levels: Levels, by: int, pick: np.ufunc) -> Levels:
     """Return the maximum or minimum of the square around each point.
 
     Along each axis in turn, the raster is combined with a shifted copy of itself. Each pass doubles
-    the width that is covered.
+    the width that is covered. It is laid out flat, which numpy runs through quickest, and what
+    wraps from one row to the next is cut off at the end.
     """
-    for _ in range(2):
+    rows, columns = levels.shape
+    flat = levels.ravel()
+    for stride in (columns, 1):
         covered = 1
         while covered < 2 * by + 1:
             shift = min(covered, 2 * by + 1 - covered)
-            levels = pick(levels[shift:], levels[:-shift])
+            flat = pick(flat[shift * stride :], flat[: -shift * stride])
             covered += shift
-        levels = levels.T
-    return levels
+    shape = max(0, rows - 2 * by), max(0, columns - 2 * by)
+    return np.ndarray(shape, flat.dtype, flat, strides=(columns * flat.itemsize, flat.itemsize))
 
 
 def distinct(values: NDArray[Any]) -> NDArray[Any]:
@@ -85,8 +88,8 @@ def counted(counts: NDArray[np.intp]) -> tuple[NDArray[np.intp], NDArray[np.intp
     Counts of 2 and 3 give the owners 0 0 1 1 1 and the numbers 0 1 0 1 2. This is a nested loop,
     done as arrays.
     """
-    owners = np.repeat(np.arange(len(counts)), counts)
-    return owners, np.arange(len(owners)) - (np.cumsum(counts) - counts)[owners]
+    owners = np.arange(len(counts)).repeat(counts)
+    return owners, np.arange(len(owners)) - (counts.cumsum() - counts)[owners]
 
 
 def by_tile(points: Floats, step: int) -> Iterator[tuple[Tile, Any, Any, Any]]:

@@ -69,9 +69,9 @@ class Obstacles:
             passed = self._passed_from(origin)
             walls &= ~passed
             seals &= ~passed[self._seals.joined].any(axis=1)
-        solid = np.concatenate(
-            [self._ends[walls & self._solid], self._seals.ends[seals & self._solid_seals]]
-        )
+        solid_walls = self._ends.compress(walls & self._solid, axis=0)
+        solid_seals = self._seals.ends.compress(seals & self._solid_seals, axis=0)
+        solid = np.concatenate([solid_walls, solid_seals])
         if not self._has_terrain:
             return solid, solid[:0]
         terrain_seals = _once_each(self._seals.ends[seals & ~self._solid_seals])

@@ -6,7 +6,7 @@ two neighbouring ends of intervals the nearest wall has the largest value, unles
 
 import math
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -63,25 +63,43 @@ class SightOutline:
     def meets(self, wall: Floats) -> bool:
         """Return whether a wall is in what is seen, or on its edge.
 
-        It is if one of its ends is seen, if it touches a corner, or if it crosses an edge.
+        It is if, in any wedge that it spans or touches, some of it is not past that wedge's wall.
         """
-        if distances(wall[None], self.origin)[0] > self.radius:
+        x1, y1, x2, y2 = (wall - (*self.origin, *self.origin)).tolist()
+        dx, dy = x2 - x1, y2 - y1
+        along = min(max(-(x1 * dx + y1 * dy) / (dx * dx + dy * dy + 1e-300), 0), 1)
+        away = math.hypot(x1 + along * dx, y1 + along * dy)
+        if away > self.radius:
             return False
-        ends = wall.reshape(2, 2)
-        corners = self.corners
-        if self.holds(ends).any():
+        hair = self.radius * 1e-6
+        if away < 10 * hair:
             return True
-        if _distances_from_zero(wall - np.tile(corners, 2)).min() < self.radius * 1e-6:
-            return True
-        # Two segments cross if each has its ends on opposite sides of the other.
-        edges = np.hstack([corners, np.roll(corners, -1, axis=0)])
-        x1, y1, x2, y2 = (edges - np.tile(ends[0], 2)).T
-        dx, dy = ends[1] - ends[0]
-        edge_straddles = (dx * y1 - dy * x1) * (dx * y2 - dy * x2) <= 0
-        side_of_start = x1 * y2 - y1 * x2
-        side_of_end = (x1 - dx) * (y2 - dy) - (y1 - dy) * (x2 - dx)
-        wall_straddles = side_of_start * side_of_end <= 0
-        return bool((edge_straddles & wall_straddles).any())
+        if x1 * y2 < y1 * x2:  # so that the angle rises from its start to its end
+            x1, y1, dx, dy = x2, y2, -dx, -dy
+        start = math.atan2(y1, x1)
+        span = math.atan2(abs(x1 * dy - y1 * dx), x1 * (x1 + dx) + y1 * (y1 + dy))
+        slack = 2 * hair / away
+
+        def share_at(angle: float, otherwise: float) -> float:
+            """Return how far along the wall the ray at an angle crosses it."""
+            cos, sin = math.cos(angle), math.sin(angle)
+            if not start < angle < start + span or dx * sin == dy * cos:
+                return otherwise
+            return min(max((y1 * cos - x1 * sin) / (dx * sin - dy * cos), 0), 1)
+
+        inner_cuts = self.cuts[1:-1]
+        for turn in (0, math.tau, -math.tau):  # angles wrap due west
+            low, high = start - slack - turn, start + span + slack - turn
+            if low > math.pi or high < -math.pi:
+                continue
+            first, last = inner_cuts.searchsorted((low, high)).tolist()
+            for wedge in range(first, last + 1):
+                left, right = (self.cuts[wedge : wedge + 2] + turn).tolist()
+                u, v = float(self.u[wedge]), float(self.v[wedge])
+                for share in (share_at(left - slack, 0), share_at(right + slack, 1)):
+                    if u * (x1 + share * dx) + v * (y1 + share * dy) <= 1 + hair * math.hypot(u, v):
+                        return True
+        return False
 
 
 def look(walls: Floats, origin: Point, radius: float, terrain: Floats = _NO_WALLS) -> SightOutline:
@@ -98,7 +116,7 @@ def look(walls: Floats, origin: Point, radius: float, terrain: Floats = _NO_WALL
     if len(ends) and distance.min() < radius * 1e-9:
         hair = radius * 1e-7
         return look(walls, (origin[0] - hair, origin[1] - 0.618 * hair), radius, terrain)
-    frame = _as_intervals(_FRAME * radius)
+    frame = _frame_at(radius)
     kept = frame
     seen_past = frame[:, :0]  # the nearest terrain so far
     solid = np.s_[: len(walls)]
@@ -110,7 +128,7 @@ def look(walls: Floats, origin: Point, radius: float, terrain: Floats = _NO_WALL
         ring = np.partition(distance, count)[count] if 2 * count < len(ends) else radius
         ring = min(ring, radius)
         in_ring = (distance >= reached) & (distance < ring)
-        more = _in_open_wedges(ends[solid][in_ring[solid]], last_ring)
+        more = _in_open_wedges(ends[solid].compress(in_ring[solid], axis=0), last_ring)
         if len(terrain):
             more_terrain = _in_open_wedges(ends[not_solid][in_ring[not_solid]], last_ring)
             seen_past, behind = _peel(np.concatenate([seen_past, more_terrain], axis=1), frame)
@@ -119,16 +137,24 @@ def look(walls: Floats, origin: Point, radius: float, terrain: Floats = _NO_WALL
         cuts, nearest = _nearest_by_wedge(kept)
         u = kept[2, nearest]
         v = kept[3, nearest]
+        if ring >= radius:
+            return SightOutline(origin, radius, cuts, u, v)
         cos, sin = np.cos(cuts), np.sin(cuts)
         # 1 / distance is least at one of a wedge's two sides.
         least_nearness = np.minimum(u * cos[:-1] + v * sin[:-1], u * cos[1:] + v * sin[1:])
         is_open = least_nearness * ring < 1
-        if ring >= radius or not is_open.any():
+        if not is_open.any():
             return SightOutline(origin, radius, cuts, u, v)
         last_ring = cuts, np.concatenate([[0], np.cumsum(is_open)])
         kept = kept[:, distinct(nearest)]
         reached = ring
         count *= 5
+
+
+@lru_cache(maxsize=32)
+def _frame_at(radius: float) -> Floats:
+    """Return the frame around a circle, as intervals that are shared."""
+    return _as_intervals(_FRAME * radius)
 
 
 def _in_open_wedges(ends: Floats, last_ring: _Ring | None) -> Floats:
@@ -137,9 +163,9 @@ def _in_open_wedges(ends: Floats, last_ring: _Ring | None) -> Floats:
     if last_ring is None:
         return intervals
     cuts, open_before = last_ring
-    first = np.searchsorted(cuts, intervals[0], "right") - 1
-    after_last = np.searchsorted(cuts, intervals[1])
-    return np.asarray(intervals[:, open_before[after_last] > open_before[first]])
+    first = cuts.searchsorted(intervals[0], "right") - 1
+    after_last = cuts.searchsorted(intervals[1])
+    return intervals.compress(open_before[after_last] > open_before[first], axis=1)
 
 
 def _peel(intervals: Floats, frame: Floats) -> tuple[Floats, Floats]:
@@ -188,10 +214,10 @@ def _as_intervals(ends: Floats) -> Floats:
     b = np.arctan2(y2, x2)
     rows = np.array([np.where(cross > 0, a, b), np.where(cross > 0, b, a), y2 - y1, x1 - x2])
     facing = (np.abs(a - b) > _CRACK / 100) & (cross != 0)
-    rows = rows[:, facing]
+    rows = rows.compress(facing, axis=1)
     rows[2:] /= cross[facing]
     wraps = rows[1] < rows[0]
-    second_halves = rows[:, wraps]
+    second_halves = rows.compress(wraps, axis=1)
     second_halves[0] = -math.pi
     rows[1, wraps] = math.pi
     return np.concatenate([rows, second_halves], axis=1)
@@ -207,10 +233,10 @@ def _nearest_by_wedge(intervals: Floats) -> tuple[Floats, Indices]:
     walls = np.arange(intervals.shape[1])
     cuts = distinct(intervals[:2])
     while True:
-        low, high, u, v = intervals[:, walls]
+        low, high, u, v = intervals.take(walls, axis=1)
         # An entry for each pair of a wall and a wedge that it spans.
-        first = np.searchsorted(cuts, low)
-        wall, wedge = counted(np.searchsorted(cuts, high) - first)
+        first = cuts.searchsorted(low)
+        wall, wedge = counted(cuts.searchsorted(high) - first)
         wedge += first[wall]
         pair_u = u[wall]
         pair_v = v[wall]
@@ -228,7 +254,9 @@ def _nearest_by_wedge(intervals: Floats) -> tuple[Floats, Indices]:
         lead = np.maximum(
             du * cos[wedge] + dv * sin[wedge], du * cos[wedge + 1] + dv * sin[wedge + 1]
         )
-        rivals = np.flatnonzero(lead > 1e-11 * largest[wedge])
+        rivals = (lead > 1e-11 * largest[wedge]).nonzero()[0]
+        if not len(rivals):
+            return _merge_wedges(cuts, walls[best])
         start = cuts[wedge[rivals]]
         end = cuts[wedge[rivals] + 1]
         crossings = start + (np.arctan2(-du[rivals], dv[rivals]) - start) % math.pi

@@ -86,9 +86,10 @@ class SeenArea:
         half_chord = np.sqrt(np.maximum(0, radius**2 - (row - centre_y) ** 2))
         crossing = np.minimum(np.maximum(crossing, centre_x - half_chord), centre_x + half_chord)
         column = np.ceil(crossing).astype(np.intp)
-        order = np.argsort((row << 32) + column)
-        runs = np.array([row[order[::2]], column[order[::2]], column[order[1::2]]])
-        return runs[:, runs[2] > runs[1]]
+        order = ((row << 32) + column).argsort(kind="stable")  # quick on sorted stretches
+        column = column[order]
+        runs = np.array([row[order[::2]], column[::2], column[1::2]])
+        return runs.compress(runs[2] > runs[1], axis=1)
 
     @cached_property
     def parts(self) -> dict[Tile, bytes]:
@@ -97,30 +98,30 @@ class SeenArea:
         As bytes they are keys, so a tile that a door leaves as it was is not worked out again.
         """
         raster = self.raster
-        found: dict[Tile, bytes] = {}
         rows, starts, ends = self.runs
         if not len(rows):
-            return found
+            return {}
         size = raster.size
         border = raster.border
-        for down in _tiles_over(rows[0], rows[-1] + 1, raster.rows, border):
-            first, last = np.searchsorted(rows, (down * TILE - border, (down + 1) * TILE + border))
-            if first == last:
-                continue
-            band = self.runs[1:, first:last].T
-            row_offsets = (rows[first:last] - down * TILE + border) * size
-            leftmost = starts[first:last].min()
-            rightmost = ends[first:last].max()
-            tiles_across = _tiles_over(leftmost, rightmost, raster.columns, border)
-            # The band's runs are clipped to all of its tiles at once.
-            lefts = np.array(tiles_across, np.intp)[:, None, None] * TILE - border
-            clipped = np.minimum(np.maximum(band - lefts, 0), size)
-            flat_runs = (clipped + row_offsets[:, None]).astype(np.int32)
-            filled = flat_runs[..., 1] > flat_runs[..., 0]
-            for across, runs, kept in zip(tiles_across, flat_runs, filled, strict=True):
-                if part := runs[kept].tobytes():
-                    found[across, down] = part
-        return found
+        tiles_down = _tiles_over(int(rows[0]), int(rows[-1]) + 1, raster.rows, border)
+        tiles_across = _tiles_over(int(starts.min()), int(ends.max()), raster.columns, border)
+        # The runs are clipped to every column of tiles at once, and those that are left are listed
+        # by column and then by row. So each tile's are one stretch of the list.
+        lefts = np.array(tiles_across, np.intp)[:, None] * TILE - border
+        clipped = np.minimum(np.maximum(self.runs[1:, None] - lefts, 0), size)
+        filled = (clipped[1] > clipped[0]).ravel().nonzero()[0]
+        flat_runs = (clipped + rows * size).reshape(2, -1).take(filled, axis=1).T
+        flat_runs = flat_runs.astype(np.int32, order="C")
+        tops = np.array(tiles_down, np.intp) * TILE - border
+        in_column = rows.searchsorted(tops[:, None] + (0, size))
+        column_starts = np.arange(len(tiles_across))[:, None, None] * len(rows)
+        stretches = filled.searchsorted(column_starts + in_column).tolist()
+        return {
+            (across, down): (flat_runs[first:last] - (down * TILE - border) * size).tobytes()
+            for across, column in zip(tiles_across, stretches, strict=True)
+            for down, (first, last) in zip(tiles_down, column, strict=True)
+            if first < last
+        }
 
 
 def _tiles_over(start: int, end: int, length: int, border: int) -> range:

@@ -95,3 +95,20 @@ def test_filters_agree_with_sliding_windows(by):
     assert (grown(levels, by) == windows.max(axis=(2, 3))).all()
     assert (shrunk(levels, by) == windows.min(axis=(2, 3))).all()
     assert (blurred(levels, by) == windows.sum(axis=(2, 3)) // (2 * by + 1) ** 2).all()
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_an_outline_meets_the_walls_that_touch_its_polygon_and_no_others(seed):
+    rng = np.random.default_rng(seed)
+    walls = rng.integers(-6, 7, (120, 4)).astype(float)
+    walls[:, 2:] = walls[:, :2] + rng.integers(-2, 3, (120, 2))
+    walls = walls[(walls[:, :2] != walls[:, 2:]).any(axis=1)]
+    origin = tuple((rng.integers(-4, 5, 2) + np.array([0.5, 0.5 * (seed % 2)])).tolist())
+    outline = look(walls[:25], origin, 30)
+    edge = shapely.LinearRing(outline.corners)
+    seen = shapely.make_valid(shapely.Polygon(edge))
+    lines = shapely.linestrings(walls.reshape(-1, 2, 2))
+    gaps = np.minimum(shapely.distance(seen, lines), shapely.distance(edge, lines))
+    met = np.array([outline.meets(wall) for wall in walls])
+    assert met[gaps < 1e-5].all()
+    assert not met[gaps > 0.01].any()
