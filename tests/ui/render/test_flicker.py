@@ -1,11 +1,11 @@
 """Flames that are redrawn only where they change come out as if drawn from nothing."""
 
 import numpy as np
-from PySide6.QtCore import QRect, QSize, Qt
+from PySide6.QtCore import QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QImage, QPainter, QPixmap, QRegion, QTransform
 
-from ui.render.weather.flicker import Flicker
-from ui.render.weather.sheet import pixels_of
+from ui.render.weather.flicker import Flicker, dimness
+from ui.render.weather.sheet import image_of, pixels_of
 from vtt.drawables.moods import Flame
 
 SIZE = QSize(200, 120)
@@ -61,3 +61,23 @@ def test_random_changes_of_flames_and_sight_are_redrawn_and_told(themed):
         afresh = Flicker()
         afresh.arrange(flames, CAMERA, unseen, QRegion(unseen.rect()))
         assert np.abs(screen - drawn(afresh)).max() <= 2
+
+
+def test_a_flame_among_walls_is_shaded_as_if_all_its_square_were_drawn(themed):
+    rng = np.random.default_rng(4)
+    unseen = QPixmap(SIZE)
+    unseen.fill(Qt.GlobalColor.transparent)
+    for _ in range(40):
+        flame = any_flame(rng)
+        flame.sway[rng.random((8, 8)) < 0.8] = 0
+        flicker = Flicker()
+        flicker.arrange([flame], CAMERA, unseen, QRegion())
+        plain = QImage(SIZE, QImage.Format.Format_RGB32)
+        plain.fill("white")
+        square = QRectF(*np.subtract(flame.at, flame.reach), 2 * flame.reach, 2 * flame.reach)
+        with QPainter(plain) as painter:
+            painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+            painter.setOpacity(0.26 * dimness(flame, 1.0))
+            painter.drawImage(CAMERA.mapRect(square), image_of(flame.sway.astype(np.uint32) << 24))
+        blue = (pixels_of(plain) & 255).astype(int)
+        assert np.abs(drawn(flicker)[..., 0] - blue).max() <= 2

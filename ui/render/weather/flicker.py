@@ -15,6 +15,7 @@ from vtt.geometry.rasters import Box, box_of
 _DEEPEST = 0.26  # the shade's opacity
 _WAVES = (0.43, 0.3), (1.13, 0.28), (1.87, 0.24), (2.71, 0.18)  # times a second, and their shares
 _MOST_SHADED = 3  # pictures' worth; the flames beyond that, the farthest from the middle, are still
+_BAND = 4  # rows of a flame's lattice that are taken together in `_lit_part`
 
 
 @dataclass(frozen=True)
@@ -140,17 +141,34 @@ def _square(flame: Flame, to_screen: QTransform) -> QRectF:
     return to_screen.mapRect(QRectF(x - flame.reach, y - flame.reach, *[2 * flame.reach] * 2))
 
 
+def _lit_part(flame: Flame, square: QRectF) -> QRegion:
+    """Return a region around all that flickers. Among walls it is about half of its box."""
+    side = len(flame.sway)
+    step = square.width() / side
+    x, y = square.x() - step / 2, square.y() - step / 2  # a point fades out at its neighbours
+    tops = range(0, side, _BAND)
+    lit = QRegion()
+    for top, band in zip(tops, np.maximum.reduceat(flame.sway, tops), strict=True):
+        points = band.tobytes().lstrip(b"\0")
+        if wide := len(points.rstrip(b"\0")):
+            corner = x + (side - len(points)) * step, y + top * step
+            lit += QRectF(*corner, (wide + 1) * step, (_BAND + 1) * step).toAlignedRect()
+    return lit
+
+
 def _draw_shade(shade: _Shade, part: QRegion, to_screen: QTransform, unseen: QPixmap) -> None:
     sway = shade.flame.sway.astype(np.uint32)
     # It is a dark red, since a flame reddens as it sinks.
     colors = np.asarray(sway << 24 | sway // 9 << 16, np.uint32)
     box = part.boundingRect()
+    square = _square(shade.flame, to_screen)
     with QPainter(shade.image) as painter:
         painter.translate(-shade.room.topLeft())
         painter.setClipRegion(part)
         painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_Source)
         painter.fillRect(box, Qt.GlobalColor.transparent)
+        painter.setClipRegion(part & _lit_part(shade.flame, square))
         painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
-        painter.drawImage(_square(shade.flame, to_screen), image_of(colors))
+        painter.drawImage(square, image_of(colors))
         painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_DestinationOut)
         painter.drawPixmap(box, unseen, box)
