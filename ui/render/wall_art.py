@@ -120,9 +120,9 @@ def _by_style(
     """Return, for each style, the ends on the screen of the walls near the painter's clip."""
     ends = lines.rows[:, :4] * to_screen.m11() + (to_screen.dx(), to_screen.dy()) * 2
     room = painter.clipBoundingRect()
-    xs, ys = ends[:, ::2], ends[:, 1::2]
-    near = (xs.max(axis=1) > room.left() - spill) & (xs.min(axis=1) < room.right() + spill)
-    near &= (ys.max(axis=1) > room.top() - spill) & (ys.min(axis=1) < room.bottom() + spill)
+    x1, y1, x2, y2 = ends.T
+    near = (np.maximum(x1, x2) > room.left() - spill) & (np.minimum(x1, x2) < room.right() + spill)
+    near &= (np.maximum(y1, y2) > room.top() - spill) & (np.minimum(y1, y2) < room.bottom() + spill)
     ends = ends[near]
     styles = lines.rows[near, 4].astype(int)
     return {STYLES[style]: ends[styles == style] for style in distinct(styles).tolist()}

@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
 from itertools import compress
+from operator import is_not
 from typing import get_args
 
 import numpy as np
@@ -16,7 +17,7 @@ from numpy.typing import NDArray
 from vtt.geometry.grid import Point
 from vtt.geometry.rasters import Box, Floats, Mask
 from vtt.records.scenes import Wall, WallKind
-from vtt.sight.obstacles import HAIR, Obstacles, bounds_of, overlap_box
+from vtt.sight.obstacles import HAIR, Bounds, Obstacles, bounds_of, overlap_box
 from vtt.sight.outline import distances
 from vtt.sight.seals import Seals, find_seals
 
@@ -77,9 +78,8 @@ class WallMap:
         self.walls = walls
         if before and len(before.walls) == len(walls):  # a door opens: only its row is new
             self.table: Floats = before.table.copy()
-            for place, (old, new) in enumerate(zip(before.walls, walls, strict=True)):
-                if old is not new:
-                    self.table[place] = _table_row(new)
+            for place in compress(range(len(walls)), map(is_not, before.walls, walls)):
+                self.table[place] = _table_row(walls[place])
         else:
             self.table = np.array(list(map(_table_row, walls)), float).reshape(-1, _COLUMNS)
         self.ends = self.table[:, :4]
@@ -88,10 +88,9 @@ class WallMap:
         self.barred = self.table[:, _BARRED_COLUMN] > 0
         self.see_through = self.table[:, _SEE_THROUGH_COLUMN] > 0
         self.one_way = self.table[:, _ONE_WAY_COLUMN] > 0
-        self._bounds = bounds_of(self.ends)
-        self._seals: Seals | None = None
-        if before and self._has_layout_of(before):
-            self._seals = before._seals
+        like = before if before and self._has_layout_of(before) else None
+        self._bounds: Bounds = like._bounds if like else bounds_of(self.ends)
+        self._seals: Seals | None = like._seals if like else None
 
     def _has_layout_of(self, other: WallMap) -> bool:
         """Whether the two have walls of the same kinds in the same places."""
@@ -127,7 +126,7 @@ class WallMap:
             self._seals = find_seals(self.ends, solid, self._cell)
         return self._seals
 
-    @property
+    @cached_property
     def kinds(self) -> NDArray[np.intp]:
         """The place in `KINDS` of each wall's kind."""
         return self.table[:, _KIND_COLUMN].astype(np.intp)
@@ -135,7 +134,7 @@ class WallMap:
     def of_kind(self, *kinds: WallKind) -> Mask:
         """Return which walls are of any of these kinds."""
         wanted = np.array([kind in kinds for kind in KINDS])
-        return wanted[self.kinds]
+        return wanted.take(self.kinds)
 
     @property
     def bounding_ends(self) -> Floats:
@@ -208,7 +207,8 @@ class WallMap:
         new = self.against_sight
         seals = _in_only_one(old.seal_rows, new.seal_rows)
         if len(before.walls) == len(self.walls):
-            differ = (before.table != self.table).any(axis=1)
+            differ = np.zeros(len(self.walls), bool)
+            differ[np.flatnonzero(before.table != self.table) // _COLUMNS] = True
             walls = [each.ends[differ & each.stop_sight] for each in (before, self)]
         else:
             walls = [_in_only_one(old.wall_rows, new.wall_rows)]
