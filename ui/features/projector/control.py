@@ -65,7 +65,7 @@ class Projector(QObject):
         focus.selection_changed.connect(self._follow_selection, Qt.ConnectionType.QueuedConnection)
         focus.area_struck.connect(self._burst)
         focus.freeze_wanted.connect(self.toggle_freeze)
-        canvas.camera_moved.connect(self._mirror)
+        canvas.camera_moved.connect(self._aim_if_mirroring)
 
     @property
     def picture(self) -> PlayersScreen | None:
@@ -269,11 +269,14 @@ class Projector(QObject):
         self.changed.emit()
 
     def _mirror(self) -> None:
+        self._aim_if_mirroring()
+        self.changed.emit()
+
+    def _aim_if_mirroring(self) -> None:
         """Point the camera where the GM is looking, if it is set to."""
         still = self.settings.locked or self.presenter.frozen
         if self.settings.camera == "mirror" and self.on_this_scene and self.picture and not still:
             self.aim("mirror", self._canvas.in_view)
-        self.changed.emit()
 
     def _show_marks(self) -> None:
         self.presenter.set_marks(self._focus.scene_id, self._focus.marks.shown.values())
