@@ -93,6 +93,8 @@ class Obstacles:
         """
         corners = np.vstack([goals, start])
         solid, terrain = self.in_box((*corners.min(axis=0), *corners.max(axis=0)), start)
+        if not (len(solid) or len(terrain)):
+            return np.ones(len(goals), bool)
         stopped = crossings(solid, start, goals) > 0
         if len(terrain):
             stopped |= crossings(terrain, start, goals) > 1
