@@ -35,7 +35,8 @@ class FittedRows(QWidget):
         self.updateGeometry()
 
     def heightForWidth(self, width: int) -> int:
-        return max((place.bottom() + 1 for place in self._places(width).values()), default=0)
+        heights = [_height_of(widgets) for widgets in self._fewest_rows(width)[1]]
+        return sum(heights) + _GAP * max(0, len(heights) - 1)
 
     def sizeHint(self) -> QSize:
         return QSize(100, self.heightForWidth(10_000))
@@ -50,9 +51,9 @@ class FittedRows(QWidget):
     def _places(self, width: int) -> dict[QWidget, QRect]:
         places = {}
         top = 0
-        columns = min(self._column_counts, key=lambda count: len(self._rows(count, width)))
-        for widgets in self._rows(columns, width):
-            height = max(widget.sizeHint().height() for widget in widgets)
+        columns, rows = self._fewest_rows(width)
+        for widgets in rows:
+            height = _height_of(widgets)
             needs = [min(width, self._needs[widget]) for widget in widgets]
             left = 0
             for widget, share in zip(widgets, _shares(needs, columns, width), strict=True):
@@ -60,6 +61,11 @@ class FittedRows(QWidget):
                 left += share + _GAP
             top += height + _GAP
         return places
+
+    def _fewest_rows(self, width: int) -> tuple[int, list[list[QWidget]]]:
+        """Return the number of columns that makes the fewest rows, and those rows."""
+        choices = [(count, self._rows(count, width)) for count in self._column_counts]
+        return min(choices, key=lambda choice: len(choice[1]))
 
     def _rows(self, columns: int, width: int) -> list[list[QWidget]]:
         rows: list[list[QWidget]] = []
@@ -71,6 +77,10 @@ class FittedRows(QWidget):
             rows[-1].append(widget)
             used += need + _GAP
         return rows
+
+
+def _height_of(row: Sequence[QWidget]) -> int:
+    return max(widget.sizeHint().height() for widget in row)
 
 
 def _shares(needs: Sequence[int], columns: int, width: int) -> list[int]:

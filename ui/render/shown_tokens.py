@@ -1,6 +1,7 @@
 """The tokens of one window, the GM's or the players', or of a picture that is exported."""
 
 import math
+from collections import deque
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from typing import Generic, TypeVar
 
@@ -19,12 +20,14 @@ View = TypeVar("View", bound=TokenView)
 Invalidate = Callable[[QRectF | None], None]
 _EVERYWHERE: Box = (-math.inf, -math.inf, math.inf, math.inf)
 _FADED = 0.15  # opacity
+_MOST_PUT_ASIDE = 2  # layouts: the one just left, and the one that a GM may be going back to
 
 
 class ShownTokens(Generic[View]):
     """Holds the pieces that a window shows, says what each change spoils, and paints them.
 
-    Their layout is made by the first painting at a sizing, and is then kept in step.
+    Their layout is made by the first painting at a sizing, and is then kept in step. The last
+    ones are put aside, so that going back to a crowded scene lays out only what has changed there.
     """
 
     def __init__(self, invalidate: Invalidate = lambda part: None) -> None:
@@ -38,6 +41,7 @@ class ShownTokens(Generic[View]):
         self._unlabelled: Collection[int] = ()
         self._clear = _EVERYWHERE
         self._layout: TokenLayout | None = None
+        self._put_aside = deque[TokenLayout](maxlen=_MOST_PUT_ASIDE)
 
     def __getitem__(self, token_id: int) -> View:
         return self._pieces[token_id]
@@ -167,15 +171,26 @@ class ShownTokens(Generic[View]):
             self._spoil(boxes + self._show_previews(layout))
 
     def _forget_layout(self) -> None:
+        if self._layout:
+            self._put_aside.append(self._layout)
         self._layout = None
         self._invalidate(None)
 
     def _laid_out(self) -> TokenLayout:
         if self._layout is None:
-            self._layout = TokenLayout(self.sizing, self._clear)
-            self._layout.change(self._pieces, self._selected)
+            self._layout = self._taken_back() or TokenLayout(self.sizing, self._clear)
+            self._layout.keep_clear(self._clear)
+            self._layout.catch_up(self._pieces, self._selected)
             self._show_previews(self._layout)
         return self._layout
+
+    def _taken_back(self) -> TokenLayout | None:
+        """Take out a layout that was put aside, if one suits the tokens and their sizing."""
+        for layout in self._put_aside:
+            if layout.suits(self._pieces, self.sizing):
+                self._put_aside.remove(layout)
+                return layout
+        return None
 
     def _show_previews(self, layout: TokenLayout) -> list[Box]:
         return [box for key, at in self._previews.items() for box in layout.show_at(key, at)]

@@ -22,7 +22,7 @@ class TokenLayout:
     def __init__(self, sizing: Sizing, clear: Box) -> None:
         """The acting one's name stays in `clear`, which is a part of the scene."""
         self.sprites: dict[int, TokenSprite] = {}
-        self._sizing = sizing
+        self.sizing = sizing
         band = max(_LEAST_BAND, sizing.cell * sizing.zoom)
         self.places = LabelPlaces(band, self._on_screen(clear))
         self._standers = Counter[tuple[float, float]]()  # by cell
@@ -48,8 +48,11 @@ class TokenLayout:
             is_renamed |= not (before and piece and before.piece.look.name == piece.look.name)
         others = self._fallen
         if is_renamed:
-            others = {key: each.piece for key, each in self.sprites.items()} | due
-            self._lone = lone_names(each.look.name for each in others.values())
+            everyone = {key: each.piece for key, each in self.sprites.items()} | due
+            lone = lone_names(each.look.name for each in everyone.values())
+            if lone != self._lone:
+                self._lone = lone
+                others = everyone
         for key, piece in (others | due).items():
             standing = self._standing(piece, key in selected)
             sprite = self.sprites.get(key)
@@ -58,10 +61,24 @@ class TokenLayout:
             if sprite:
                 spoiled.append(sprite.bounds)
             if not (sprite and sprite.standing == standing and sprite.follow(piece)):
-                sprite = self.sprites[key] = TokenSprite(piece, standing, self._sizing)
+                sprite = self.sprites[key] = TokenSprite(piece, standing, self.sizing)
             self.places.put(key, sprite.wanted)
             spoiled.append(sprite.bounds)
         return spoiled + self._settle()
+
+    def suits(self, pieces: Mapping[int, TokenView], sizing: Sizing) -> bool:
+        """Return whether it is of that sizing, and has most of these tokens."""
+        return sizing == self.sizing and 2 * len(pieces.keys() & self.sprites.keys()) > len(pieces)
+
+    def catch_up(self, pieces: Mapping[int, TokenView], selected: Collection[int]) -> None:
+        """Come to hold just these pieces, each where it stands, whatever was held before."""
+        changed: dict[int, TokenView | None] = dict(pieces)
+        for key, sprite in self.sprites.items():
+            sprite.show_at(sprite.piece.at)
+            piece = changed.setdefault(key, None)
+            if sprite.piece == piece and sprite.standing.selected == (key in selected):
+                del changed[key]
+        self.change(changed, selected)
 
     def keep_clear(self, clear: Box) -> list[Box]:
         self.places.room = self._on_screen(clear)
@@ -112,8 +129,8 @@ class TokenLayout:
         return Standing(self._lone.get(name, name), selected, beneath)
 
     def _cell_of(self, piece: TokenView) -> tuple[float, float]:
-        return piece.at[0] // self._sizing.cell, piece.at[1] // self._sizing.cell
+        return piece.at[0] // self.sizing.cell, piece.at[1] // self.sizing.cell
 
     def _on_screen(self, box: Box) -> Box:
-        left, top, right, bottom = (edge * self._sizing.zoom for edge in box)
+        left, top, right, bottom = (edge * self.sizing.zoom for edge in box)
         return left, top, right, bottom

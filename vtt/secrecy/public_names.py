@@ -24,8 +24,14 @@ def public_name(character: Character) -> str:
 def _public_name(character: Character, with_number: bool) -> str:
     number = copy_number(character)
     own = unnumbered(character.name) if number else character.name
-    name = " ".join(without_secrets(character.alias or own).split())
+    name = _open_part(character.alias or own)
     return f"{name} {number}" if number and with_number else name
+
+
+@lru_cache(maxsize=1024)
+def _open_part(name: str) -> str:
+    """Return a name without its secrets. A horde's members all ask it of the same one."""
+    return " ".join(without_secrets(name).split())
 
 
 def players_wording(campaign: Campaign) -> Callable[[str], str]:

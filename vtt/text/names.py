@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 
 from rules.errors import Refusal
 from rules.numbers import listed, plural
@@ -51,6 +52,7 @@ def file_stem(name: str) -> str:
     return re.sub(r'[<>:"/\\|?*]', "_", name)[:60].strip(" .") or "Untitled"
 
 
+@lru_cache(maxsize=4096)  # every view of a fight asks it of each fighter, several times
 def unnumbered(name: str) -> str:
     """Return "Zombie" for "Zombie 2"."""
     return _NUMBER.sub("", name)

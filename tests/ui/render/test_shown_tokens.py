@@ -138,6 +138,25 @@ def test_a_screen_that_repaints_only_what_changes_is_as_one_drawn_afresh(themed,
         assert strays <= 3  # Qt may round a slanting line the other way where it is clipped
 
 
+def test_a_scene_that_is_come_back_to_is_as_one_drawn_afresh(themed):
+    rng = Random(0)
+    screen = Screen()
+    scenes = [{key: any_piece(rng, key) for key in range(first, first + 14)} for first in (0, 50)]
+    for visit in range(24):
+        pieces = scenes[visit % 2]
+        changed, gone, selected, dragged = rng.sample(sorted(pieces), 4)
+        pieces[changed] = any_piece(rng, changed)
+        clear = rng.uniform(0, 300), rng.uniform(0, 300), 900, 700
+        preview = {dragged: any_piece(rng, dragged).at}
+        afresh = Screen()
+        for each in (screen, afresh):
+            each.look(0.5 if visit % 4 else 0.37, clear)
+            each.tokens.show_only(piece for piece in pieces.values() if piece.id != gone)
+            each.tokens.select([selected])
+            each.tokens.preview(preview)
+        assert np.array_equal(screen.painted(), afresh.painted())
+
+
 def test_kept_pixmaps_stay_within_their_memory(themed):
     drawn = []
 
