@@ -21,6 +21,7 @@ _LEAST_LABELLED = 20  # pixels to a cell
 _MOST_PIXELS = 1024  # a wider disc is stretched
 _SHRUNK = 0.6  # the size of one who has fallen where another stands
 _ASIDE = 0.45  # of its own width: how far that one lies towards a corner of the cell
+_Phase = tuple[float, float, float]  # a scale, and a shift by parts of a pixel
 
 
 @dataclass(frozen=True)
@@ -49,18 +50,41 @@ class Standing(NamedTuple):
     beneath: bool  # it has fallen where another stands
 
 
-class Projection(NamedTuple):
-    """The way from the scene to device pixels."""
+class Projection:
+    """The way from the scene to device pixels: a `phase`, and then a pan by whole pixels."""
 
-    scale: float
-    dx: float
-    dy: float
+    def __init__(self, scale: float, dx: float, dy: float) -> None:
+        self.scale = scale
+        self.across = math.floor(dx)
+        self.down = math.floor(dy)
+        self.phase: _Phase = scale, dx - self.across, dy - self.down
+
+
+class _DiscSpot(NamedTuple):
+    """Where a disc's top left corner is painted in one phase, before the pan."""
+
+    phase: _Phase
+    x: int
+    y: int
+    stretched: QRectF | None  # the box that it fills instead, if that is not of its own size
+
+
+class _LabelSpot(NamedTuple):
+    """Where a label's top left corner and its line are painted in one phase, before the pan."""
+
+    phase: _Phase
+    place: Box
+    x: int
+    y: int
+    line: QLineF | None
+    pen: QPen
 
 
 class TokenSprite:
     """A token as it is painted. Its pixmaps are drawn when it first comes on the screen.
 
     They are as large as they are shown and lie on whole pixels, so painting one is a plain copy.
+    Where they last went is kept, and holds through a pan by whole pixels.
     """
 
     def __init__(self, piece: TokenView, standing: Standing, sizing: Sizing) -> None:
@@ -114,6 +138,8 @@ class TokenSprite:
         """Have it painted there, which need not be where it stands."""
         self.at = x, y = at
         self.bounds: Box = x - self._across, y - self._down, x + self._across, y + self._down
+        self._disc_spot: _DiscSpot | None = None
+        self._label_spot: _LabelSpot | None = None
 
     def reach_to(self, place: Box) -> bool:
         """Widen its bounds for a label that may lie far off. Return whether they have grown."""
@@ -135,32 +161,27 @@ class TokenSprite:
         painter.setPen(QPen(color, 2 * self._sizing.ratio, line))
         color.setAlpha(36)
         painter.setBrush(color)
-        painter.drawEllipse(QPointF(*self._centre(onto)), radius, radius)
+        x, y = self._centre(onto)
+        painter.drawEllipse(QPointF(x + onto.across, y + onto.down), radius, radius)
 
     def paint_disc(self, painter: QPainter, onto: Projection) -> None:
-        x, y = self._centre(onto)
-        width = self._width(onto.scale)
-        if self.standing.beneath:
-            x -= width * _ASIDE
-            y += width * _ASIDE
         if self._disc is None:
             self._disc = self._draw_disc()
-        pixels = self._disc.width()
-        if abs(width - pixels) <= 0.5:
-            painter.drawPixmap(_whole(x - pixels / 2), _whole(y - pixels / 2), self._disc)
+        if self._disc_spot is None or self._disc_spot.phase != onto.phase:
+            self._disc_spot = self._spot_of_disc(onto, self._disc.width())
+        _, x, y, stretched = self._disc_spot
+        if stretched is None:
+            painter.drawPixmap(x + onto.across, y + onto.down, self._disc)
         else:
-            onto_box = QRectF(x - width / 2, y - width / 2, width, width)
-            painter.drawPixmap(onto_box, self._disc, QRectF(0, 0, pixels, pixels))
+            box = stretched.translated(onto.across, onto.down)
+            painter.drawPixmap(box, self._disc, QRectF(self._disc.rect()))
 
     def paint_line(self, painter: QPainter, onto: Projection, place: Box) -> None:
         """Join a label to its token, unless it is right under it."""
-        if self._line is None or self._line[0] != place:
-            self._line = place, *self._line_to(place)
-        _, line, pen = self._line
-        if not line.isNull():
-            x, y = self._centre(onto)
-            painter.setPen(pen)
-            painter.drawLine(line.translated(_whole(x), _whole(y)))
+        spot = self._spot_of_label(onto, place)
+        if spot.line is not None:
+            painter.setPen(spot.pen)
+            painter.drawLine(spot.line.translated(onto.across, onto.down))
 
     def paint_label(self, painter: QPainter, onto: Projection, place: Box) -> None:
         if self._plate is None:
@@ -171,13 +192,38 @@ class TokenSprite:
 
     def label_corner(self, onto: Projection, place: Box) -> tuple[int, int]:
         """Return where the top left corner of its label is painted, in device pixels."""
+        spot = self._spot_of_label(onto, place)
+        return spot.x + onto.across, spot.y + onto.down
+
+    def _spot_of_disc(self, onto: Projection, pixels: int) -> _DiscSpot:
         x, y = self._centre(onto)
+        width = self._width(onto.scale)
+        if self.standing.beneath:
+            x -= width * _ASIDE
+            y += width * _ASIDE
+        fits = abs(width - pixels) <= 0.5
+        stretched = None if fits else QRectF(x - width / 2, y - width / 2, width, width)
+        return _DiscSpot(onto.phase, _whole(x - pixels / 2), _whole(y - pixels / 2), stretched)
+
+    def _spot_of_label(self, onto: Projection, place: Box) -> _LabelSpot:
+        spot = self._label_spot
+        if spot and spot.phase == onto.phase and spot.place == place:
+            return spot
+        if self._line is None or self._line[0] != place:
+            self._line = place, *self._line_to(place)
+        _, from_centre, pen = self._line
+        x, y = self._centre(onto)
+        line = None if from_centre.isNull() else from_centre.translated(_whole(x), _whole(y))
         left, top, _, _ = self._from_centre(place)
         ratio = self._sizing.ratio
-        return _whole(x + left * ratio), _whole(y + top * ratio)
+        corner = _whole(x + left * ratio), _whole(y + top * ratio)
+        self._label_spot = _LabelSpot(onto.phase, place, *corner, line, pen)
+        return self._label_spot
 
     def _centre(self, onto: Projection) -> Point:
-        return self.at[0] * onto.scale + onto.dx, self.at[1] * onto.scale + onto.dy
+        """Return its centre in device pixels, less the whole pixels of the pan."""
+        scale, dx, dy = onto.phase
+        return self.at[0] * scale + dx, self.at[1] * scale + dy
 
     def _from_centre(self, place: Box) -> Box:
         x, y = self.piece.at
