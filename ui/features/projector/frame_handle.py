@@ -4,13 +4,17 @@ from dataclasses import dataclass
 from functools import cache
 
 from PySide6.QtCore import QPointF, QRect, QRectF, Qt
-from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPen
+from PySide6.QtGui import QBrush, QColor, QFontMetrics, QImage, QPainter
 
 from ui.canvas.gm_canvas import GmCanvas
 from ui.canvas.tool import Pointer, Tool
 from ui.features.projector.control import Projector
 from ui.kit import theme
 from ui.state.live_campaign import LiveCampaign
+
+_THICK = 2  # pixels, as are the next two
+_DASH = 10
+_GAP = 2
 
 
 @dataclass(frozen=True)
@@ -85,9 +89,7 @@ class FrameHandle(Tool):
         painter.save()
         painter.resetTransform()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)  # its lines are upright
-        painter.setPen(QPen(color, 2, Qt.PenStyle.DashLine))
-        painter.setBrush(Qt.BrushStyle.NoBrush)
-        painter.drawRect(frame)
+        _paint_dashes(painter, frame, self._canvas.viewport().rect())
         if corner := self.corner():
             painter.fillRect(corner, color)
         if tab := self.tab():
@@ -114,6 +116,31 @@ class FrameHandle(Tool):
             self._frame = frame
             self._drawn_label = self._label
             self._canvas.viewport().update()
+
+
+def _paint_dashes(painter: QPainter, frame: QRect, room: QRect) -> None:
+    """Outline a frame with strips of a pattern, which is far quicker than a dashed pen."""
+    left, top = frame.left() - _THICK // 2, frame.top() - _THICK // 2
+    wide, high = frame.width(), frame.height()
+    level, upright = _dashes(theme.SIDES["party"])
+    painter.setBrushOrigin(left, top)
+    for y in (top, top + high):
+        painter.fillRect(QRect(left, y, wide + _THICK, _THICK) & room, level)
+    for x in (left, left + wide):
+        painter.fillRect(QRect(x, top, _THICK, high + _THICK) & room, upright)
+
+
+@cache
+def _dashes(color: str) -> tuple[QBrush, QBrush]:
+    """Return the patterns of a level line and of an upright one."""
+    brushes = []
+    for width, height in ((_DASH, _DASH + _GAP), (_DASH + _GAP, _DASH)):
+        tile = QImage(_DASH + _GAP, _DASH + _GAP, QImage.Format.Format_ARGB32_Premultiplied)
+        tile.fill(Qt.GlobalColor.transparent)
+        with QPainter(tile) as painter:
+            painter.fillRect(0, 0, width, height, QColor(color))
+        brushes.append(QBrush(tile))
+    return brushes[0], brushes[1]
 
 
 @cache
