@@ -31,6 +31,10 @@ class _Key(NamedTuple):
     down: int
     sketches: tuple[Sketch, ...]  # that reach into it
 
+    def __hash__(self) -> int:
+        """Leave out the sketches themselves, of which a tile may have hundreds."""
+        return hash((self.scale, self.across, self.down, len(self.sketches)))
+
 
 def are_many(sketches: tuple[Sketch, ...]) -> bool:
     """Return whether so many sketches are drawn from tiles."""
