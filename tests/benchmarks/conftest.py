@@ -17,3 +17,9 @@ def release(tmp_path_factory):
         pytest.skip("The release is not in this checkout's history.")
     yield tree
     subprocess.run([*worktree, "remove", "--force", tree], check=True)
+
+
+@pytest.fixture(autouse=True)
+def no_speakers(tmp_path, monkeypatch):
+    """Keep the sounds of dice and doors from the computer's sound server."""
+    monkeypatch.setenv("PULSE_SERVER", f"unix:{tmp_path / 'no-speakers'}")

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication
 
 from tests.benchmarks.pictures import painted_map
 from tests.helpers import at
-from tests.ui.conftest import shell, start, themed  # noqa: F401
+from tests.ui.conftest import held_weather, shell, start, themed  # noqa: F401
 from tests.ui.hands import ALT, CTRL, LEFT, PLAIN
 from tests.vtt.mazes import dungeon
 from vtt.drawables.cues import Cue
