@@ -50,10 +50,16 @@ class Gm:
         self.qtbot.waitUntil(lambda: QApplication.activeWindow() is self.window)
         self.settle()
 
-    def settle(self):
+    def _workers(self):
+        """All that may be at work in the background. Some are made only when first needed."""
         workers = self.window.findChildren(Worker) + self.window.findChildren(Pump)
         if picture := self.window.projector.picture:
             workers.append(picture)
+        return workers
+
+    def settle(self):
+        workers = self._workers()
+        if picture := self.window.projector.picture:
             if (move := picture.findChild(CameraMove)).under_way:  # no test need sit through it
                 move.setCurrentTime(move.duration())
             for glide in picture.findChildren(QVariantAnimation, "glides"):
@@ -64,7 +70,7 @@ class Gm:
             picture.effects.stop()  # a test of them holds their clock
         for _ in range(3):
             QApplication.processEvents()
-        if any(worker.busy for worker in workers):  # painting asks for tiles
+        if any(worker.busy for worker in self._workers()):  # painting asks for tiles
             self.settle()
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 
