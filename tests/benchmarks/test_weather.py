@@ -81,10 +81,9 @@ def test_a_frame(table, capsys):
     lights.set_senses(table.campaign, heroes, Eyes(), Lamp(4, 8, "#ffa64d"))
     table.settle()
     costs["five torches at night"] = milliseconds(frame)
-    blits = sorted(blit() for _ in range(9))
-    one = blits[4]
+    one = blit()
     with capsys.disabled():
-        print(f"\none blit: {one:.2f} ms ({blits[0]:.2f} to {blits[-1]:.2f})")
+        print(f"\none blit: {one:.2f} ms")
         print(f"the same picture with no weather, painted whole: {bare:.2f} ms")
         for name, cost in costs.items():
             print(f"{name}: {cost:.2f} ms, of which weather {(cost - bare) / one:.1f} blits")

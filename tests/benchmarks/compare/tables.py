@@ -17,10 +17,15 @@ MOST_NIGHTLY_GROWTH = 1.05  # from the end of the first hour, by when the caches
 
 
 def blit():
-    """Return the milliseconds that it takes to copy a screenful of pixels."""
-    source = QImage(1920, 1080, QImage.Format.Format_RGB32)
-    source.fill(0xFF336699)
-    target = source.copy()
+    """Return the milliseconds that it takes to copy a screenful of pixels.
+
+    The two images lie half a page apart. Left to the allocator they may lie 16 bytes apart, and
+    some processors then copy ten times as slowly, which would flatter all that is counted in blits.
+    """
+    size = 1920 * 1080 * 4
+    memory = np.ones(2 * size + 2048, np.uint8)
+    source = QImage(memory[:size].data, 1920, 1080, QImage.Format.Format_RGB32)
+    target = QImage(memory[-size:].data, 1920, 1080, QImage.Format.Format_RGB32)
 
     def copy():
         with QPainter(target) as painter:
