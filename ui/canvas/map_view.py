@@ -13,7 +13,8 @@ from PySide6.QtWidgets import QApplication, QGraphicsScene, QGraphicsView
 
 from ui.render.backdrop import Backdrop
 from ui.render.backdrop_cache import BackdropCache
-from ui.render.layers import GM_LAYERS, MapContent
+from ui.render.layers import MapContent
+from ui.render.map_layers import GM_LAYERS
 from ui.render.map_pictures import MapArt
 from ui.render.overhead import Overhead
 from ui.render.shown_tokens import ShownTokens

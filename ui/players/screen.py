@@ -29,7 +29,8 @@ from ui.players.stage_art import StageArt
 from ui.render.backdrop import Backdrop
 from ui.render.backdrop_cache import BackdropCache
 from ui.render.effect_art import Surface
-from ui.render.layers import PLAYERS_LAYERS, MapContent, rect_of
+from ui.render.layers import MapContent, rect_of
+from ui.render.map_layers import PLAYERS_LAYERS
 from ui.render.map_pictures import MapArt
 from ui.render.mark_art import mark_box, paint_mark, paint_wash
 from ui.render.overhead import Overhead

@@ -7,7 +7,8 @@ from PySide6.QtGui import QPainter
 
 from ui.render.backdrop import Backdrop
 from ui.render.backdrop_cache import BackdropCache
-from ui.render.layers import EVERYWHERE, OVERHEAD_LAYERS, MapContent
+from ui.render.layers import EVERYWHERE, MapContent
+from ui.render.map_layers import OVERHEAD_LAYERS
 from ui.render.map_pictures import MapArt
 
 

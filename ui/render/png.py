@@ -10,7 +10,8 @@ from PySide6.QtGui import QImage, QPainter, QPixmap, QTransform
 from rules.errors import Refusal
 from ui.render.backdrop import Backdrop
 from ui.render.backdrop_cache import BackdropCache
-from ui.render.layers import PLAYERS_LAYERS, MapContent
+from ui.render.layers import MapContent
+from ui.render.map_layers import PLAYERS_LAYERS
 from ui.render.map_pictures import MapArt
 from ui.render.overhead import Overhead
 from ui.render.shown_tokens import ShownTokens

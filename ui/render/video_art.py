@@ -8,7 +8,8 @@ from PySide6.QtGui import QColor, QImage, QPainter, QRegion, QTransform
 from ui.media.frames import halvings_for
 from ui.render.backdrop import Backdrop
 from ui.render.fog_art import Softening
-from ui.render.layers import FogLayer, LayerStack, MapContent, PictureLayer, Projection
+from ui.render.layers import LayerStack, MapContent, Projection
+from ui.render.map_layers import FogLayer, PictureLayer
 from ui.render.picture_art import paint_picture
 from vtt.drawables.values import FogMask, MapBase
 

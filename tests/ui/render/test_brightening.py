@@ -9,7 +9,8 @@ from tests.helpers import encode, reveal
 from tests.ui.hands import pixels
 from ui.render.backdrop import Backdrop
 from ui.render.brightening import brightened
-from ui.render.layers import PLAYERS_LAYERS, MapContent
+from ui.render.layers import MapContent
+from ui.render.map_layers import PLAYERS_LAYERS
 
 
 @pytest.mark.parametrize(("painted", "for_the_gm"), [(30, 110), (140, 140)])

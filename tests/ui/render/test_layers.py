@@ -14,7 +14,8 @@ from tests.ui.hands import alike
 from ui.render.backdrop import Backdrop
 from ui.render.backdrop_cache import BackdropCache
 from ui.render.drawing_art import sketch_path
-from ui.render.layers import GM_LAYERS, PLAYERS_LAYERS, FogLayer, Layer, MapContent, ZonesLayer
+from ui.render.layers import Layer, MapContent
+from ui.render.map_layers import GM_LAYERS, PLAYERS_LAYERS, FogLayer, ZonesLayer
 from ui.render.map_pictures import MapArt
 from ui.render.sketch_tiles import SketchTiles, are_many
 from vtt.drawables.values import Sketch

@@ -10,7 +10,8 @@ from ui.kit import theme
 from ui.kit.cards import RECORD, Index
 from ui.kit.worker import Worker
 from ui.render.backdrop import Backdrop
-from ui.render.layers import PLAYERS_LAYERS, MapContent
+from ui.render.layers import MapContent
+from ui.render.map_layers import PLAYERS_LAYERS
 from ui.render.map_pictures import MapArt
 from ui.state.live_campaign import LiveCampaign
 from vtt.media.tiles import thumbnail

@@ -5,7 +5,8 @@ from PySide6.QtGui import QColor, QPainter, QPixmap, QRegion, QTransform
 
 from ui.render.backdrop import Backdrop
 from ui.render.backdrop_cache import BackdropCache
-from ui.render.layers import FogLayer, LayerStack, MapContent
+from ui.render.layers import LayerStack, MapContent
+from ui.render.map_layers import FogLayer
 from ui.render.map_pictures import MapArt
 from vtt.drawables.values import FogMask, MapBase
 
