@@ -14,7 +14,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import msgspec
-import sqlalchemy as sa
 from filelock import FileLock, Timeout
 
 from rules.errors import Cancelled, Refusal
@@ -33,7 +32,7 @@ from vtt.store.stored_files import StoredFiles
 ROOM = 1_000_000_000  # bytes, for what the older backups add to the newest
 _DAMAGED = KeyError, EOFError, zipfile.BadZipFile, zlib.error, msgspec.MsgspecError
 _UNREADABLE = OSError, *_DAMAGED
-_SUMMARY = sa.text(
+_SUMMARY = (
     "SELECT (SELECT count(*) FROM scenes) AS scenes,"
     " (SELECT count(*) FROM characters WHERE role != 'copy') AS characters,"
     " coalesce((SELECT label FROM steps WHERE NOT undone ORDER BY id DESC), '') AS last_change"
@@ -235,7 +234,7 @@ class BackupFolder:
                 )
                 origin = vouch(tables) if vouch else self._origin_of(campaign)
                 with closing(Database(tables)) as copy:
-                    summary = copy.rows(_SUMMARY)[0]._asdict()
+                    ((scenes, characters, last_change),) = copy.rows(_SUMMARY)
                     files = tuple(self._take_files(campaign, copy, watch, hurried))
                 about = BackupDetails(
                     time=time.time(),
@@ -243,7 +242,9 @@ class BackupFolder:
                     upgrade=upgrade,
                     files=files,
                     origin=origin,
-                    **summary,
+                    scenes=scenes,
+                    characters=characters,
+                    last_change=last_change,
                 )
                 _pack(work, about, tables)
                 meanwhile()  # refuses if the file was swapped under the copy

@@ -7,16 +7,14 @@ import secrets
 import sqlite3
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from contextvars import ContextVar
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
 
-import sqlalchemy as sa
-
 from rules.errors import Refusal
 from vtt.media.files import IncomingFile
 from vtt.store import schema, statements
+from vtt.store.tables import Fields, Table
 
 T = TypeVar("T")
 
@@ -27,16 +25,8 @@ _WHY_UNSAVED = {
     "SQLITE_IOERR": "the disk is full or has failed",
 }
 _MOST_CHECKED_WHOLE = 100_000_000  # bytes
-_RECALL = "SELECT value FROM memory WHERE key = ?"
+_RECALL = "SELECT value FROM memory WHERE key = :key"
 _CORRUPT = "SQLITE_CORRUPT", "SQLITE_NOTADB"
-
-# One engine serves every file, since each engine would compile the same statements again.
-_NEXT_ADDRESS = ContextVar[str]("address")  # of the file that this thread is about to open
-_ENGINE = sa.create_engine(
-    "sqlite://",
-    creator=lambda: sqlite3.connect(_NEXT_ADDRESS.get(), uri=True, isolation_level=None, timeout=2),
-    poolclass=sa.NullPool,
-)
 
 
 class Damaged(Refusal):
@@ -58,8 +48,8 @@ class Write:
     They are whole rows by their keys, so that playing it twice does no harm. Backups count on that.
     """
 
-    table: sa.Table
-    rows: Sequence[dict[str, Any]]
+    table: Table
+    rows: Sequence[Fields]
     gone: bool = False  # the rows are deleted
 
 
@@ -97,40 +87,37 @@ class Database:
         self.stamp = 0  # every change puts a new one in the file's header
         self.path = path
         self._writes: list[Write] | None = None  # of the open transaction, if there is one
-        self._connect(path)
+        self.driver = self._connect(path)
 
     def reconnect(self, path: Path) -> None:
         """Go on with a new connection, to a file with the same content."""
-        old = self.connection
-        self._connect(path)
+        old = self.driver
+        self.driver = self._connect(path)
         self.path = path
-        with suppress(sa.exc.DBAPIError):  # its handle may be dead
+        with suppress(sqlite3.Error):  # its handle may be dead
             old.close()
         self.pragmas(*schema.PLAY_PRAGMAS)
 
     def close(self) -> None:
-        self.connection.close()
+        self.driver.close()
 
     def damaged(self) -> Refusal:
         """Return the refusal for content that makes no sense, and tell the guard of it."""
         self.guard.doubt()
         return Damaged(self.path)
 
-    def rows(self, query: sa.Executable, **values: Any) -> Sequence[sa.Row[Any]]:
-        """Return the rows of a query."""
+    def rows(self, query: str, /, **values: Any) -> list[tuple[Any, ...]]:
+        """Return the rows of a query, as SQLite has them."""
+        return self._reading(lambda: self.driver.execute(query, values).fetchall())
 
-        def read() -> Sequence[sa.Row[Any]]:
-            try:
-                return self.connection.execute(query, values).all()
-            finally:
-                if self._writes is None:
-                    self.connection.rollback()
+    def select(self, table: Table, clause: str = "", /, **values: Any) -> list[Fields]:
+        """Return whole rows of a table, as they were put. A clause can choose and order them."""
+        query = f"{statements.selecting(table)} {clause}"
+        return self._reading(lambda: table.as_read(self.driver.execute(query, values).fetchall()))
 
-        return self._reading(read)
-
-    def _value(self, sql: str, *values: object) -> Any:
-        """Return the one value that a query finds, or None. It is for those of every step."""
-        found = self._reading(lambda: self.driver.execute(sql, values).fetchall())
+    def _value(self, query: str, /, **values: Any) -> Any:
+        """Return the one value that a query finds, or None."""
+        found = self.rows(query, **values)
         return found[0][0] if found else None
 
     def _reading(self, read: Callable[[], T]) -> T:
@@ -146,11 +133,11 @@ class Database:
         with self.plain_errors():
             return read()
 
-    def put(self, table: sa.Table, rows: Sequence[dict[str, Any]]) -> None:
+    def put(self, table: Table, rows: Sequence[Fields]) -> None:
         """Insert rows, in the place of any with the same keys."""
         self.write([Write(table, rows)])
 
-    def delete(self, table: sa.Table, keys: Iterable[object]) -> None:
+    def delete(self, table: Table, keys: Iterable[object]) -> None:
         """Delete the rows that have those keys in their first column."""
         self.write([Write(table, [{"gone": key} for key in keys], gone=True)])
 
@@ -163,18 +150,16 @@ class Database:
                 if each.gone:
                     self.driver.executemany(statements.deleting(each.table), each.rows)
                 else:
-                    rows = statements.for_driver(each.table, each.rows)
+                    rows = each.table.as_saved(each.rows)
                     self.driver.executemany(statements.putting(each.table), rows)
                 self._writes.append(each)
 
-    def change(
-        self, table: sa.Table, statement: sa.Executable, values: Sequence[dict[str, Any]]
-    ) -> None:
+    def change(self, table: Table, statement: str, values: Sequence[Fields]) -> None:
         """Run a statement on rows that are too heavy to hold. The guard only hears that it ran."""
         if values:
             with self.transaction():
                 assert self._writes is not None
-                self.connection.execute(statement, values)
+                self.driver.executemany(statement, values)
                 self._writes.append(Write(table, ()))
 
     @contextmanager
@@ -191,21 +176,22 @@ class Database:
             self._writes = writes
             stamp = self.stamp
             try:
-                with self.plain_errors(), self.connection.begin():
+                with self.plain_errors():
+                    self.driver.execute("BEGIN IMMEDIATE")
                     yield
                     if writes:
                         stamp = secrets.randbits(31)
                         self.driver.execute(f"PRAGMA user_version={stamp}")
+                    self.driver.commit()
                 self.stamp = stamp
             finally:
                 self._writes = None
-                if self.driver.in_transaction:  # SQLite keeps it open when the commit fails
-                    with self.plain_errors():
-                        self.driver.rollback()
+                with self.plain_errors():
+                    self.driver.rollback()  # of whatever was not committed
 
     def shrink(self, size: int) -> None:
         """Give unused pages back to the disk: up to twice the bytes that were just freed."""
-        page = self.rows(sa.text("PRAGMA page_size"))[0][0]
+        page = self._value("PRAGMA page_size")
         with self.guard.writing([]):
             self.pragmas(f"incremental_vacuum({2 * size // page})")
 
@@ -215,7 +201,7 @@ class Database:
 
     def recall(self, key: str) -> Any:
         """Return the value that was remembered under a key, or None."""
-        text = self._value(_RECALL, key)
+        text = self._value(_RECALL, key=key)
         return None if text is None else json.loads(text)
 
     def remember(self, key: str, value: Any) -> None:
@@ -225,7 +211,7 @@ class Database:
         """
         text = json.dumps(value)
         with self.transaction():
-            if self._value(_RECALL, key) != text:
+            if self._value(_RECALL, key=key) != text:
                 self.put(schema.memory, [{"key": key, "value": text}])
 
     def faults(self) -> list[str]:
@@ -236,25 +222,19 @@ class Database:
         """
         checks = ["PRAGMA integrity_check"]
         if self.path.stat().st_size > _MOST_CHECKED_WHOLE:
-            tables = (name for name in schema.metadata.tables if name != schema.chunks.name)
+            tables = (each.name for each in schema.TABLES if each is not schema.chunks)
             checks = [f"PRAGMA integrity_check({name})" for name in tables]
-        found = [row[0] for check in checks for row in self.rows(sa.text(check))]
+        found = [row[0] for check in checks for row in self.rows(check)]
         return [each for each in found if each != "ok"] + self.orphans()
 
     def orphans(self) -> list[str]:
         """Return a sentence for each table that has rows which refer to nothing."""
-        tables = {row[0] for row in self.rows(sa.text("PRAGMA foreign_key_check"))}
+        tables = {row[0] for row in self.rows("PRAGMA foreign_key_check")}
         return [f"Some {table} belong to something that is gone." for table in tables]
 
     def pragmas(self, *settings: str) -> None:
         with self.plain_errors():
             self.driver.executescript("".join(f"PRAGMA {each};" for each in settings))
-
-    @property
-    def driver(self) -> sqlite3.Connection:
-        driver = self.connection.connection.driver_connection
-        assert isinstance(driver, sqlite3.Connection)
-        return driver
 
     @contextmanager
     def plain_errors(self) -> Iterator[None]:
@@ -263,26 +243,19 @@ class Database:
             yield
         except (json.JSONDecodeError, UnicodeDecodeError):
             raise self.damaged() from None
-        except (sa.exc.DBAPIError, sqlite3.Error) as error:
-            cause, code = cause_of(error)
+        except sqlite3.Error as error:
+            code = error_code(error)
             if code in _WHY_UNSAVED and self._writes is not None:
                 raise Unsaved(f"{self.path} cannot be saved: {_WHY_UNSAVED[code]}.") from error
             if code in _CORRUPT:
                 raise self.damaged() from error
             if code == "SQLITE_BUSY":
                 raise Refusal(f"{self.path} is in use by another program.") from error
-            raise Refusal(f"{self.path} could not be used: {cause}.") from error
+            raise Refusal(f"{self.path} could not be used: {error}.") from error
 
-    def _connect(self, path: Path) -> None:
-        _NEXT_ADDRESS.set(address(path, "rw"))
+    def _connect(self, path: Path) -> sqlite3.Connection:
         with self.plain_errors():
-            self.connection = _ENGINE.connect()
-        sa.event.listen(self.connection, "begin", self._begin)
-
-    def _begin(self, connection: sa.Connection) -> None:
-        # Sent by us, or schema changes would escape a rollback. Reads need no lock of their own.
-        if self._writes is not None:
-            self.driver.execute("BEGIN IMMEDIATE")
+            return sqlite3.connect(address(path, "rw"), uri=True, isolation_level=None, timeout=2)
 
 
 def address(path: Path, mode: str) -> str:
@@ -296,15 +269,14 @@ def address(path: Path, mode: str) -> str:
     return f"{uri}?mode={mode}"
 
 
-def cause_of(error: BaseException) -> tuple[BaseException, str]:
-    """Return SQLite's own error behind an exception, and the name of its kind."""
-    cause = getattr(error, "orig", error)
-    return cause, "_".join(getattr(cause, "sqlite_errorname", "").split("_")[:2])
+def error_code(error: BaseException | None) -> str:
+    """Return the name of the kind of a SQLite error, or nothing for any other."""
+    return "_".join(getattr(error, "sqlite_errorname", "").split("_")[:2])
 
 
 def code_of(refusal: Refusal) -> str:
     """Return the name of the SQLite error behind a refusal, or nothing if there was none."""
-    return cause_of(refusal.__cause__)[1] if refusal.__cause__ else ""
+    return error_code(refusal.__cause__)
 
 
 def is_corrupt(refusal: Refusal, path: Path) -> bool:

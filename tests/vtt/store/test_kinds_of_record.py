@@ -6,7 +6,6 @@ from contextlib import closing
 
 import msgspec
 import pytest
-import sqlalchemy as sa
 
 from vtt.campaign.integrity import problems_of
 from vtt.media.pictures import key_of
@@ -19,6 +18,7 @@ from vtt.session.opening import open_campaign
 from vtt.store import history, schema
 from vtt.store.backups import BackupFolder
 from vtt.store.database import Database
+from vtt.store.tables import Column, Table
 
 DRIP = b"drip, drip"
 ECHO = b"drip"
@@ -31,12 +31,11 @@ class Noise(OnScene, frozen=True):
     picture: str = "no stored file, whatever its field is called"
 
 
-NOISES = sa.Table(
+NOISES = Table(
     "noises",
-    sa.MetaData(),
-    sa.Column("id", sa.Integer, primary_key=True),
-    sa.Column("scene_id", sa.Integer),
-    *(sa.Column(name, sa.Text) for name in ("name", "recording", "echo", "picture")),
+    Column("id", "INTEGER", is_key=True),
+    Column("scene_id", "INTEGER"),
+    *(Column(name, "TEXT") for name in ("name", "recording", "echo", "picture")),
 )
 
 
@@ -46,7 +45,8 @@ def campaign_path(campaign_path, monkeypatch):
     monkeypatch.setitem(schema.RECORDS, Noise, NOISES)
     monkeypatch.setitem(history._KINDS, NOISES.name, Noise)
     with closing(Database(campaign_path)) as database, database.transaction():
-        NOISES.create(database.connection)
+        others = ", ".join(NOISES.names[1:])
+        database.driver.execute(f"CREATE TABLE noises (id INTEGER PRIMARY KEY, {others})")
     return campaign_path
 
 
