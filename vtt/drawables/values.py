@@ -9,6 +9,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal, get_args
+from weakref import WeakKeyDictionary
 
 import msgspec
 import numpy as np
@@ -185,10 +186,16 @@ class FogPatch:
         """A copy with no colour of light where nothing shows, or None if it has none there."""
         if self.glow is None:
             return None
-        glow = np.where(self.level > 0, self.glow, np.uint32(0))
-        if not glow.any():
+        shows = self.level > 0
+        glows = self.glow > 0
+        if not (glows & shows).any():
             return FogPatch(self.level)
-        return None if np.array_equal(glow, self.glow) else FogPatch(self.level, glow)
+        return FogPatch(self.level, self.glow * shows) if (glows > shows).any() else None
+
+    @cached_property
+    def _compared(self) -> WeakKeyDictionary[FogPatch, Box | None]:
+        """The `differences` from each living patch, which several layers of both windows ask."""
+        return WeakKeyDictionary()
 
     def pooled(self, by: int) -> Levels:
         """Return the darkest of each square of so many points, a power of two."""
@@ -220,14 +227,13 @@ class FogPatch:
 
     def differences(self, other: FogPatch) -> Box | None:
         """Return the box around the points where two patches differ, if any do."""
-        differ = self.level != other.level
-        if self.glow is not other.glow:
-            own, theirs = (0 if each.glow is None else each.glow for each in (self, other))
-            differ |= own != theirs
-        return box_of(differ)
-
-    def looks_like(self, other: FogPatch) -> bool:
-        return np.array_equal(self.level, other.level) and self.differences(other) is None
+        if other not in self._compared:
+            differ = self.level != other.level
+            if self.glow is not other.glow:
+                own, theirs = (0 if each.glow is None else each.glow for each in (self, other))
+                differ |= own != theirs
+            self._compared[other] = other._compared[self] = box_of(differ)
+        return self._compared[other]
 
 
 @dataclass(frozen=True, eq=False)

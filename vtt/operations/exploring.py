@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Sequence
 from itertools import pairwise
 
@@ -50,17 +51,19 @@ def explore(campaign: Campaign, scene_id: int, passing: Sequence[Eye] = ()) -> N
     scene_sight = campaign.sight(scene_id)
     vision = players_vision(campaign, scene_id).with_eyes(passing)
     tiles = {(each.across, each.down): each for each in campaign.find(FogTile, scene_id=scene_id)}
+    stored = defaultdict(lambda: fog.BLANK, {place: each.states for place, each in tiles.items()})
+    news = {
+        place: new
+        for place, sight in scene_sight.tiles_in_line(vision).items()
+        if (new := sight.news_to(stored[place])) is not None
+    }
     roofs = (imprint_of(scene, each) for each in closed_roofs(campaign, scene))
-    seen = not_under(scene_sight.ground_seen(vision), roofs)
     with campaign.step("Explore") as edit:
         remember_what_is_seen(campaign, scene, passing)
         grown = []
-        for (across, down), points in seen.items():
-            tile = tiles.get((across, down))
-            states = fog.unpack(tile.states if tile else fog.BLANK)
-            new = points & (states <= fog.REVEALED)
+        for place, new in not_under(news, roofs).items():
             if new.any():
-                packed = fog.pack(states | new.view(np.uint8) * np.uint8(fog.EXPLORED))
-                tile_id = tile.id if tile else edit.new_id()
-                grown.append(FogTile(tile_id, scene_id, across=across, down=down, states=packed))
+                states = fog.unpack(stored[place]) | new.view(np.uint8) * np.uint8(fog.EXPLORED)
+                tile_id = tiles[place].id if place in tiles else edit.new_id()
+                grown.append(FogTile(tile_id, scene_id, *place, states=fog.pack(states)))
         edit.put(*grown)

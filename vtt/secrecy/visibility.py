@@ -58,12 +58,16 @@ def eye_of(campaign: Campaign, token: Token, veils: tuple[Veil, ...], lit: float
 
 
 def beams_on(
-    campaign: Campaign, scene: Scene, veils: tuple[Veil, ...], moved: Token | None = None
+    campaign: Campaign,
+    scene: Scene,
+    veils: tuple[Veil, ...],
+    moved: Token | None = None,
+    eyes: Iterable[Eye] = (),
 ) -> tuple[tuple[Source, SeenArea], ...]:
     """Return each light and lamp that shines on a scene, with the area that it reaches.
 
     A hidden token's lamp is out, or it would give its bearer away. `moved` is a token as it would
-    be somewhere else.
+    be somewhere else. What shines from one of the `eyes` reaches a part of what that eye does.
     """
     scene_sight = campaign.sight(scene.id)
     cell = scene.grid.cell
@@ -78,8 +82,15 @@ def beams_on(
             turn = token.facing if lamp.cone < 360 else 0
             ranges = lamp.bright * cell, lamp.dim * cell
             sources.append(Source(token.eye, *ranges, lamp.color, lamp.cone, turn, flickers(lamp)))
-    shining = (each for each in sources if each.dim > 0)
-    return tuple((each, scene_sight.area(each.at, each.dim, veils)) for each in shining)
+    in_line = {eye.far.origin: eye.far for eye in eyes}
+
+    def area_of(source: Source) -> SeenArea:
+        wider = in_line.get(source.at)
+        if wider and wider.radius >= source.dim:
+            return scene_sight.within(wider, source.dim)
+        return scene_sight.area(source.at, source.dim, veils)
+
+    return tuple((each, area_of(each)) for each in sources if each.dim > 0)
 
 
 def _sources_of(lights: Iterable[Light]) -> list[Source]:
@@ -102,8 +113,8 @@ def vision_of(
     """Return what these tokens see together, by the scene's light, and past its or these veils."""
     if veils is None:
         veils = veils_on(campaign, scene.id, moved)
-    beams = () if scene.ambient == "day" else beams_on(campaign, scene, veils, moved)
     eyes = tuple(eye_of(campaign, token, veils) for token in tokens)
+    beams = () if scene.ambient == "day" else beams_on(campaign, scene, veils, moved, eyes)
     return Vision(scene.ambient, eyes, beams, veils)
 
 

@@ -9,10 +9,12 @@ import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import product
 
 import numpy as np
 from numpy.typing import NDArray
 
+from vtt.geometry.grid import Point
 from vtt.geometry.rasters import TILE, Floats, Levels, Tile, counted
 from vtt.sight.outline import SightOutline
 
@@ -42,6 +44,12 @@ class Raster:
         starts = np.arange(self.size, dtype=np.int32) * self.size
         return np.stack([starts, starts + self.size], axis=1).tobytes()
 
+    @cached_property
+    def inner(self) -> tuple[slice, slice]:
+        """Where a tile lies within its border."""
+        inner = slice(self.border, self.border + TILE)
+        return inner, inner
+
     def corner(self, tile: Tile) -> tuple[int, int]:
         """Return the column and row at which a tile's border starts."""
         return tile[0] * TILE - self.border, tile[1] * TILE - self.border
@@ -60,10 +68,39 @@ class SeenArea:
     outline: SightOutline
     radius: float
     raster: Raster
+    wider: SeenArea | None = None  # one with the same outline, from whose runs these are cut
+
+    @property
+    def origin(self) -> Point:
+        return self.outline.origin
+
+    def within(self, radius: float) -> SeenArea:
+        """Return the part of it that is within a smaller radius."""
+        return SeenArea(self.outline, radius, self.raster, self)
 
     @cached_property
     def runs(self) -> Runs:
-        """The runs of points whose centres are inside.
+        """The runs of points whose centres are inside."""
+        runs = self._cut_from(self.wider.runs) if self.wider else self._traced()
+        return runs.compress(runs[2] > runs[1], axis=1)
+
+    def _cut_from(self, wider: Runs) -> Runs:
+        """Return a wider area's runs, with their ends pulled in to the circle."""
+        runs = wider.copy()
+        left, right = np.ceil(self._chords(wider[0])).astype(np.intp)
+        np.maximum(runs[1], left, out=runs[1])
+        np.minimum(runs[2], right, out=runs[2])
+        return runs
+
+    def _chords(self, rows: NDArray[np.intp]) -> tuple[Floats, Floats]:
+        """Return where each row enters the circle and where it leaves, in columns."""
+        step = self.raster.step
+        centre_x, centre_y = (each / step - 0.5 for each in self.outline.origin)
+        half_chord = np.sqrt(np.maximum(0, (self.radius / step) ** 2 - (rows - centre_y) ** 2))
+        return centre_x - half_chord, centre_x + half_chord
+
+    def _traced(self) -> Runs:
+        """Return the runs of the outline, of which some may be empty.
 
         Each edge of the outline is crossed with each row that it spans, and the crossings are
         pulled in to the circle. Sorted along a row, they are in turn the start and the end of a
@@ -72,7 +109,7 @@ class SeenArea:
         step = self.raster.step
         border = self.raster.border
         x, y = (self.outline.corners / step - 0.5).T
-        centre_x, centre_y = (each / step - 0.5 for each in self.outline.origin)
+        centre_y = self.outline.origin[1] / step - 0.5
         radius = self.radius / step
         top = max(centre_y - radius, -border)
         tiles_down = math.ceil(self.raster.rows / TILE)
@@ -83,13 +120,21 @@ class SeenArea:
         row += np.minimum(corner_rows, corner_rows[next_corner])[start]
         end = next_corner[start]
         crossing = x[start] + (row - y[start]) * (x[end] - x[start]) / (y[end] - y[start])
-        half_chord = np.sqrt(np.maximum(0, radius**2 - (row - centre_y) ** 2))
-        crossing = np.minimum(np.maximum(crossing, centre_x - half_chord), centre_x + half_chord)
-        column = np.ceil(crossing).astype(np.intp)
+        left, right = self._chords(row)
+        column = np.ceil(np.minimum(np.maximum(crossing, left), right)).astype(np.intp)
         order = ((row << 32) + column).argsort(kind="stable")  # quick on sorted stretches
         column = column[order]
-        runs = np.array([row[order[::2]], column[::2], column[1::2]])
-        return runs.compress(runs[2] > runs[1], axis=1)
+        return np.array([row[order[::2]], column[::2], column[1::2]])
+
+    @cached_property
+    def tiles_in_reach(self) -> frozenset[Tile]:
+        """The tiles that it might have a part on, for all that its radius says."""
+        raster = self.raster
+        reach = self.radius / raster.step + 2
+        x, y = (each / raster.step for each in self.outline.origin)
+        across = _tiles_over(int(x - reach), int(x + reach), raster.columns, raster.border)
+        down = _tiles_over(int(y - reach), int(y + reach), raster.rows, raster.border)
+        return frozenset(product(across, down))
 
     @cached_property
     def parts(self) -> dict[Tile, bytes]:
@@ -129,12 +174,22 @@ def _tiles_over(start: int, end: int, length: int, border: int) -> range:
     return range(max(0, (start - border) // TILE), min(length - 1, end - 1 + border) // TILE + 1)
 
 
-def painted(parts: Iterable[bytes], raster: Raster) -> Levels:
-    """Return a tile and its border, 255 where any of these parts of areas is and 0 elsewhere."""
+def box_of_part(part: bytes, raster: Raster) -> tuple[slice, slice]:
+    """Return the rows and columns that a part of an area lies in, on its tile with the border."""
+    flat = np.frombuffer(part, np.int32)
+    rows = flat[::2] // raster.size
+    row_starts = rows * raster.size
+    left = int((flat[::2] - row_starts).min())
+    right = int((flat[1::2] - row_starts).max())
+    return slice(int(rows[0]), int(rows[-1]) + 1), slice(left, right)
+
+
+def painted(parts: Iterable[bytes], raster: Raster, level: int = 255) -> Levels:
+    """Return a tile and its border: `level` where any of these parts of areas is, and else 0."""
     # With starts and ends each sorted, a point is outside between an end and the next start.
     flat = np.sort(np.frombuffer(b"".join(parts), np.int32).reshape(-1, 2), axis=0)
     bounds = np.concatenate([[0], flat.ravel(), [raster.size**2]])
     np.minimum(bounds[2:-1:2], bounds[3::2], out=bounds[2:-1:2])
     values = np.zeros(len(bounds) - 1, np.uint8)
-    values[1::2] = 255
+    values[1::2] = level
     return np.repeat(values, bounds[1:] - bounds[:-1]).reshape(raster.size, raster.size)

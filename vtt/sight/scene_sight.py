@@ -21,8 +21,10 @@ from vtt.sight.memo import Memo
 from vtt.sight.outline import SightOutline
 from vtt.sight.rooms import Rooms
 from vtt.sight.runs import Raster, SeenArea
+from vtt.sight.tile_light import Shine, TileLight
+from vtt.sight.tile_sight import TileSight
 from vtt.sight.veils import BLIND_REACH, Veil, sides_facing, veiled
-from vtt.sight.vision import Eye, Vision, in_sight, lighting, shine_of, without_border
+from vtt.sight.vision import Eye, Vision
 from vtt.sight.walls import WallMap
 
 T = TypeVar("T")
@@ -46,12 +48,6 @@ def _parts_by_tile(areas: Iterable[SeenArea | None]) -> dict[Tile, frozenset[byt
         for tile, part in area.parts.items():
             parts[tile].add(part)
     return {tile: frozenset(each) for tile, each in parts.items()}
-
-
-def _shown_by(patch: FogPatch) -> Mask | None:
-    shown = patch.level > 0
-    shown.flags.writeable = False
-    return shown if shown.any() else None
 
 
 class SceneSight:
@@ -157,31 +153,35 @@ class SceneSight:
     ) -> Eye:
         """Return an eye that sees as far as `radius`, and `in_the_dark` without light."""
         far = self.area(origin, radius, veils)
-        reach = min(in_the_dark, far.radius)
-        near = partial(SeenArea, far.outline, reach, self._raster)
-        return Eye(far, self._areas.get((far, reach), near) if reach > 0 else None)
+        return Eye(far, self.within(far, in_the_dark) if in_the_dark > 0 else None)
 
-    def in_sight(self, vision: Vision) -> dict[Tile, FogPatch]:
-        """Return how brightly the eyes see each tile that is in their line of sight."""
-        return dict(self.cached("in sight", (vision,), partial(self._in_sight, vision)))
+    def within(self, area: SeenArea, radius: float) -> SeenArea:
+        """Return the part of an area that is within a radius, which takes no second look."""
+        if radius >= area.radius:
+            return area
+        return self._areas.get((area, radius), partial(area.within, radius))
 
-    def _in_sight(self, vision: Vision) -> dict[Tile, FogPatch]:
+    def tiles_in_line(self, vision: Vision) -> Mapping[Tile, TileSight]:
+        """Return the sight of each tile that is in the eyes' line of sight."""
+        return self.cached("tiles", (vision,), partial(self._tiles_in_line, vision))
+
+    def _tiles_in_line(self, vision: Vision) -> dict[Tile, TileSight]:
         far = _parts_by_tile(eye.far for eye in vision.eyes)
         near = _parts_by_tile(eye.in_the_dark for eye in vision.eyes)
         lights = self._start_round(vision)
         return {
-            tile: self._seen_patch(parts, near.get(tile, frozenset()), lights(tile))
+            tile: self._sight_of(parts, near.get(tile, frozenset()), lights(tile))
             for tile, parts in far.items()
         }
 
+    def in_sight(self, vision: Vision) -> dict[Tile, FogPatch]:
+        """Return how brightly the eyes see each tile that is in their line of sight."""
+        return {tile: each.patch for tile, each in self.tiles_in_line(vision).items()}
+
     def ground_seen(self, vision: Vision) -> dict[Tile, Mask]:
         """Return the points that the eyes see, on each tile that has any. The masks are shared."""
-        patches = self.in_sight(vision).items()
-        masks = {
-            tile: self._tiles.get((_shown_by, each), partial(_shown_by, each))
-            for tile, each in patches
-        }
-        return {tile: mask for tile, mask in masks.items() if mask is not None}
+        tiles = self.tiles_in_line(vision).items()
+        return {tile: each.shown for tile, each in tiles if each.shown is not None}
 
     def all_lit(self, vision: Vision) -> dict[Tile, FogPatch]:
         """Return the light on every tile, as if all were in line of sight."""
@@ -190,16 +190,13 @@ class SceneSight:
         lights = self._start_round(vision)
         whole = frozenset([self._raster.whole])
         return {
-            (x, y): self._seen_patch(whole, frozenset(), lights((x, y)))
+            (x, y): self._sight_of(whole, frozenset(), lights((x, y))).patch
             for x, y in np.ndindex(across, down)
         }
 
     def light_on(self, vision: Vision, tile: Tile) -> FogPatch:
         """Return the light on one tile, whoever looks, with no sliver past the walls."""
-        light = self._light_on(vision, tile)
-        return self._tiles.get(
-            light, lambda: FogPatch(without_border(light, self._raster), light.glow)
-        )
+        return self._light_on(vision, tile).patch
 
     def cover(self, vision: Vision, painted: Iterable[FogTile]) -> FogMask:
         """Return the fog over the scene, from sight, memory and what was painted by hand."""
@@ -209,46 +206,45 @@ class SceneSight:
         for each in painted:
             tile = each.across, each.down
             seen = patches.pop(tile, None)
-            light = self._light_on(lit_by, tile) if fog.has_hand(each.states) else None
+            light = self.light_on(lit_by, tile) if fog.has_hand(each.states) else None
             make = partial(self._with_fog, seen, light, each.states)
             if patch := self._tiles.get((seen, light, each.states), make):
                 patches[tile] = patch
         # What looks the same stays the same object, and so is not drawn again.
         for tile, patch in patches.items():
             old = self._last_patches.get(tile)
-            if old and old is not patch and old.looks_like(patch):
+            if old and old is not patch and patch.differences(old) is None:
                 patches[tile] = old
         self._last_patches = patches
         return FogMask(patches, self.scene.fog_step)
 
-    def _seen_patch(
-        self, far: frozenset[bytes], near: frozenset[bytes], light: FogPatch
-    ) -> FogPatch:
+    def _sight_of(
+        self, far: frozenset[bytes], near: frozenset[bytes], light: TileLight
+    ) -> TileSight:
         if self._raster.whole in far:  # the other parts add nothing, and would spoil the key
             far = frozenset([self._raster.whole])
-        make = partial(in_sight, self._raster, far, near, light)
+        make = partial(TileSight, self._raster, far, near, light)
         return self._tiles.get((far, near, light), make)
 
-    def _start_round(self, vision: Vision) -> Callable[[Tile], FogPatch]:
+    def _start_round(self, vision: Vision) -> Callable[[Tile], TileLight]:
         """Age the caches, and return a function that gives the light on a tile."""
         self._tiles.age(keep=4 * self._raster.rows * self._raster.columns // TILE**2 + 50)
         self._shines.age(keep=_SHINES_KEPT)
         self._areas.age(keep=2 * len(vision.beams) + 200)
         return partial(self._light_on, vision)
 
-    def _light_on(self, vision: Vision, tile: Tile) -> FogPatch:
-        reaching = tuple(
-            [(source, area.parts[tile]) for source, area in vision.beams if tile in area.parts]
-        )
+    def _light_on(self, vision: Vision, tile: Tile) -> TileLight:
+        near = [beam for beam in vision.beams if tile in beam[1].tiles_in_reach]
+        reaching = tuple([(each, area.parts[tile]) for each, area in near if tile in area.parts])
 
-        def make() -> FogPatch:
+        def make() -> TileLight:
             shines = [
-                self._shines.get((tile, *each), partial(shine_of, tile, self._raster, *each))
+                self._shines.get((tile, *each), partial(Shine, tile, self._raster, *each))
                 for each in reaching
             ]
-            return lighting(self._raster, vision.ambient, shines)
+            return TileLight(self._raster, vision.ambient, shines)
 
-        place = tile if reaching else None  # all tiles that no lamp reaches share one patch
+        place = tile if reaching else None  # all tiles that no lamp reaches share one light
         return self._tiles.get((place, vision.ambient, reaching), make)
 
     def _with_fog(
@@ -268,7 +264,7 @@ class SceneSight:
         if light:
             hand = states & np.uint8(fog.BY_HAND)
             revealed = hand == fog.REVEALED
-            lit = np.maximum(without_border(light, self._raster), np.uint8(_LEAST_REVEALED_LEVEL))
+            lit = np.maximum(light.level, np.uint8(_LEAST_REVEALED_LEVEL))
             not_hidden = hand != fog.HIDDEN
             level = np.maximum(level, lit * revealed) * not_hidden
             if light.glow is not None:

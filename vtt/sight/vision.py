@@ -1,32 +1,21 @@
-"""Eyes and lights: whether they show a point, and how brightly they show a tile."""
+"""Eyes and lights: whether they show a point."""
 
 from __future__ import annotations
 
 import math
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
-from typing import NamedTuple
+from functools import cached_property
 
 import msgspec
 import numpy as np
-from numpy.typing import NDArray
 
-from vtt.drawables.values import FogPatch, Glow
 from vtt.geometry.grid import Point
-from vtt.geometry.rasters import TILE, Box, Floats, Levels, Mask, Tile, grown, shrunk
+from vtt.geometry.rasters import Box, Floats, Mask
 from vtt.records.scenes import Ambient
 from vtt.sight.outline import SightOutline
-from vtt.sight.runs import Raster, SeenArea, painted
+from vtt.sight.runs import SeenArea
 from vtt.sight.veils import Veil, veiled
-
-AMBIENT_LEVELS: dict[Ambient, int] = {"day": 255, "dusk": 150, "dark": 0}
-_DARK_VISION_LEVEL = 135
-_DIM_LEVEL = 170
-_FAINTEST_LEVEL = 100
-_TINT_OPACITY = 0.2
-_STEPS = 1024  # of a light's fall, by the square of the distance
 
 
 @dataclass(frozen=True)
@@ -54,14 +43,6 @@ class Source(msgspec.Struct, frozen=True, cache_hash=True):
         half = math.radians(self.cone / 2)
         ahead = x * math.cos(turn) + y * math.sin(turn)
         return np.greater_equal(ahead, math.cos(half) * np.sqrt(x * x + y * y) - 1e-6)
-
-
-class Shine(NamedTuple):
-    """One light on one tile: its level in the box that it reaches."""
-
-    box: tuple[slice, slice]
-    strength: Levels
-    color: str
 
 
 @dataclass(frozen=True)
@@ -124,97 +105,3 @@ class Vision:
                     lit &= source.faces(*(places - source.at).T)
                 seen[unlit] |= lit
         return seen
-
-
-def shine_of(tile: Tile, raster: Raster, source: Source, part: bytes) -> Shine:
-    """Return a source's light on the part of a tile that it reaches."""
-    xs, ys = raster.centres(tile)
-    reached = painted([part], raster)
-    columns, rows = (np.flatnonzero(reached.max(axis=axis)) for axis in (0, 1))
-    box = np.s_[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1]
-    x = (xs[box[1]] - source.at[0]) / source.dim
-    y = (ys[box[0]] - source.at[1]) / source.dim
-    x_squared = np.minimum(x * x * _STEPS, _STEPS).astype(np.intp)
-    y_squared = np.minimum(y * y * _STEPS, _STEPS).astype(np.intp)
-    strength = _falloff_table(source.bright / source.dim).take(x_squared + y_squared[:, None])
-    strength &= reached[box]
-    if source.cone < 360:
-        strength *= source.faces(x, y[:, None])
-    return Shine(box, strength, source.color)
-
-
-def lighting(raster: Raster, ambient: Ambient, shines: Iterable[Shine]) -> FogPatch:
-    """Return the light on a tile: at each point, that of the strongest source.
-
-    The level covers the tile's border too. The coloured glow does not. It rises with the level, so
-    it is looked up once for all the lights of one colour.
-    """
-    shape = raster.size, raster.size
-    by_color: dict[str, Levels] = defaultdict(lambda: np.zeros(shape, np.uint8))
-    for box, strength, color in shines:
-        in_box = by_color[color][box]
-        np.maximum(in_box, strength, out=in_box)
-    level = np.full(shape, AMBIENT_LEVELS[ambient], np.uint8)
-    glow: Glow | None = None
-    for color, strength in by_color.items():
-        np.maximum(level, strength, out=level)
-        if color != "#ffffff":
-            tint = _tint_table(color).take(strength[_inner(raster)])
-            if glow is not None:
-                channels = tint.view(np.uint8)
-                np.maximum(channels, glow.view(np.uint8), out=channels)
-            glow = tint
-    return FogPatch(level, glow)
-
-
-def in_sight(
-    raster: Raster, far: Iterable[bytes], near: Iterable[bytes], light: FogPatch
-) -> FogPatch:
-    """Return how brightly each point of a tile is seen.
-
-    `far` is what is in line of sight on the tile, and `near` what dark vision reaches. Light is met
-    with sight before the sliver past a wall is added, or a torch just behind a wall would show
-    through it.
-    """
-    in_line = painted(far, raster)
-    level = np.maximum(light.level & in_line, painted(near, raster) & np.uint8(_DARK_VISION_LEVEL))
-    glow = None
-    if light.glow is not None:
-        is_in_line = in_line[_inner(raster)] > 0
-        glow = light.glow * is_in_line  # quicker than np.where
-    # Shrunk first, or a hairline crack between two walls would grow into a beam.
-    return FogPatch(np.ascontiguousarray(grown(shrunk(level, 1), raster.border - 1)), glow)
-
-
-def without_border(light: FogPatch, raster: Raster) -> Levels:
-    return light.level[_inner(raster)]
-
-
-def _inner(raster: Raster) -> tuple[slice, slice]:
-    inner = slice(raster.border, raster.border + TILE)
-    return inner, inner
-
-
-@lru_cache(maxsize=64)
-def _falloff_table(bright: float) -> Levels:
-    """Return a light's level by squared distance, in `_STEPS` parts of its reach squared.
-
-    `bright` is the share of its reach that is bright.
-    """
-    away = np.sqrt(np.arange(2 * _STEPS + 1) / _STEPS)
-    bright = min(bright, 0.95)
-    marks = bright * 0.85, bright + (1 - bright) * 0.25, 1
-    return np.interp(
-        away, marks, (255 if bright else _DIM_LEVEL, _DIM_LEVEL, _FAINTEST_LEVEL)
-    ).astype(np.uint8)
-
-
-@lru_cache(maxsize=64)
-def _tint_table(color: str) -> NDArray[np.uint32]:
-    """Return a colour's glow at each level of light, as premultiplied ARGB."""
-    share = (
-        _TINT_OPACITY * np.maximum(0, np.arange(256) - _FAINTEST_LEVEL) / (255 - _FAINTEST_LEVEL)
-    )
-    channels = (255, *bytes.fromhex(color[1:]))
-    parts = [(share * each).astype(np.uint32) << (24 - 8 * i) for i, each in enumerate(channels)]
-    return np.asarray(np.sum(parts, axis=0), np.uint32)
