@@ -17,7 +17,7 @@ from ui.canvas.tool import Tool
 from ui.canvas.tool_view import ToolView
 from ui.render.layers import MapContent
 from ui.render.map_pictures import MapArt
-from ui.render.mark_art import mark_box, paint_mark, paint_wash
+from ui.render.mark_art import mark_parts, paint_mark, paint_wash
 from ui.state.focus import Focus
 from ui.state.live_campaign import LiveCampaign
 from vtt.drawables.gm import GmCutoutView, GmTokenView
@@ -111,8 +111,21 @@ class GmCanvas(ToolView):
 
     def _mark_changed(self, *marks: Mark | None) -> None:
         for mark in filter(None, marks):
-            box = mark_box(mark, self.viewportTransform(), _MARK_TEXT, self.viewport().size())
-            self.viewport().update(box.toAlignedRect())
+            for part in self._parts_of(mark):
+                self.viewport().update(part)
+
+    def _parts_of(self, mark: Mark) -> list[QRect]:
+        return mark_parts(mark, self.viewportTransform(), _MARK_TEXT, self.viewport().size())
+
+    def pinned_parts(self) -> list[QRect]:
+        mood = self.backdrop.content.mood
+        if self._drawn_banner or self._message or mood.weather or mood.flames:
+            return [self.viewport().rect()]
+        tools = filter(None, (self.tool, self.borrower, *self.over_tools))
+        parts = [part for tool in tools for part in tool.pinned_parts()]
+        # A mark's words are kept on the screen.
+        marks = self._focus.marks.shown.values()
+        return parts + [part for mark in marks for part in self._parts_of(mark)]
 
     def keep_camera(self) -> None:
         """Remember where the GM is looking on this scene."""
@@ -306,11 +319,15 @@ class GmCanvas(ToolView):
         for each in self.over_tools:
             each.paint(painter)
         self._key_cursor.paint(painter)
+        if message := self._message:
+            paint_message(painter, screen, message)
+
+    @property
+    def _message(self) -> str:
+        """What is written in place of a map, if there is none."""
         ground = self.backdrop.ground
         art = self.backdrop.art
         if ground is None:
-            paint_message(
-                painter, screen, "Drop maps, or a folder of them, here,\nor press + above."
-            )
-        elif ground.picture in art.broken and art.preview(ground.picture or "") is None:
-            paint_message(painter, screen, "No picture")
+            return "Drop maps, or a folder of them, here,\nor press + above."
+        is_lost = ground.picture in art.broken and art.preview(ground.picture or "") is None
+        return "No picture" if is_lost else ""

@@ -5,11 +5,13 @@ from PySide6.QtGui import (
     QMouseEvent,
     QNativeGestureEvent,
     QPainter,
+    QPaintEvent,
+    QRegion,
     QResizeEvent,
     QTransform,
     QWheelEvent,
 )
-from PySide6.QtWidgets import QApplication, QGraphicsScene, QGraphicsView
+from PySide6.QtWidgets import QApplication, QGraphicsScene, QGraphicsView, QWidget
 
 from ui.render.backdrop import Backdrop
 from ui.render.backdrop_cache import BackdropCache
@@ -37,6 +39,7 @@ class MapView(QGraphicsView):
         self._scene = QGraphicsScene(-_ROOM, -_ROOM, 2 * _ROOM, 2 * _ROOM, self)  # it stays empty
         self.setScene(self._scene)
         self.setInteractive(False)
+        self.setViewportUpdateMode(QGraphicsView.ViewportUpdateMode.NoViewportUpdate)
         self.setOptimizationFlag(QGraphicsView.OptimizationFlag.DontSavePainterState)
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setFrameShape(QGraphicsView.Shape.NoFrame)
@@ -56,6 +59,7 @@ class MapView(QGraphicsView):
         self._zoom_timer.timeout.connect(self._size_pieces)
         self._grip: QPointF | None = None
         self._panned = False
+        self._being_painted = QRegion()
         art.ready.connect(self.redraw)
 
     def show_content(self, content: MapContent) -> None:
@@ -127,12 +131,12 @@ class MapView(QGraphicsView):
     def on_screen(self, point: Point) -> QPoint:
         return self.mapFromScene(QPointF(*point))
 
-    def scrollContentsBy(self, dx: int, dy: int) -> None:
-        """Repaint all on a scroll: overlays stay put, so Qt must not move their pixels along."""
-        mode = self.viewportUpdateMode()
-        self.setViewportUpdateMode(QGraphicsView.ViewportUpdateMode.FullViewportUpdate)
-        super().scrollContentsBy(dx, dy)
-        self.setViewportUpdateMode(mode)
+    def pinned_parts(self) -> list[QRect]:
+        """Return the parts of the viewport that may show something that does not pan with the map.
+
+        All else is moved along by a pan, and is not painted again.
+        """
+        return [self.viewport().rect()]
 
     def starts_pan(self, event: QMouseEvent) -> bool:
         """Return whether that press begins a pan."""
@@ -157,12 +161,15 @@ class MapView(QGraphicsView):
         if self._panned or moved.manhattanLength() >= QApplication.startDragDistance():
             self._grip = event.position()
             self._panned = True
-            self._look_at(self._centre - moved / self.zoom, self.zoom)
+            self._pan_to(self._centre - moved / self.zoom)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        clicked = self._grip is not None and not self._panned
+        if self._grip is None:
+            return
         self._grip = None
-        if clicked:
+        if self._panned:
+            self.viewport().update()  # dashes that were painted in strips may not meet
+        else:
             self.clicked_without_panning(event)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
@@ -186,6 +193,10 @@ class MapView(QGraphicsView):
         else:
             self._look_at(self._centre, self.zoom)
 
+    def paintEvent(self, event: QPaintEvent) -> None:
+        self._being_painted = event.region()
+        super().paintEvent(event)
+
     def drawBackground(self, painter: QPainter, rect: QRectF | QRect) -> None:
         painter.save()
         painter.resetTransform()
@@ -193,7 +204,9 @@ class MapView(QGraphicsView):
         painter.restore()
 
     def drawForeground(self, painter: QPainter, rect: QRectF | QRect) -> None:
-        self.pieces.paint(painter, QRectF(rect), self.viewportTransform(), self._overhead.paint)
+        self.pieces.paint(
+            painter, self._being_painted, self.viewportTransform(), self._overhead.paint
+        )
 
     def _blit(self, painter: QPainter, cache: BackdropCache) -> None:
         ratio = self.devicePixelRatioF()
@@ -210,17 +223,49 @@ class MapView(QGraphicsView):
         )
 
     def _look_at(self, centre: QPointF, zoom: float) -> None:
+        self.zoom = self._bounded_zoom(zoom)
+        self.setTransform(QTransform.fromScale(self.zoom, self.zoom))
+        self._set_centre(centre)
+        self._size_pieces()
+        self.viewport().update()
+        self.camera_moved.emit()
+
+    def _pan_to(self, centre: QPointF) -> None:
+        """Move the camera and the painted pixels with it, so that only what is new is painted."""
+        viewport = self.viewport()
+        before = self.viewportTransform()
+        pinned = self.pinned_parts()
+        self._set_centre(centre)
+        now = self.viewportTransform()
+        across = round(now.dx() - before.dx())
+        down = round(now.dy() - before.dy())
+        if viewport.rect() in pinned or self.devicePixelRatioF() % 1:
+            viewport.update()
+        else:
+            covered = self._covered()
+            # Qt moves no pixel of a part that another widget overlaps.
+            for part in QRegion(viewport.rect()) - covered:  # type: ignore[attr-defined]
+                viewport.scroll(across, down, part)
+            viewport.update(covered)
+            for part in (*(each.translated(across, down) for each in pinned), *self.pinned_parts()):
+                viewport.update(part)
+        self.camera_moved.emit()
+
+    def _covered(self) -> QRegion:
+        """Return the part of the viewport that has other widgets floating over it."""
+        covered = QRegion()
+        for other in parent.children() if (parent := self.parentWidget()) else ():
+            if other is not self and isinstance(other, QWidget) and other.isVisible():
+                covered += other.geometry().translated(-self.pos())
+        return covered
+
+    def _set_centre(self, centre: QPointF) -> None:
         if ground := self.backdrop.ground:  # the map can never be panned out of sight
             x, y = min(max(centre.x(), 0), ground.width), min(max(centre.y(), 0), ground.height)
             centre = QPointF(x, y)
         self._centre = centre
-        self.zoom = self._bounded_zoom(zoom)
         self._framed = None
-        self.setTransform(QTransform.fromScale(self.zoom, self.zoom))
         self.centerOn(centre)
-        self._size_pieces()
-        self.viewport().update()
-        self.camera_moved.emit()
 
     def _size_pieces(self) -> None:
         ground = self.backdrop.ground

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 from PySide6.QtWidgets import QWidget
 
@@ -71,6 +71,10 @@ class Tool:
     def cancel(self) -> None: ...
 
     def paint(self, painter: QPainter) -> None: ...
+
+    def pinned_parts(self) -> list[QRect]:
+        """Return the parts of the viewport where it paints what does not pan with the map."""
+        return []
 
 
 def outline(painter: QPainter, color: str, width: float = 1.5) -> None:

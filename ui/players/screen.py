@@ -32,7 +32,7 @@ from ui.render.effect_art import Surface
 from ui.render.layers import MapContent, rect_of
 from ui.render.map_layers import PLAYERS_LAYERS
 from ui.render.map_pictures import MapArt
-from ui.render.mark_art import mark_box, paint_mark, paint_wash
+from ui.render.mark_art import mark_parts, paint_mark, paint_wash
 from ui.render.overhead import Overhead
 from ui.render.shown_tokens import ShownTokens
 from ui.render.themes import THEMES
@@ -182,9 +182,7 @@ class PlayersScreen(QObject):
 
     def show_marks(self, marks: Sequence[PlayersMark]) -> None:
         for mark in set(marks) ^ set(self._marks):
-            self._invalidate(
-                mark_box(mark, self.to_screen, unit_of(self.size), self.size).toAlignedRect()
-            )
+            self._invalidate(*mark_parts(mark, self.to_screen, unit_of(self.size), self.size))
         self._marks = marks
 
     def redraw(self) -> None:
@@ -207,8 +205,7 @@ class PlayersScreen(QObject):
                     paint_wash(painter, mark, self.to_screen)
                 self.effects.paint(painter, part, under_tokens=True)
                 self._stage.paint(painter)
-                in_scene = self.to_screen.inverted()[0].mapRect(QRectF(part))
-                self.pieces.paint(painter, in_scene, self.to_screen, self._overhead.paint)
+                self.pieces.paint(painter, stale, self.to_screen, self._overhead.paint)
                 self.effects.paint(painter, part, under_tokens=False)
                 plates = self.pieces.name_plates
                 for mark in self._marks:

@@ -221,8 +221,12 @@ def fewer(boxes: Sequence[Box]) -> Sequence[Box]:
     """Return each box once, or for many one round them all, which is quicker to go through."""
     if len(boxes) <= _MOST_BOXES:
         return list(dict.fromkeys(boxes))
+    return [around(boxes)]
+
+
+def around(boxes: Sequence[Box]) -> Box:
     lefts, tops, rights, bottoms = zip(*boxes, strict=True)
-    return [(min(lefts), min(tops), max(rights), max(bottoms))]
+    return min(lefts), min(tops), max(rights), max(bottoms)
 
 
 def grown(box: Box, margin: float) -> Box:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 from PySide6.QtCore import QLineF, QPointF, QRect, QRectF, QSize, Qt
@@ -28,6 +29,9 @@ from vtt.geometry.grid import Point
 
 _PING = 5.0  # its widest ring, in text heights
 _AREAS = ("circle", "cone", "line", "box")
+_WAYS = ("ruler", "path")
+_STRETCH = 100  # pixels; a slanting line is covered by boxes that are about so thick
+_MOST_STRETCHES = 8
 AnyMark = Mark | PlayersMark
 
 
@@ -40,13 +44,38 @@ class _Paths(NamedTuple):
     box: QRectF
 
 
-def mark_box(mark: AnyMark, to_screen: QTransform, unit: float, room: QSize) -> QRectF:
-    """Return a box around all that a mark paints. `unit` is the height of its text."""
-    pad = unit * (_PING + 1 if mark.kind == "ping" else 1)
-    box = _paths(mark, to_screen).box.adjusted(-pad, -pad, pad, pad)
+def mark_parts(mark: AnyMark, to_screen: QTransform, unit: float, room: QSize) -> list[QRect]:
+    """Return boxes that hold all that a mark paints. `unit` is the height of its text.
+
+    Those of a way follow its line, since one box round a long drag would be most of the screen.
+    """
+    if mark.kind in _WAYS and not (mark.cells or mark.fill) and len(mark.via) < _MOST_STRETCHES:
+        points = [to_screen.map(QPointF(*each)) for each in (mark.start, *mark.via, mark.end)]
+        parts = _boxes_along([(each.x(), each.y()) for each in points], unit / 4 + 3)
+    else:
+        pad = unit * (_PING + 1 if mark.kind == "ping" else 1)
+        parts = [_paths(mark, to_screen).box.adjusted(-pad, -pad, pad, pad).toAlignedRect()]
     if text := _text(mark):
-        box |= _plate(text, to_screen.map(QPointF(*mark.end)), unit, room).adjusted(-2, -2, 2, 2)
-    return box
+        plate = _plate(text, to_screen.map(QPointF(*mark.end)), unit, room)
+        parts.append(plate.toAlignedRect().adjusted(-2, -2, 2, 2))
+    return parts
+
+
+def _boxes_along(points: list[Point], pad: float) -> list[QRect]:
+    boxes = []
+    for (x, y), (to_x, to_y) in pairwise(points):
+        thickness = min(abs(to_x - x), abs(to_y - y))
+        count = min(int(thickness / _STRETCH) + 1, _MOST_STRETCHES)
+        across = (to_x - x) / count
+        down = (to_y - y) / count
+        left = x + min(across, 0) - pad
+        top = y + min(down, 0) - pad
+        size = abs(across) + 2 * pad, abs(down) + 2 * pad
+        boxes += [
+            QRectF(left + step * across, top + step * down, *size).toAlignedRect()
+            for step in range(count)
+        ]
+    return boxes
 
 
 def paint_wash(painter: QPainter, mark: AnyMark, to_screen: QTransform) -> None:
@@ -77,7 +106,8 @@ def paint_mark(
     """
     painter.save()
     if mark.kind in _AREAS or mark.fill:
-        _keep_off(painter, name_plates(to_screen, mark_box(mark, to_screen, unit, room)), room)
+        within = _paths(mark, to_screen).box.adjusted(-unit, -unit, unit, unit)
+        _keep_off(painter, name_plates(to_screen, within), room)
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     color = QColor(_color(mark))
     start = to_screen.map(QPointF(*mark.start))

@@ -4,8 +4,8 @@ import math
 import os
 from pathlib import Path
 
-from PySide6.QtCore import QEventLoop, QRect, QRectF, QTimer
-from PySide6.QtGui import QImage, QPainter, QPixmap, QTransform
+from PySide6.QtCore import QEventLoop, QRect, QTimer
+from PySide6.QtGui import QImage, QPainter, QPixmap, QRegion, QTransform
 
 from rules.errors import Refusal
 from ui.render.backdrop import Backdrop
@@ -53,8 +53,7 @@ class MapPainter:
             if self._overhead.is_needed:
                 self._overhead_part = self._overhead.cache.fresh(image.size(), to_part)
         with QPainter(image) as painter:
-            in_scene = to_part.inverted()[0].mapRect(QRectF(image.rect()))
-            self._pieces.paint(painter, in_scene, to_part, self._overhead.paint)
+            self._pieces.paint(painter, QRegion(image.rect()), to_part, self._overhead.paint)
         return image
 
     def _blit(self, painter: QPainter, cache: BackdropCache) -> None:

@@ -6,9 +6,9 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, S
 from typing import Generic, TypeVar
 
 from PySide6.QtCore import QPointF, QRectF
-from PySide6.QtGui import QPainter, QTransform
+from PySide6.QtGui import QPainter, QRegion, QTransform
 
-from ui.render.label_places import fewer, grown
+from ui.render.label_places import fewer
 from ui.render.token_labels import WIDEST, LabelLook
 from ui.render.token_layout import TokenLayout
 from ui.render.token_sprite import Projection, Sizing, TokenSprite, depth_of
@@ -20,6 +20,7 @@ View = TypeVar("View", bound=TokenView)
 Invalidate = Callable[[QRectF | None], None]
 _EVERYWHERE: Box = (-math.inf, -math.inf, math.inf, math.inf)
 _FADED = 0.15  # opacity
+_MOST_PARTS = 40  # of a region; with more, all in the box round it are painted
 _MOST_PUT_ASIDE = 2  # layouts: the one just left, and the one that a GM may be going back to
 
 
@@ -105,20 +106,20 @@ class ShownTokens(Generic[View]):
     def paint(
         self,
         painter: QPainter,
-        part: QRectF,
+        region: QRegion,
         to_screen: QTransform,
         overhead: Callable[[QPainter], None] = lambda painter: None,
     ) -> None:
-        """Paint those in a part of the scene, with `overhead` between their discs and their names.
+        """Paint those in a region, with `overhead` between their discs and their names.
 
-        `to_screen` leads to the painter's own units, and the painter's transform is not used.
+        The region is in the painter's own units, as is `to_screen`. Its transform is not used.
         """
         ratio = self.sizing.ratio
         onto = _projection(to_screen, ratio)
-        box = part.left(), part.top(), part.right(), part.bottom()
+        margin = 1.0
         if to_screen.m11() != self.sizing.zoom:  # a camera is on its way; labels keep their size
-            box = grown(box, 2 * WIDEST * self.sizing.name_size / to_screen.m11())
-        sprites = self._laid_out().meeting(box)
+            margin = 2 * WIDEST * self.sizing.name_size
+        sprites = self._laid_out().meeting(_boxes_of(region, margin, to_screen))
         labels = self._labels(sprites)
         painter.save()
         painter.setTransform(QTransform.fromScale(1 / ratio, 1 / ratio))
@@ -138,7 +139,7 @@ class ShownTokens(Generic[View]):
     def name_plates(self, to_screen: QTransform, within: QRectF) -> list[QRectF]:
         """Return where names lie on the screen: all that are `within` a part of it, at least."""
         part = to_screen.inverted()[0].mapRect(within)
-        sprites = self._laid_out().meeting((part.left(), part.top(), part.right(), part.bottom()))
+        sprites = self._laid_out().meeting([(part.left(), part.top(), part.right(), part.bottom())])
         ratio = self.sizing.ratio
         onto = _projection(to_screen, ratio)
         plates = []
@@ -217,6 +218,23 @@ class ShownTokens(Generic[View]):
     def _spoil(self, boxes: Sequence[Box]) -> None:
         for left, top, right, bottom in fewer(boxes):
             self._invalidate(QRectF(left, top, right - left, bottom - top))
+
+
+def _boxes_of(region: QRegion, margin: float, to_screen: QTransform) -> list[Box]:
+    """Return boxes of the scene that cover a region of the screen, and a margin round it."""
+    parts = [region.boundingRect()] if region.rectCount() > _MOST_PARTS else region
+    scale = to_screen.m11()
+    dx = to_screen.dx()
+    dy = to_screen.dy()
+    boxes = []
+    for part in parts:  # type: ignore[union-attr]
+        x, y, width, height = part.getRect()
+        left = (x - margin - dx) / scale
+        top = (y - margin - dy) / scale
+        right = (x + width + margin - dx) / scale
+        bottom = (y + height + margin - dy) / scale
+        boxes.append((left, top, right, bottom))
+    return boxes
 
 
 def _projection(to_screen: QTransform, ratio: float) -> Projection:

@@ -1,9 +1,10 @@
 """All the tokens of a window at one sizing, with their labels' places."""
 
 from collections import Counter
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from operator import attrgetter
 
-from ui.render.label_places import LabelPlaces
+from ui.render.label_places import LabelPlaces, around
 from ui.render.token_sprite import Sizing, Standing, TokenSprite
 from vtt.drawables.values import TokenView
 from vtt.geometry.grid import Point
@@ -93,16 +94,14 @@ class TokenLayout:
         sprite.show_at(at or sprite.piece.at)
         return [before, sprite.bounds]
 
-    def meeting(self, box: Box) -> list[TokenSprite]:
-        """Return the sprites that may paint in a box of the scene, the lowest first."""
-        left, top, right, bottom = box
-        found = [
-            sprite
-            for sprite in self.sprites.values()
-            if (its := sprite.bounds)[0] < right and left < its[2]
-            if its[1] < bottom and top < its[3]
-        ]
-        return sorted(found, key=lambda sprite: sprite.depth)
+    def meeting(self, boxes: Sequence[Box]) -> list[TokenSprite]:
+        """Return the sprites that may paint in some boxes of the scene, the lowest first."""
+        if not boxes:
+            return []
+        found = _meeting(self.sprites.values(), around(boxes))
+        if len(boxes) > 1:
+            found = list({sprite for box in boxes for sprite in _meeting(found, box)})
+        return sorted(found, key=attrgetter("depth"))
 
     def _settle(self) -> list[Box]:
         moved = self.places.settle()
@@ -134,3 +133,13 @@ class TokenLayout:
     def _on_screen(self, box: Box) -> Box:
         left, top, right, bottom = (edge * self.sizing.zoom for edge in box)
         return left, top, right, bottom
+
+
+def _meeting(sprites: Iterable[TokenSprite], box: Box) -> list[TokenSprite]:
+    left, top, right, bottom = box
+    return [
+        sprite
+        for sprite in sprites
+        if (its := sprite.bounds)[0] < right and left < its[2]
+        if its[1] < bottom and top < its[3]
+    ]

@@ -5,7 +5,6 @@ from random import Random
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QRectF
 from PySide6.QtGui import QImage, QPainter, QPixmap, QRegion, QTransform
 
 from tests.helpers import at
@@ -81,11 +80,9 @@ class Screen:
 
     def painted(self):
         with QPainter(self.image) as painter:
-            for part in self.stale:
-                painter.setClipRect(part)
-                painter.fillRect(part, "gray")
-                in_scene = self.to_screen.inverted()[0].mapRect(QRectF(part))
-                self.tokens.paint(painter, in_scene, self.to_screen)
+            painter.setClipRegion(self.stale)
+            painter.fillRect(self.image.rect(), "gray")
+            self.tokens.paint(painter, self.stale, self.to_screen)
         self.stale = QRegion()
         return np.frombuffer(self.image.constBits(), np.uint32)
 

@@ -55,6 +55,9 @@ class FrameHandle(Tool):
             return None
         return QRect(frame.right() - 6, frame.bottom() - 6, 12, 12)
 
+    def pinned_parts(self) -> list[QRect]:
+        return [tab] if (tab := self.tab()) else []
+
     def grabs(self, pointer: Pointer) -> bool:
         spot = self._canvas.on_screen(pointer.at)
         return any(each and each.contains(spot) for each in (self.tab(), self.corner()))
