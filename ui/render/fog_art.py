@@ -1,6 +1,7 @@
 """Draws fog: darkness with a margin around all that is covered, and the colour of lights."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -8,12 +9,13 @@ import numpy as np
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QRegion, QTransform
 
-from vtt.drawables.values import FogMask, Glow, MapBase
+from vtt.drawables.values import FogMask, FogPatch, Glow, MapBase
 from vtt.geometry.rasters import TILE, Levels, blurred, shrunk
 
 _FINEST = 1.0  # screen pixels to a point; finer would only cost time
 _JAGGED = 1.5  # screen pixels to a point; from here on an edge's steps would show
 _VEIL = 0x0C1640  # of fog that is seen through: blue tells it from a room that is only dark
+_Window = tuple[slice, slice]  # rows and columns
 
 
 @dataclass(frozen=True)
@@ -42,6 +44,22 @@ class Softening:
     def spill(self) -> int:
         """How far, in the scene's pixels, a change in the cover can be seen."""
         return (self.margin + self.blur + 2) * self.size
+
+    def coarser(self) -> "Softening":
+        """Return a softening with points twice as wide, whose changes are seen no farther."""
+        return Softening(2 * self.pool, 2 * self.size, self.margin // 2, 0)
+
+    def points_over(self, part: QRectF) -> tuple[range, range]:
+        """Return the columns and rows that have a say in a part of the scene."""
+        size = self.size
+        columns = range(int(part.left() / size) - 1, math.ceil(part.right() / size) + 1)
+        rows = range(int(part.top() / size) - 1, math.ceil(part.bottom() / size) + 1)
+        return columns, rows
+
+    def place_of(self, columns: range, rows: range) -> QRectF:
+        """Return the part of the scene that those points cover."""
+        size = self.size
+        return QRectF(columns[0] * size, rows[0] * size, len(columns) * size, len(rows) * size)
 
 
 def paint_fog(
@@ -94,11 +112,9 @@ def _paint_levels(
     softening: Softening,
     darkest: float,
 ) -> None:
-    size = softening.size
-    pad = softening.margin + softening.blur
-    columns = range(int(seen.left() / size) - 1, math.ceil(seen.right() / size) + 1)
-    rows = range(int(seen.top() / size) - 1, math.ceil(seen.bottom() / size) + 1)
-    level, glow = mosaic(ground, cover, softening, _padded(columns, pad), _padded(rows, pad))
+    columns, rows = softening.points_over(seen)
+    level = levels_of(ground, cover, softening, columns, rows, softening.margin + softening.blur)
+    glow = glow_of(cover, softening, columns, rows)
     if not level.any():
         painter.fillRect(painter.clipBoundingRect(), QColor.fromRgba(_alphas(darkest)[0]))
         return
@@ -106,12 +122,10 @@ def _paint_levels(
         return
     image = _darkness(_smoothed(shrunk(level, softening.margin), softening.blur), darkest)
     if glow is not None:
-        glow = np.ascontiguousarray(glow[pad:-pad, pad:-pad])
-        with QPainter(image) as under:
-            under.setCompositionMode(QPainter.CompositionMode.CompositionMode_DestinationOver)
-            under.drawImage(0, 0, glow_image(glow))
-    place = QRectF(columns[0] * size, rows[0] * size, len(columns) * size, len(rows) * size)
-    painter.drawImage(to_screen.mapRect(place), image)
+        darkness, image = image, glow_image(glow)
+        with QPainter(image) as over:
+            over.drawImage(0, 0, darkness)
+    painter.drawImage(to_screen.mapRect(softening.place_of(columns, rows)), image)
 
 
 def _smoothed(level: Levels, by: int) -> Levels:
@@ -156,39 +170,50 @@ def _alphas(darkest: float) -> list[int]:
     return [int(alpha) << 24 | color for alpha in np.round(255 * darkest * shares)]
 
 
-def mosaic(
-    ground: MapBase, cover: FogMask, softening: Softening, columns: range, rows: range
-) -> tuple[Levels, Glow | None]:
-    """Return the levels and glow of those points, from the patches.
-
-    Past the map's edge, the edge goes on.
-    """
+def levels_of(
+    ground: MapBase, cover: FogMask, softening: Softening, columns: range, rows: range, pad: int = 0
+) -> Levels:
+    """Return the levels of those points and `pad` more all round. The map's edge goes on."""
+    columns, rows = _padded(columns, pad), _padded(rows, pad)
     level = np.zeros((len(rows), len(columns)), np.uint8)
+    for patch, source, target in _patches_over(cover, softening, columns, rows):
+        level[target] = patch.pooled(softening.pool)[source]
+    for view, span, length in ((level, rows, ground.height), (level.T, columns, ground.width)):
+        first = -span.start
+        last = math.ceil(length / softening.size) - span.start
+        if first > 0:
+            view[:first] = view[first]
+        if last < len(span):
+            view[last:] = view[last - 1]
+    return level
+
+
+def glow_of(cover: FogMask, softening: Softening, columns: range, rows: range) -> Glow | None:
+    """Return the colour of the light on those points, unless there is none."""
     glow = None
+    for patch, source, target in _patches_over(cover, softening, columns, rows):
+        if patch.glow is not None:
+            if glow is None:
+                glow = np.zeros((len(rows), len(columns)), np.uint32)
+            glow[target] = patch.glow[:: softening.pool, :: softening.pool][source]
+    return glow
+
+
+def _patches_over(
+    cover: FogMask, softening: Softening, columns: range, rows: range
+) -> Iterator[tuple[FogPatch, _Window, _Window]]:
+    """Yield each patch that has some of those points, with where they are in it and among them."""
     side = TILE // softening.pool
-    left, right = max(0, columns.start), min(columns.stop, math.ceil(ground.width / softening.size))
-    top, bottom = max(0, rows.start), min(rows.stop, math.ceil(ground.height / softening.size))
-    for down in range(top // side, (bottom - 1) // side + 1):
-        for across in range(left // side, (right - 1) // side + 1):
-            patch = cover.patches.get((across, down))
-            if patch is None:
-                continue
-            x, y = across * side, down * side
-            x1, x2 = max(left, x), min(right, x + side)
-            y1, y2 = max(top, y), min(bottom, y + side)
-            source = np.s_[y1 - y : y2 - y, x1 - x : x2 - x]
-            target = np.s_[
-                y1 - rows.start : y2 - rows.start, x1 - columns.start : x2 - columns.start
-            ]
-            level[target] = patch.pooled(softening.pool)[source]
-            if patch.glow is not None:
-                if glow is None:
-                    glow = np.zeros(level.shape, np.uint32)
-                glow[target] = patch.glow[:: softening.pool, :: softening.pool][source]
-    for view, first, last in (
-        (level, top - rows.start, bottom - rows.start),
-        (level.T, left - columns.start, right - columns.start),
-    ):
-        view[:first] = view[first]
-        view[last:] = view[last - 1]
-    return level, glow
+    upright = list(_cut(columns, side))
+    for down, source_rows, target_rows in _cut(rows, side):
+        for across, source_columns, target_columns in upright:
+            if patch := cover.patches.get((across, down)):
+                yield patch, (source_rows, source_columns), (target_rows, target_columns)
+
+
+def _cut(span: range, side: int) -> Iterator[tuple[int, slice, slice]]:
+    """Yield the number of each tile along a span, with what they share in the one and the other."""
+    for number in range(span.start // side, (span.stop - 1) // side + 1):
+        edge = number * side
+        start, stop = max(span.start, edge), min(span.stop, edge + side)
+        yield number, slice(start - edge, stop - edge), slice(start - span.start, stop - span.start)

@@ -187,7 +187,7 @@ class FogLayer(Layer):
 
     def paint(self, painter: QPainter, content: MapContent, on: Projection, seen: QRectF) -> None:
         assert content.cover
-        softening = self._softening(content.cover, on)
+        softening = self.softening(content.cover, on)
         paint_fog(painter, on.ground, content.cover, seen, on.to_screen, softening, content.darkest)
 
     def opening(self, content: MapContent, on: Projection) -> QRect:
@@ -196,7 +196,7 @@ class FogLayer(Layer):
             return EVERYWHERE
         if content.cover.open_box is None:
             return QRect()
-        spill = self._softening(content.cover, on).spill * on.scale
+        spill = self.softening(content.cover, on).spill * on.scale
         return next(on.around([content.cover.open_box], spill))
 
     def changes(self, old: MapContent, new: MapContent, on: Projection) -> Iterable[QRect]:
@@ -205,10 +205,11 @@ class FogLayer(Layer):
             return [] if old.cover is new.cover else [EVERYWHERE]
         if (old.cover.step, old.darkest) != (new.cover.step, new.darkest):
             return [EVERYWHERE]
-        spill = self._softening(new.cover, on).spill * on.scale
+        spill = self.softening(new.cover, on).spill * on.scale
         return on.around(new.cover.changes_from(old.cover), spill)
 
-    def _softening(self, cover: FogMask, on: Projection) -> Softening:
+    def softening(self, cover: FogMask, on: Projection) -> Softening:
+        """Return how that fog is drawn."""
         return Softening.of(on.ground, cover, on.scale, colour_reach(on.art, on.ground, on.scale))
 
 

@@ -1,6 +1,5 @@
 """Draws a scene's tint: an even colour, or the sky's, which roofs and lamps lift."""
 
-import math
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import lru_cache
@@ -9,7 +8,7 @@ import numpy as np
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QImage, QPainter, QTransform
 
-from ui.render.fog_art import Softening, glow_image, mosaic
+from ui.render.fog_art import Softening, glow_image, glow_of, levels_of
 from vtt.drawables.moods import TintView
 from vtt.drawables.values import FogMask, MapBase
 
@@ -47,10 +46,9 @@ def paint_tint(
         _paint_even_tint(painter, tint)
         return
     softening = tint_softening(ground, tint.lifted, to_screen.m11())
-    size = softening.size
-    columns = range(int(seen.left() / size) - 1, math.ceil(seen.right() / size) + 1)
-    rows = range(int(seen.top() / size) - 1, math.ceil(seen.bottom() / size) + 1)
-    lifted, glow = mosaic(ground, tint.lifted, softening, columns, rows)
+    columns, rows = softening.points_over(seen)
+    lifted = levels_of(ground, tint.lifted, softening, columns, rows)
+    glow = glow_of(tint.lifted, softening, columns, rows)
     image = QImage(
         lifted.data, len(columns), len(rows), len(columns), QImage.Format.Format_Indexed8
     )
@@ -60,8 +58,7 @@ def paint_tint(
         with QPainter(image) as over:
             over.setOpacity(min(1, 2 * tint.opacity))
             over.drawImage(0, 0, glow_image(glow))
-    place = QRectF(columns[0] * size, rows[0] * size, len(columns) * size, len(rows) * size)
-    painter.drawImage(to_screen.mapRect(place), image)
+    painter.drawImage(to_screen.mapRect(softening.place_of(columns, rows)), image)
 
 
 def tint_softening(ground: MapBase, lifted: FogMask, scale: float) -> Softening:

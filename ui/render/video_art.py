@@ -53,7 +53,7 @@ class StillLayer(FogLayer):
     def changes(self, old: MapContent, new: MapContent, on: Projection) -> Iterable[QRect]:
         return super().changes(_in_sight(old), _in_sight(new), on)
 
-    def _softening(self, cover: FogMask, on: Projection) -> Softening:
+    def softening(self, cover: FogMask, on: Projection) -> Softening:
         halvings = halvings_for(self.pixel_size * on.scale)
         reach = self.pixel_size * (2 * 2**halvings + _COLOUR_SPREAD) + 1.5 / on.scale
         return Softening.of(on.ground, cover, on.scale, reach)

@@ -5,17 +5,18 @@ from dataclasses import replace
 from functools import partial, reduce
 
 from PySide6.QtCore import QObject, QPoint, QRect, QSize
-from PySide6.QtGui import QPainter, QPixmap, QRegion, QTransform
+from PySide6.QtGui import QPainter, QPixmap, QTransform
 
 from ui.render.backdrop import Backdrop
-from ui.render.layers import EVERYWHERE, MapContent, rect_of
+from ui.render.layers import EVERYWHERE, MapContent, Projection, rect_of
+from ui.render.map_layers import FogLayer
 from ui.render.moving_backdrop import MovingBackdrop
 from ui.render.weather.air import Air
 from ui.render.weather.clock import WeatherClock
 from ui.render.weather.flicker import Flicker
 from ui.render.weather.lightning import Lightning
 from ui.render.weather.stencil import Stencil
-from vtt.drawables.moods import Flame, WeatherView
+from vtt.drawables.moods import WeatherView
 
 
 class WeatherBackdrop(MovingBackdrop):
@@ -34,20 +35,17 @@ class WeatherBackdrop(MovingBackdrop):
         self.clock.ticked.connect(self._tick)
         backdrop.art.videos.gap_came.connect(self.clock.use_gap)
         self._weather: WeatherView | None = None
-        self._flames: tuple[Flame, ...] = ()
         self._air: Air | None = None
         self._open_air = Stencil(backdrop.art)
-        self._in_sight = Stencil(backdrop.art)
-        self._flicker = Flicker()
+        self._flicker: Flicker | None = None  # for the camera as last painted
         self._lightning = Lightning()
         self.flash = 0.0  # how bright the lightning is now
         self._camera: tuple[QSize, QTransform] | None = None  # as last painted
         self._weather_place = QRect()
         self._drawn_at = 0.0
-        # What is out of date: of the backdrop in the air, of the air's stencil, and of the flames.
+        # What is out of date: of the backdrop in the air, and of the air's stencil.
         self._to_lay = QRect()
         self._to_cut = QRect()
-        self._to_shade: QRegion | None = None  # empty if only the flames themselves differ
 
     @property
     def has_weather_in_view(self) -> bool:
@@ -61,38 +59,37 @@ class WeatherBackdrop(MovingBackdrop):
     def discard(self) -> None:
         super().discard()
         self._open_air.discard()
-        self._in_sight.discard()
         self._camera = None
 
     def show(self, content: MapContent) -> list[QRect]:
+        before = self._backdrop.content
         parts = [*super().show(content), *self._show_weather(content)]
         self._to_lay |= _around(parts)
-        return [*parts, *self._show_flames(content)]
+        return [*parts, *self._show_flames(before, content)]
 
     def paint(self, painter: QPainter, size: QSize, to_screen: QTransform) -> None:
-        if not (self._weather or self._flames):
+        if not (self._weather or self._backdrop.content.mood.flames):
             super().paint(painter, size, to_screen)
             return
         whole = QRect(QPoint(), size)
         if self._camera != (size, to_screen):
             self._camera = size, to_screen
             self._to_cut = whole
-            self._to_shade = QRegion(whole)
+            self._flicker = self._new_flicker()
         air = self._fresh_air(size, to_screen)
-        if self._to_shade is not None:
-            self._arrange_flames(size, to_screen, self._to_shade)
         if air is None:
             super().paint(painter, size, to_screen)
         painter.save()
         painter.scale(1 / self._backdrop.ratio, 1 / self._backdrop.ratio)
         if air:
             painter.drawImage(0, 0, air.image)
-        self._flicker.paint(painter, self.clock.now)
+        if self._flicker:
+            self._flicker.paint(painter, self.clock.now)
         if air and self.flash:
             painter.setOpacity(self.flash)
             painter.drawImage(0, 0, air.flash())
         painter.restore()
-        if air or self._flicker.places:
+        if air or self._flickering():
             self.clock.ask_for_tick()
 
     def _show_weather(self, content: MapContent) -> list[QRect]:
@@ -113,25 +110,32 @@ class WeatherBackdrop(MovingBackdrop):
         self.flash = 0
         return [*parts, self._weather_place]  # a particle shows only while its middle does
 
-    def _show_flames(self, content: MapContent) -> list[QRect]:
-        before = self._flames
-        flames = self._flames = content.mood.flames
-        if not (before or flames):
+    def _show_flames(self, before: MapContent, content: MapContent) -> list[QRect]:
+        if not (before.mood.flames or content.mood.flames):
             return []
-        seen = content.cover.in_sight if flames and content.cover else None
-        parts = self._in_sight.show(content.ground, seen)
-        if not (before and flames) or self._camera is None:
-            self._flicker = Flicker()
-            self._to_shade = QRegion(EVERYWHERE)
-            return [EVERYWHERE]
-        if before == flames and not parts:
+        is_same_map = before.ground == content.ground
+        if is_same_map and (before.mood.flames, before.cover) == (
+            content.mood.flames,
+            content.cover,
+        ):
             return []
-        earlier = QRegion() if self._to_shade is None else self._to_shade
-        self._to_shade = reduce(QRegion.united, map(QRegion, parts), earlier)
-        if before == flames:
-            return parts
+        earlier = self._flicker
+        self._flicker = self._new_flicker()
+        if is_same_map and earlier and self._flicker:
+            return self._flicker.changes_from(earlier)
+        return [EVERYWHERE]
+
+    def _new_flicker(self) -> Flicker | None:
+        backdrop = self._backdrop
+        flames, ground, cover = backdrop.content.mood.flames, backdrop.ground, backdrop.cover
+        if not (flames and ground and cover and self._camera):
+            return None
         size, to_screen = self._camera
-        return [*parts, *self._flicker.changes(flames, to_screen, size)]
+        on = Projection(backdrop.art, ground, to_screen, backdrop.ratio)
+        return Flicker(flames, ground, cover, FogLayer().softening(cover, on), to_screen, size)
+
+    def _flickering(self) -> list[QRect]:
+        return self._flicker.places if self._flicker else []
 
     def _fresh_air(self, size: QSize, to_screen: QTransform) -> Air | None:
         """Return the backdrop with its weather up to date, unless none of that is on the screen."""
@@ -170,19 +174,13 @@ class WeatherBackdrop(MovingBackdrop):
         painter.scale(self._backdrop.ratio, self._backdrop.ratio)
         super().paint(painter, size, to_screen)
 
-    def _arrange_flames(self, size: QSize, to_screen: QTransform, changed: QRegion) -> None:
-        if self._flames:
-            unseen = self._in_sight.fresh(size, to_screen)
-            self._flicker.arrange(self._flames, to_screen, unseen, changed)
-        self._to_shade = None
-
     def _backdrop_moved(self, part: QRect) -> None:
         self._to_lay |= part
         self._repaint(part)
 
     def _tick(self) -> None:
         """Spoil what moves. Between two flashes of a dry storm, that is nothing."""
-        parts = self._flicker.places
+        parts = self._flickering()
         if (weather := self._weather) and not self._weather_place.isEmpty():
             was_lit = self.flash
             self.flash = self._lightning.brightness(self.clock.now, weather.lightning)

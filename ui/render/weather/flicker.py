@@ -2,30 +2,25 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from functools import reduce
 
 import numpy as np
 from PySide6.QtCore import QPoint, QRect, QRectF, QSize, Qt
-from PySide6.QtGui import QImage, QPainter, QPixmap, QRegion, QTransform
+from PySide6.QtGui import QImage, QPainter, QTransform
 
-from ui.render.weather.sheet import CLEAR, image_of
+from ui.render.fog_art import Softening, glow_image, levels_of
+from ui.render.picture_art import whole_pixels
+from ui.render.weather.sheet import image_of
 from vtt.drawables.moods import Flame
-from vtt.geometry.rasters import Box, box_of
+from vtt.drawables.values import REMEMBERED_LEVEL, FogMask, MapBase
+from vtt.geometry.rasters import Box, box_of, shrunk
 
 _DEEPEST = 0.26  # the shade's opacity
 _WAVES = (0.43, 0.3), (1.13, 0.28), (1.87, 0.24), (2.71, 0.18)  # times a second, and their shares
 _MOST_SHADED = 3  # pictures' worth; the flames beyond that, the farthest from the middle, are still
-_BAND = 4  # rows of a flame's lattice that are taken together in `_lit_part`
-
-
-@dataclass(frozen=True)
-class _Shade:
-    """A flame's shade. Its image has room for all its reach, and is up to date only in `place`."""
-
-    flame: Flame
-    place: QRect
-    room: QRect
-    image: QImage
+_FINEST = 2  # screen pixels to a point of the shade, at the least
+# The shade for each sway. It is a dark red, since a flame reddens as it sinks.
+_COLORS = np.array([sway << 24 | sway // 9 << 16 for sway in range(256)], np.uint32)
 
 
 def dimness(flame: Flame, now: float) -> float:
@@ -37,138 +32,140 @@ def dimness(flame: Flame, now: float) -> float:
 
 
 class Flicker:
-    """The shade of each flame on one picture."""
+    """Where flames flicker on a picture, with one fog and one camera.
 
-    def __init__(self) -> None:
-        self._shades: list[_Shade] = []
+    A shade is soft, so those of all the flames are put together on one coarse raster. That is cut
+    to the ground in sight, and stretched over the picture.
+    """
+
+    def __init__(
+        self,
+        flames: Sequence[Flame],
+        ground: MapBase,
+        cover: FogMask,
+        fog: Softening,
+        to_screen: QTransform,
+        size: QSize,
+    ) -> None:
+        """`fog` is how the cover is drawn. The shade keeps the same margin."""
+        self._ground = ground
+        self._cover = cover
+        self._to_screen = to_screen
+        self._softening = fog.coarser() if fog.size * to_screen.m11() < _FINEST else fog
+        on_map = whole_pixels(to_screen.mapRect(QRectF(0, 0, ground.width, ground.height)))
+        self._room = on_map & QRect(QPoint(), size)
+        self._shaded = self._choose(flames, size)
+        self._shade: _Shade | None = None
 
     @property
     def places(self) -> list[QRect]:
-        return [each.place for each in self._shades]
+        return [place for _, place in self._shaded]
 
-    def changes(self, flames: Sequence[Flame], to_screen: QTransform, size: QSize) -> list[QRect]:
-        """Return the places where the shades would come, go or differ with those flames."""
-        unmatched = list(self._shades)
+    def changes_from(self, before: "Flicker") -> list[QRect]:
+        """Return where the flames differ from earlier ones, under the same camera.
+
+        That leaves out what has come into sight or left it, where the fog differs too.
+        """
+        unmatched = list(before._shaded)
         parts = []
-        for flame, place in _shaded(flames, to_screen, size):
-            index = _index_of(flame, unmatched)
-            if index is None:
+        for flame, place in self._shaded:
+            alike = (each for each in unmatched if _is_same_light(each[0], flame))
+            if (old := next(alike, None)) is None:
                 parts.append(place)
                 continue
-            # Those that it overtakes count as gone, since the order of shades shows.
-            parts += [each.place for each in unmatched[:index]]
-            parts.append(_difference(unmatched[index].flame, flame, to_screen))
-            del unmatched[: index + 1]
-        parts += [each.place for each in unmatched]
-        whole = QRect(QPoint(), size)
-        return [part & whole for part in parts if part.intersects(whole)]
-
-    def arrange(
-        self, flames: Sequence[Flame], to_screen: QTransform, unseen: QPixmap, changed: QRegion
-    ) -> None:
-        """Make the shades, less what is `unseen`.
-
-        Old ones are drawn only where that `changed`, and where their flame differs.
-        """
-        unmatched = self._shades
-        self._shades = []
-        for flame, place in _shaded(flames, to_screen, unseen.size()):
-            side = len(flame.sway)
-            room = _place_of((0, 0, side, side), flame, to_screen) & unseen.rect()
-            part = QRegion(place)
-            index = _index_of(flame, unmatched)
-            old = None if index is None else unmatched.pop(index)
-            if old and old.room == room:
-                image = old.image
-                part -= QRegion(old.place) - changed - _difference(old.flame, flame, to_screen)
-            else:
-                image = QImage(room.size(), CLEAR)
-            shade = _Shade(flame, place, room, image)
-            if not part.isEmpty():
-                _draw_shade(shade, part, to_screen, unseen)
-            self._shades.append(shade)
+            unmatched.remove(old)
+            if old[0] is not flame and (box := box_of(old[0].sway != flame.sway)):
+                parts.append(self._place_of(box, flame))
+        return [*parts, *(place for _, place in unmatched)]
 
     def paint(self, painter: QPainter, now: float) -> None:
-        for shade in self._shades:
-            painter.setOpacity(_DEEPEST * dimness(shade.flame, now))
-            in_image = shade.place.translated(-shade.room.topLeft())
-            painter.drawImage(shade.place.topLeft(), shade.image, in_image)
-        painter.setOpacity(1)
-
-
-def _index_of(flame: Flame, shades: Sequence[_Shade]) -> int | None:
-    """Return which is the first shade of a flame with the same place and reach."""
-    for index, shade in enumerate(shades):
-        if (shade.flame.at, shade.flame.reach) == (flame.at, flame.reach):
-            return index
-    return None
-
-
-def _difference(old: Flame, new: Flame, to_screen: QTransform) -> QRect:
-    """Return the part of the screen where two flames of one place and reach differ."""
-    box = None if old is new else box_of(old.sway != new.sway)
-    return _place_of(box, new, to_screen) if box else QRect()
-
-
-def _shaded(
-    flames: Sequence[Flame], to_screen: QTransform, size: QSize
-) -> list[tuple[Flame, QRect]]:
-    """Return the flames that flicker on a picture of that size, each with its place."""
-    whole = QRect(QPoint(), size)
-    middle = to_screen.inverted()[0].map(whole.center()).toTuple()
-    room = _MOST_SHADED * size.width() * size.height()
-    shaded = []
-    for flame in sorted(flames, key=lambda each: math.dist(each.at, middle)):
-        place = _place_of(flame.swaying, flame, to_screen) & whole
-        room -= place.width() * place.height()
-        if room >= 0 and not place.isEmpty():
-            shaded.append((flame, place))
-    return shaded
-
-
-def _place_of(box: Box, flame: Flame, to_screen: QTransform) -> QRect:
-    """Return the part of the screen that a box of a flame's lattice has a say in."""
-    square = _square(flame, to_screen)
-    step = square.width() / len(flame.sway)
-    left, top, right, bottom = box
-    lit = QRectF(left, top, right - left, bottom - top)
-    to_square = QTransform(step, 0, 0, step, square.x(), square.y())
-    return to_square.mapRect(lit.adjusted(-0.5, -0.5, 0.5, 0.5)).toAlignedRect()
-
-
-def _square(flame: Flame, to_screen: QTransform) -> QRectF:
-    x, y = flame.at
-    return to_screen.mapRect(QRectF(x - flame.reach, y - flame.reach, *[2 * flame.reach] * 2))
-
-
-def _lit_part(flame: Flame, square: QRectF) -> QRegion:
-    """Return a region around all that flickers. Among walls it is about half of its box."""
-    side = len(flame.sway)
-    step = square.width() / side
-    x, y = square.x() - step / 2, square.y() - step / 2  # a point fades out at its neighbours
-    tops = range(0, side, _BAND)
-    lit = QRegion()
-    for top, band in zip(tops, np.maximum.reduceat(flame.sway, tops), strict=True):
-        points = band.tobytes().lstrip(b"\0")
-        if wide := len(points.rstrip(b"\0")):
-            corner = x + (side - len(points)) * step, y + top * step
-            lit += QRectF(*corner, (wide + 1) * step, (_BAND + 1) * step).toAlignedRect()
-    return lit
-
-
-def _draw_shade(shade: _Shade, part: QRegion, to_screen: QTransform, unseen: QPixmap) -> None:
-    sway = shade.flame.sway.astype(np.uint32)
-    # It is a dark red, since a flame reddens as it sinks.
-    colors = np.asarray(sway << 24 | sway // 9 << 16, np.uint32)
-    box = part.boundingRect()
-    square = _square(shade.flame, to_screen)
-    with QPainter(shade.image) as painter:
-        painter.translate(-shade.room.topLeft())
-        painter.setClipRegion(part)
-        painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_Source)
-        painter.fillRect(box, Qt.GlobalColor.transparent)
-        painter.setClipRegion(part & _lit_part(shade.flame, square))
+        """Draw the shade as it is at that time, with a painter in device pixels."""
+        if not self._shaded:
+            return
+        if self._shade is None:
+            around = QRectF(reduce(QRect.united, self.places))
+            part = self._to_screen.inverted()[0].mapRect(around)
+            flames = [flame for flame, _ in self._shaded]
+            self._shade = _Shade(flames, self._ground, self._cover, self._softening, part)
+        painter.save()
+        painter.setClipRect(self._room, Qt.ClipOperation.IntersectClip)
         painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
-        painter.drawImage(square, image_of(colors))
-        painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_DestinationOut)
-        painter.drawPixmap(box, unseen, box)
+        painter.drawImage(self._to_screen.mapRect(self._shade.place), self._shade.at(now))
+        painter.restore()
+
+    def _choose(self, flames: Sequence[Flame], size: QSize) -> list[tuple[Flame, QRect]]:
+        """Return the flames that flicker on a picture of that size, each with its place."""
+        middle = self._to_screen.inverted()[0].map(QRect(QPoint(), size).center()).toTuple()
+        pixels_left = _MOST_SHADED * size.width() * size.height()
+        shaded = []
+        for flame in sorted(flames, key=lambda each: math.dist(each.at, middle)):
+            place = self._place_of(flame.swaying, flame)
+            pixels_left -= place.width() * place.height()
+            if pixels_left >= 0 and not place.isEmpty():
+                shaded.append((flame, place))
+        return shaded
+
+    def _place_of(self, box: Box, flame: Flame) -> QRect:
+        """Return the part of the screen that a box of a flame's lattice has a say in."""
+        spread = 2 * self._softening.size
+        part = _in_scene(box, flame).adjusted(-spread, -spread, spread, spread)
+        return self._to_screen.mapRect(part).toAlignedRect() & self._room
+
+
+class _Shade:
+    """The shade of some flames on the points that lie over a `part` of the scene."""
+
+    def __init__(
+        self,
+        flames: Sequence[Flame],
+        ground: MapBase,
+        cover: FogMask,
+        softening: Softening,
+        part: QRectF,
+    ) -> None:
+        columns, rows = softening.points_over(part)
+        self.place = softening.place_of(columns, rows)
+        levels = levels_of(ground, cover, softening, columns, rows, softening.margin)
+        self._is_in_sight = shrunk(levels, softening.margin) > REMEMBERED_LEVEL
+        self._sways = [(flame, image_of(_COLORS.take(flame.sway))) for flame in flames]
+        self._to_points = QTransform.fromScale(1 / softening.size, 1 / softening.size)
+        self._to_points *= QTransform.fromTranslate(-columns.start, -rows.start)
+        self._pixels = np.empty(self._is_in_sight.shape, np.uint32)
+        self._drawn_at: float | None = None
+
+    def at(self, now: float) -> QImage:
+        """Return it as it is at that time. The image must not outlive it."""
+        if now != self._drawn_at:
+            self._drawn_at = now
+            self._draw(now)
+        return glow_image(self._pixels)
+
+    def _draw(self, now: float) -> None:
+        self._pixels.fill(0)
+        image = glow_image(self._pixels)
+        with QPainter(image) as painter:
+            painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+            for flame, sway in self._sways:
+                lit = self._to_points.mapRect(_in_scene(flame.swaying, flame))
+                painter.setClipRect(lit.toAlignedRect())
+                painter.setOpacity(_DEEPEST * dimness(flame, now))
+                painter.drawImage(self._to_points.mapRect(_square(flame)), sway)
+        self._pixels *= self._is_in_sight
+
+
+def _is_same_light(one: Flame, other: Flame) -> bool:
+    return (one.at, one.reach) == (other.at, other.reach)
+
+
+def _square(flame: Flame) -> QRectF:
+    x, y = flame.at
+    return QRectF(x - flame.reach, y - flame.reach, 2 * flame.reach, 2 * flame.reach)
+
+
+def _in_scene(box: Box, flame: Flame) -> QRectF:
+    """Return the ground of a box of a flame's lattice. A point fades out at its neighbours."""
+    left, top, right, bottom = box
+    step = 2 * flame.reach / len(flame.sway)
+    x = flame.at[0] - flame.reach + (left - 0.5) * step
+    y = flame.at[1] - flame.reach + (top - 0.5) * step
+    return QRectF(x, y, (right - left + 1) * step, (bottom - top + 1) * step)
