@@ -11,7 +11,7 @@ from PySide6.QtGui import (
     QTransform,
     QWheelEvent,
 )
-from PySide6.QtWidgets import QApplication, QGraphicsScene, QGraphicsView, QWidget
+from PySide6.QtWidgets import QApplication, QFrame, QGraphicsScene, QGraphicsView, QWidget
 
 from ui.render.backdrop import Backdrop
 from ui.render.backdrop_cache import BackdropCache
@@ -27,6 +27,7 @@ from vtt.geometry.grid import Point
 
 _ROOM = 500_000  # the camera may go this far past the picture, in the scene's pixels
 _LARGEST_CELL = 600
+_CORNER = 10  # pixels; no rounded corner of a floating panel is larger
 
 
 class MapView(QGraphicsView):
@@ -242,22 +243,22 @@ class MapView(QGraphicsView):
         if viewport.rect() in pinned or self.devicePixelRatioF() % 1:
             viewport.update()
         else:
-            covered = self._covered()
+            uncovered = QRegion(viewport.rect())
+            for overlay in self._overlays():
+                uncovered -= QRegion(overlay.geometry().translated(-self.pos()))
+                viewport.update(_showing_through(overlay).translated(overlay.pos() - self.pos()))
             # Qt moves no pixel of a part that another widget overlaps.
-            for part in QRegion(viewport.rect()) - covered:  # type: ignore[attr-defined]
+            for part in uncovered:  # type: ignore[attr-defined]
                 viewport.scroll(across, down, part)
-            viewport.update(covered)
             for part in (*(each.translated(across, down) for each in pinned), *self.pinned_parts()):
                 viewport.update(part)
         self.camera_moved.emit()
 
-    def _covered(self) -> QRegion:
-        """Return the part of the viewport that has other widgets floating over it."""
-        covered = QRegion()
-        for other in parent.children() if (parent := self.parentWidget()) else ():
-            if other is not self and isinstance(other, QWidget) and other.isVisible():
-                covered += other.geometry().translated(-self.pos())
-        return covered
+    def _overlays(self) -> list[QWidget]:
+        """Return the widgets that may float over it."""
+        parent = self.parentWidget()
+        others = (each for each in parent.children() if each is not self) if parent else ()
+        return [each for each in others if isinstance(each, QWidget) and each.isVisible()]
 
     def _set_centre(self, centre: QPointF) -> None:
         if ground := self.backdrop.ground:  # the map can never be panned out of sight
@@ -276,3 +277,13 @@ class MapView(QGraphicsView):
         self._cache.discard()
         self._overhead.cache.discard()
         self.viewport().update()
+
+
+def _showing_through(overlay: QWidget) -> QRegion:
+    """Return the part of an overlay where the map may be seen: of a panel, only its corners."""
+    whole = overlay.rect()
+    if not (isinstance(overlay, QFrame) and overlay.property("role") == "floating"):
+        return QRegion(whole)
+    level = QRegion(whole.adjusted(0, _CORNER, 0, -_CORNER))
+    upright = QRegion(whole.adjusted(_CORNER, 0, -_CORNER, 0))
+    return QRegion(whole) - level - upright

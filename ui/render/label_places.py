@@ -29,10 +29,10 @@ class Wanted(NamedTuple):
 class _Entry:
     """A token and its label's place."""
 
-    __slots__ = ("body", "is_placed", "key", "place", "range", "rank", "wanted")
+    __slots__ = ("body", "claim", "is_placed", "key", "place", "range", "rank", "waits", "wanted")
 
     def __init__(self, key: int, wanted: Wanted) -> None:
-        (x, y), reach, self.rank, width, height, _ = wanted
+        (x, y), reach, self.rank, width, height, needed = wanted
         self.key = key
         self.wanted = wanted
         self.body: Box = x - reach, y - reach, x + reach, y + reach
@@ -40,7 +40,9 @@ class _Entry:
         down = reach + height + 3 * GAP
         self.range: Box = x - across, y - down, x + across, y + down  # of the places that touch it
         self.place: Box | None = None
+        self.claim: Box | None = None  # its place, with the gap round it
         self.is_placed = False  # it may have been, and have found no place
+        self.waits = width > 0 and not needed  # for its turn to choose a place
 
 
 class LabelPlaces:
@@ -95,7 +97,7 @@ class LabelPlaces:
         entry = self._entries[key]
         if entry.wanted.needed:
             return self.needed[key]
-        if not entry.is_placed and entry.wanted.width:
+        if entry.waits:
             self._place_in_order({entry.rank: entry})
         return entry.place
 
@@ -118,31 +120,24 @@ class LabelPlaces:
         changed = []
         needed = [grown(each, GAP) for each in self.needed.values()]
         ranks = sorted(due)
+        neighbours: dict[int, list[_Entry]] = {}  # by rank
         while ranks:
-            entry = due[ranks[0]]
-            near = self._near(entry.range)
-            earlier = [each for each in near if each.rank < entry.rank and _takes_turns(each)]
-            waited_for = [each for each in earlier if not each.is_placed]
+            rank = ranks[0]
+            entry = due[rank]
+            near = neighbours[rank] = neighbours.get(rank) or self._near(entry.range)
+            waited_for = [each for each in near if each.waits and each.rank < rank]
             if not waited_for:
                 del due[heapq.heappop(ranks)]
                 taken = needed + [each.body for each in near]
-                taken += [grown(each.place, GAP) for each in earlier if each.place]
-                if self._move(entry, taken):
+                taken += [each.claim for each in near if each.claim and each.rank < rank]
+                if _move(entry, taken):
                     changed.append(entry.key)
-                    waited_for = [e for e in near if e.is_placed and e.rank > entry.rank]
+                    waited_for = [each for each in near if each.is_placed and each.rank > rank]
             for each in waited_for:
                 if each.rank not in due:
                     due[each.rank] = each
                     heapq.heappush(ranks, each.rank)
         return changed
-
-    def _move(self, entry: _Entry, taken: Sequence[Box]) -> bool:
-        """Give a label its best free place, and return whether it was placed elsewhere before."""
-        place = next((box for box in _beside(entry.wanted) if _is_free(box, taken)), None)
-        has_moved = entry.is_placed and place != entry.place
-        entry.place = place
-        entry.is_placed = True
-        return has_moved
 
     def _near(self, box: Box) -> list[_Entry]:
         """Return the tokens whose range meets a box."""
@@ -159,9 +154,19 @@ class LabelPlaces:
         ]
 
 
-def _takes_turns(entry: _Entry) -> bool:
-    """Return whether a token has a label, and one that keeps to the places that touch it."""
-    return entry.wanted.width > 0 and not entry.wanted.needed
+def _move(entry: _Entry, taken: Sequence[Box]) -> bool:
+    """Give a label its best free place, and return whether it was placed elsewhere before."""
+    place = None
+    for box in _beside(entry.wanted):
+        if _is_free(box, taken):
+            place = box
+            break
+    has_moved = entry.is_placed and place != entry.place
+    entry.place = place
+    entry.claim = place and grown(place, GAP)
+    entry.is_placed = True
+    entry.waits = False
+    return has_moved
 
 
 def places_for(label: Wanted, room: Box) -> Iterator[Box]:
@@ -206,7 +211,9 @@ def _ring(label: Wanted, ring: int) -> Iterator[Box]:
 
 
 def _box_at(x: float, y: float, label: Wanted) -> Box:
-    return x - label.width / 2, y - label.height / 2, x + label.width / 2, y + label.height / 2
+    across = label.width / 2
+    down = label.height / 2
+    return x - across, y - down, x + across, y + down
 
 
 def _is_free(box: Box, taken: Sequence[Box]) -> bool:

@@ -76,8 +76,7 @@ class _LabelSpot(NamedTuple):
     place: Box
     x: int
     y: int
-    line: QLineF | None
-    pen: QPen
+    line: tuple[QLineF, QPen] | None
 
 
 class TokenSprite:
@@ -113,7 +112,6 @@ class TokenSprite:
         self.depth = depth_of(piece, selected)
         self._disc: QPixmap | None = None
         self._plate: QPixmap | None = None
-        self._line: tuple[Box, QLineF, QPen] | None = None
         self.show_at(piece.at)
 
     @property
@@ -130,7 +128,6 @@ class TokenSprite:
         if vars(self.piece) | {"at": piece.at} != vars(piece):
             return False
         self.piece = piece
-        self._line = None
         self.show_at(piece.at)
         return True
 
@@ -178,10 +175,10 @@ class TokenSprite:
 
     def paint_line(self, painter: QPainter, onto: Projection, place: Box) -> None:
         """Join a label to its token, unless it is right under it."""
-        spot = self._spot_of_label(onto, place)
-        if spot.line is not None:
-            painter.setPen(spot.pen)
-            painter.drawLine(spot.line.translated(onto.across, onto.down))
+        if joining := self._spot_of_label(onto, place).line:
+            line, pen = joining
+            painter.setPen(pen)
+            painter.drawLine(line.translated(onto.across, onto.down))
 
     def paint_label(self, painter: QPainter, onto: Projection, place: Box) -> None:
         if self._plate is None:
@@ -209,15 +206,12 @@ class TokenSprite:
         spot = self._label_spot
         if spot and spot.phase == onto.phase and spot.place == place:
             return spot
-        if self._line is None or self._line[0] != place:
-            self._line = place, *self._line_to(place)
-        _, from_centre, pen = self._line
         x, y = self._centre(onto)
-        line = None if from_centre.isNull() else from_centre.translated(_whole(x), _whole(y))
-        left, top, _, _ = self._from_centre(place)
+        from_centre = left, top, _, _ = self._from_centre(place)
+        line = self._line_to(from_centre, _whole(x), _whole(y))
         ratio = self._sizing.ratio
         corner = _whole(x + left * ratio), _whole(y + top * ratio)
-        self._label_spot = _LabelSpot(onto.phase, place, *corner, line, pen)
+        self._label_spot = _LabelSpot(onto.phase, place, *corner, line)
         return self._label_spot
 
     def _centre(self, onto: Projection) -> Point:
@@ -243,20 +237,20 @@ class TokenSprite:
         hidden = _is_hidden(piece)
         return token_pixmap(piece.look, pixels, piece.acting, selected, hidden, piece.trim, name)
 
-    def _line_to(self, place: Box) -> tuple[QLineF, QPen]:
-        """Return the line to a label, in device pixels from the token's centre, and its pen."""
+    def _line_to(self, from_centre: Box, x: int, y: int) -> tuple[QLineF, QPen] | None:
+        """Return the line to a label from the token at those device pixels, and its pen."""
         assert self.label
         sizing = self._sizing
-        left, top, right, bottom = self._from_centre(place)
+        left, top, right, bottom = from_centre
         radius = 0.45 * self.piece.size * sizing.cell * sizing.zoom
         if abs(left + right) < 2 and 0 < top < 1.25 * radius + 3:
-            return QLineF(), QPen()
-        x = min(max(0, left + 3), right - 3)
-        y = min(max(0, top + 1), bottom - 1)
-        end = QPointF(x, y) * sizing.ratio
+            return None
+        across = min(max(0, left + 3), right - 3) * sizing.ratio
+        down = min(max(0, top + 1), bottom - 1) * sizing.ratio
+        rim = radius * sizing.ratio / math.hypot(across, down)
         color = theme.ACCENT if self.label.acting else rim_color(self.piece.look)
         pen = _line_pen(color, max(2, self.label.size / 7) * sizing.ratio)
-        return QLineF(end * (radius / math.hypot(x, y)), end), pen
+        return QLineF(x + across * rim, y + down * rim, x + across, y + down), pen
 
 
 def depth_of(piece: TokenView, selected: bool) -> tuple[bool, bool, int]:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cache
 
 from PySide6.QtCore import QPointF, QRect, QRectF, Qt
-from PySide6.QtGui import QBrush, QColor, QFontMetrics, QImage, QPainter
+from PySide6.QtGui import QBrush, QColor, QFontMetrics, QImage, QPainter, QPixmap
 
 from ui.canvas.gm_canvas import GmCanvas
 from ui.canvas.tool import Pointer, Tool
@@ -43,7 +43,7 @@ class FrameHandle(Tool):
         room = self._canvas.viewport().rect()
         if frame is None or not frame.intersects(room):
             return None
-        tab = _box_of(self._label).adjusted(-8, -3, 8, 3)
+        tab = QRect(_tab_for(self._drawn_label))
         tab.moveBottomLeft(frame.intersected(room).bottomLeft())
         return tab
 
@@ -88,18 +88,15 @@ class FrameHandle(Tool):
         """Draw the frame, its corner and its tab."""
         if (frame := self._on_screen()) is None:
             return
-        color = QColor(theme.SIDES["party"])
         painter.save()
         painter.resetTransform()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)  # its lines are upright
         _paint_dashes(painter, frame, self._canvas.viewport().rect())
         if corner := self.corner():
-            painter.fillRect(corner, color)
+            painter.fillRect(corner, QColor(theme.SIDES["party"]))
         if tab := self.tab():
-            painter.fillRect(tab, color)
-            painter.setFont(theme.font(11, bold=True))
-            painter.setPen(QColor(theme.INK))
-            painter.drawText(tab, Qt.AlignmentFlag.AlignCenter, self._label)
+            ratio = self._canvas.devicePixelRatioF()
+            painter.drawPixmap(tab.topLeft(), _tab_pixmap(self._drawn_label, ratio))
         painter.restore()
 
     @property
@@ -147,5 +144,19 @@ def _dashes(color: str) -> tuple[QBrush, QBrush]:
 
 
 @cache
-def _box_of(label: str) -> QRect:
-    return QFontMetrics(theme.font(11, bold=True)).boundingRect(label)
+def _tab_for(label: str) -> QRect:
+    words = QFontMetrics(theme.font(11, bold=True)).boundingRect(label)
+    return QRect(0, 0, words.width() + 16, words.height() + 6)
+
+
+@cache
+def _tab_pixmap(label: str, ratio: float) -> QPixmap:
+    tab = _tab_for(label)
+    pixmap = QPixmap(tab.size() * ratio)
+    pixmap.setDevicePixelRatio(ratio)
+    pixmap.fill(QColor(theme.SIDES["party"]))
+    with QPainter(pixmap) as painter:
+        painter.setFont(theme.font(11, bold=True))
+        painter.setPen(QColor(theme.INK))
+        painter.drawText(tab, Qt.AlignmentFlag.AlignCenter, label)
+    return pixmap
