@@ -16,7 +16,7 @@ from ui.features.imports.importing import Importer
 from ui.window.shell import Shell
 from vtt.campaign.campaign import Campaign
 from vtt.records.log import LogEntry
-from vtt.store import backups, recovery
+from vtt.store import backups, copier
 
 
 def state_of(campaign):
@@ -57,7 +57,7 @@ def play(window, work, rng, folder):
 
 if __name__ == "__main__":
     path, work, seed = Path(sys.argv[1]), sys.argv[2], int(sys.argv[3])
-    recovery.BACKUP_EVERY = 0.2
+    copier.BACKUP_EVERY = 0.2
     start, take = Shell.start, backups.BackupFolder.take
     if work == "upgrades":
         import alembic.command  # noqa: F401 - or most kills would land in this import

@@ -6,8 +6,6 @@ import hashlib
 import os
 import shutil
 import time
-import zipfile
-import zlib
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
@@ -18,8 +16,8 @@ from filelock import FileLock, Timeout
 
 from rules.errors import Cancelled, Refusal
 from vtt.disk import folders
-from vtt.media.files import CHUNK
 from vtt.media.pictures import Watch, unwatched
+from vtt.store import backup_zips
 from vtt.store.backup_thinning import worth_keeping
 from vtt.store.copying import Meanwhile, copy_tables
 from vtt.store.database import Damaged, Database, Write
@@ -30,8 +28,6 @@ from vtt.store.spare_files import SpareFiles, can_wait
 from vtt.store.stored_files import StoredFiles
 
 ROOM = 1_000_000_000  # bytes, for what the older backups add to the newest
-_DAMAGED = KeyError, EOFError, zipfile.BadZipFile, zlib.error, msgspec.MsgspecError
-_UNREADABLE = OSError, *_DAMAGED
 _SUMMARY = (
     "SELECT (SELECT count(*) FROM scenes) AS scenes,"
     " (SELECT count(*) FROM characters WHERE role != 'copy') AS characters,"
@@ -99,17 +95,11 @@ class Backup:
 
     def is_whole(self) -> bool:
         """Say whether its tables can still be read."""
-        with suppress(*_UNREADABLE), zipfile.ZipFile(self.file) as packed:
-            return packed.testzip() is None
-        return False
+        return backup_zips.is_whole(self.file)
 
     def unpack(self, path: Path) -> None:
         """Write its tables to a file, which is then a campaign without stored files."""
-        try:
-            with zipfile.ZipFile(self.file) as packed, path.open("wb") as file:
-                shutil.copyfileobj(packed.open("tables"), file)
-        except _DAMAGED:
-            raise Refusal("That backup is damaged. Try the one before it.") from None
+        backup_zips.unpack(self.file, path)
 
     def restore(
         self,
@@ -183,10 +173,9 @@ class BackupFolder:
         """Return the readable backups, the oldest first by number, since a clock can be wrong."""
         found = []
         for file in self._files():
-            with suppress(*_UNREADABLE), zipfile.ZipFile(file) as packed:
-                found.append(
-                    Backup(file, msgspec.json.decode(packed.read("about"), type=BackupDetails))
-                )
+            with suppress(*backup_zips.UNREADABLE):
+                about = msgspec.json.decode(backup_zips.read_about(file), type=BackupDetails)
+                found.append(Backup(file, about))
         return found
 
     def find(self, stamp: int | None) -> Backup | None:
@@ -223,42 +212,77 @@ class BackupFolder:
         A `hurried` one is made at closing, and leaves large media that the folder lacks to the
         next.
         """
-        number = max((int(file.stem) for file in self._files()), default=0) + 1
+        file = self._next_file()
         tables = self.folder / "tables.part"
-        file = self.folder / f"{number:06}.zip"
         try:
-            with new_file(file) as work:
+            with self._adding(file) as work:
                 tables.write_bytes(b"")
                 copy_tables(
                     campaign, tables, meanwhile, watch, files=False, beside_play=not hurried
                 )
                 origin = vouch(tables) if vouch else self._origin_of(campaign)
-                with closing(Database(tables)) as copy:
-                    ((scenes, characters, last_change),) = copy.rows(_SUMMARY)
-                    files = tuple(self._take_files(campaign, copy, watch, hurried))
-                about = BackupDetails(
-                    time=time.time(),
-                    campaign=str(campaign.resolve()),
-                    upgrade=upgrade,
-                    files=files,
-                    origin=origin,
-                    scenes=scenes,
-                    characters=characters,
-                    last_change=last_change,
-                )
-                _pack(work, about, tables)
+                about = self._take_details(campaign, tables, origin, watch, hurried, upgrade)
+                backup_zips.pack_tables(work, msgspec.json.encode(about), tables)
                 meanwhile()  # refuses if the file was swapped under the copy
+        finally:
+            with suppress(OSError):
+                tables.unlink()
+        return Backup(file, about)
+
+    def take_from(
+        self, base: Backup, since: Sequence[Write], campaign: Path, origin: Origin
+    ) -> Backup:
+        """Make a hurried backup out of an earlier one, and all the writes since.
+
+        Nothing may write to the campaign meanwhile.
+        """
+        file = self._next_file()
+        with self._adding(file) as work:
+            about = self._take_details(campaign, campaign, origin, unwatched, hurried=True)
+            backup_zips.pack_writes(work, msgspec.json.encode(about), base.file, since)
+        return Backup(file, about)
+
+    def _next_file(self) -> Path:
+        number = max((int(file.stem) for file in self._files()), default=0) + 1
+        return self.folder / f"{number:06}.zip"
+
+    @contextmanager
+    def _adding(self, file: Path) -> Iterator[Path]:
+        """Give a file to fill, which becomes that backup. Then thin the others."""
+        try:
+            with new_file(file) as work:
+                yield work
         except Damaged:
             raise
         except Refusal as refusal:
             cause = str(refusal).removeprefix(f"{file} was not made: ")
             raise Refusal(f"No backup could be made in {folders.backups()}: {cause}") from None
-        finally:
-            with suppress(OSError):
-                tables.unlink()
         with suppress(OSError):  # only tidying
             self._thin()
-        return Backup(file, about)
+
+    def _take_details(
+        self,
+        campaign: Path,
+        tables: Path,
+        origin: Origin,
+        watch: Watch,
+        hurried: bool,
+        upgrade: bool = False,
+    ) -> BackupDetails:
+        """Take the stored files that those tables need, and return what their backup will say."""
+        with closing(Database(tables)) as database:
+            ((scenes, characters, last_change),) = database.rows(_SUMMARY)
+            files = tuple(self._take_files(campaign, database, watch, hurried))
+        return BackupDetails(
+            time=time.time(),
+            campaign=str(campaign.resolve()),
+            upgrade=upgrade,
+            files=files,
+            scenes=scenes,
+            characters=characters,
+            last_change=last_change,
+            origin=origin,
+        )
 
     def _files(self) -> list[Path]:
         return files_in(self.folder, "[0-9]" * 6 + ".zip")
@@ -318,14 +342,6 @@ class BackupFolder:
             elif part not in kept:
                 part.unlink()
         shared.drop_stale_receipts()
-
-
-def _pack(file: Path, about: BackupDetails, tables: Path) -> None:
-    """Write a backup's zip file."""
-    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as packed:
-        packed.writestr("about", msgspec.json.encode(about))
-        with tables.open("rb") as source, packed.open("tables", "w", force_zip64=True) as target:
-            shutil.copyfileobj(source, target, CHUNK)
 
 
 def backups_of(campaign: Path) -> list[Backup]:

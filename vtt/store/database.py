@@ -148,7 +148,8 @@ class Database:
                 if not each.rows:
                     continue
                 if each.gone:
-                    self.driver.executemany(statements.deleting(each.table), each.rows)
+                    deleting = statements.deleting(each.table.name, each.table.names[0])
+                    self.driver.executemany(deleting, each.rows)
                 else:
                     rows = each.table.as_saved(each.rows)
                     self.driver.executemany(statements.putting(each.table), rows)

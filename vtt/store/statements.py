@@ -28,10 +28,15 @@ def matching(table: Table, names: tuple[str, ...]) -> str:
     return " AND ".join(f"{column(table, name)} IS :{name}" for name in names) or "1"
 
 
-@cache
-def deleting(table: Table) -> str:
-    """Return the statement that deletes the row with the key `gone` in its first column."""
-    return f'DELETE FROM "{table.name}" WHERE "{table.names[0]}" = :gone'
+def deleting(table: str, key: str) -> str:
+    """Return the statement that deletes the row which has the value `gone` in that column."""
+    return f"DELETE FROM {quoted(table)} WHERE {quoted(key)} = :gone"
+
+
+def replacing(table: str, names: tuple[str, ...]) -> str:
+    """Return a statement like `putting`, for a file whose foreign keys are off."""
+    values = ", ".join(f":{name}" for name in names)
+    return f"REPLACE INTO {quoted(table)} ({', '.join(map(quoted, names))}) VALUES ({values})"
 
 
 @cache

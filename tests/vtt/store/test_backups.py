@@ -17,15 +17,22 @@ from vtt.records.characters import Character
 from vtt.records.notes import Handout
 from vtt.session.demo import create_demo
 from vtt.session.opening import create_campaign, open_campaign
-from vtt.store import backups, copying, recovery
+from vtt.store import backups, copier, copying
 from vtt.store.backup_thinning import worth_keeping
 from vtt.store.backups import BackupFolder, backups_of
+from vtt.store.files import header_of
 
 HOUR, DAY = 3600, 86400
 
 
 def shelved(campaign):
     return BackupFolder.of(campaign.path).backups()
+
+
+def spoil(file):
+    data = bytearray(file.read_bytes())
+    data[len(data) // 2] ^= 0xFF
+    file.write_bytes(data)
 
 
 def work(campaign, rng):
@@ -55,6 +62,34 @@ def test_a_backup_or_copy_made_amid_changes_is_the_campaign_row_for_row(
         kept.save_copy(tmp_path / "copy.campaign", play_on)
         assert everything(tmp_path / "copy.campaign") == everything(campaign.path)
         assert len(steps) > 20
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_backup_at_closing_copies_no_table_and_is_the_campaign_row_for_row(
+    tmp_path, monkeypatch, seed
+):
+    rng = Random(seed)
+    with create_demo(tmp_path / "demo.campaign") as campaign:
+        campaign.keep().back_up(lambda share: share == 1 or not work(campaign, rng))
+        for _ in range(40):
+            work(campaign, rng)
+        campaign.files.sweep()
+        monkeypatch.delattr(backups, "copy_tables")
+    first, last = shelved(campaign)
+    first.file.unlink()
+    assert last.restore(tmp_path / "restored.campaign") == []
+    assert everything(tmp_path / "restored.campaign") == everything(campaign.path)
+    assert BackupFolder.of(campaign.path).find(header_of(campaign.path).stamp) == last
+
+
+@pytest.mark.parametrize("harm", [Path.unlink, spoil])
+def test_the_backup_at_closing_does_not_build_on_a_lost_one(campaign_path, tmp_path, harm):
+    with open_campaign(campaign_path) as campaign:
+        campaign.keep().back_up()
+        harm(shelved(campaign)[0].file)
+        characters.add_character(campaign, "hero")
+    shelved(campaign)[-1].restore(tmp_path / "restored.campaign")
+    assert everything(tmp_path / "restored.campaign") == everything(campaign_path)
 
 
 def test_backups_on_another_thread_each_hold_a_state_that_the_campaign_was_in(tmp_path):
@@ -96,7 +131,7 @@ def test_a_backup_is_due_after_changes_and_one_is_made_at_closing(campaign_path,
         kept.back_up()
         notes.add_note(campaign, "Soon")
         assert not kept.backup_is_due
-        monkeypatch.setattr(recovery, "BACKUP_EVERY", 0)
+        monkeypatch.setattr(copier, "BACKUP_EVERY", 0)
         assert kept.backup_is_due
         kept.back_up()
         assert not kept.backup_is_due
