@@ -7,7 +7,8 @@ import numpy as np
 
 from vtt.geometry.grid import Point
 from vtt.geometry.rasters import Box, Floats, Mask
-from vtt.sight.outline import Indices, SightOutline, look
+from vtt.sight.looking import Look, outline_of
+from vtt.sight.outline import Indices, SightOutline
 from vtt.sight.seals import Seals
 
 HAIR = 1e-3  # pixels
@@ -77,13 +78,17 @@ class Obstacles:
         terrain_seals = _once_each(self._seals.ends[seals & ~self._solid_seals])
         return solid, np.concatenate([self._ends[walls & self._terrain], terrain_seals])
 
-    def look(self, origin: Point, radius: float, more: Floats | None = None) -> SightOutline:
-        """Return all that straight lines from a point reach. `more` lines stop them too."""
+    def look(self, origin: Point, radius: float) -> SightOutline:
+        """Return all that straight lines from a point reach."""
+        return outline_of(self.around(origin, radius))
+
+    def around(self, origin: Point, radius: float, more: Floats | None = None) -> Look:
+        """Return a look from a point among the lines near it. `more` lines stop it too."""
         x, y = origin
         solid, terrain = self.in_box((x - radius, y - radius, x + radius, y + radius), origin)
         if more is not None:
             solid = np.concatenate([solid, more])
-        return look(solid, origin, radius, terrain)
+        return Look(solid, origin, radius, terrain)
 
     def let_pass(self, start: Point, goals: Floats) -> Mask:
         """Return which goals a straight line from `start` reaches.

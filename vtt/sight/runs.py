@@ -6,7 +6,7 @@ Uniting runs costs the same however large an area they cover.
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import product
@@ -65,18 +65,19 @@ class Raster:
 class SeenArea:
     """What is in line of sight of a point and within a radius, on a scene's raster."""
 
-    outline: SightOutline
+    origin: Point
+    find_outline: Callable[[], SightOutline]  # called late, so that many are found together
     radius: float
     raster: Raster
     wider: SeenArea | None = None  # one with the same outline, from whose runs these are cut
 
-    @property
-    def origin(self) -> Point:
-        return self.outline.origin
+    @cached_property
+    def outline(self) -> SightOutline:
+        return self.find_outline()
 
     def within(self, radius: float) -> SeenArea:
         """Return the part of it that is within a smaller radius."""
-        return SeenArea(self.outline, radius, self.raster, self)
+        return SeenArea(self.origin, self.find_outline, radius, self.raster, self)
 
     @cached_property
     def runs(self) -> Runs:
@@ -131,7 +132,7 @@ class SeenArea:
         """The tiles that it might have a part on, for all that its radius says."""
         raster = self.raster
         reach = self.radius / raster.step + 2
-        x, y = (each / raster.step for each in self.outline.origin)
+        x, y = (each / raster.step for each in self.origin)
         across = _tiles_over(int(x - reach), int(x + reach), raster.columns, raster.border)
         down = _tiles_over(int(y - reach), int(y + reach), raster.rows, raster.border)
         return frozenset(product(across, down))
@@ -187,9 +188,14 @@ def box_of_part(part: bytes, raster: Raster) -> tuple[slice, slice]:
 def painted(parts: Iterable[bytes], raster: Raster, level: int = 255) -> Levels:
     """Return a tile and its border: `level` where any of these parts of areas is, and else 0."""
     # With starts and ends each sorted, a point is outside between an end and the next start.
-    flat = np.sort(np.frombuffer(b"".join(parts), np.int32).reshape(-1, 2), axis=0)
-    bounds = np.concatenate([[0], flat.ravel(), [raster.size**2]])
-    np.minimum(bounds[2:-1:2], bounds[3::2], out=bounds[2:-1:2])
+    runs = np.frombuffer(b"".join(parts), np.int32)
+    bounds = np.empty(len(runs) + 2, np.intp)
+    bounds[0] = 0
+    bounds[-1] = raster.size**2
+    starts, ends = np.sort(runs[::2]), np.sort(runs[1::2])
+    np.minimum(ends[:-1], starts[1:], out=ends[:-1])
+    bounds[1:-1:2] = starts
+    bounds[2:-1:2] = ends
     values = np.zeros(len(bounds) - 1, np.uint8)
     values[1::2] = level
-    return np.repeat(values, bounds[1:] - bounds[:-1]).reshape(raster.size, raster.size)
+    return values.repeat(bounds[1:] - bounds[:-1]).reshape(raster.size, raster.size)

@@ -17,6 +17,7 @@ from vtt.geometry.rasters import TILE, Mask, Tile
 from vtt.records.scenes import FogTile, Scene, Wall
 from vtt.sight import fog
 from vtt.sight.gaps import find_gaps
+from vtt.sight.looking import Lookout
 from vtt.sight.memo import Memo
 from vtt.sight.outline import SightOutline
 from vtt.sight.rooms import Rooms
@@ -60,6 +61,7 @@ class SceneSight:
         self._raster = Raster(scene.fog_step, rows, columns, border=self._sliver + 2)
         self.walls = WallMap(())
         self._areas = Memo()
+        self._lookout = Lookout()
         self._tiles = Memo()
         self._shines = Memo()
         self._from_walls = Memo()
@@ -140,7 +142,8 @@ class SceneSight:
             is_blind = veils and veiled(veils, np.array([origin]))[0]
             far = min(reach, BLIND_REACH * self.scene.grid.cell) if is_blind else reach
             sides = sides_facing(veils, origin) if veils else None
-            return SeenArea(self.walls.against_sight.look(origin, far, sides), far, self._raster)
+            outline = self._lookout.plan(self.walls.against_sight.around(origin, far, sides))
+            return SeenArea(origin, outline, far, self._raster)
 
         return self._areas.get((origin, reach, veils), work_out)
 

@@ -7,8 +7,8 @@ memory that is kept. So lookups are made only in the box that needs them, and li
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from functools import cached_property, lru_cache
+from collections.abc import Sequence
+from functools import cached_property, lru_cache, reduce
 
 import numpy as np
 from numpy.typing import NDArray
@@ -35,23 +35,23 @@ class Shine:
         self._source = source
         self._part = part
         self.color = source.color
-        self.box = box_of_part(part, raster)
 
     @cached_property
     def strength(self) -> Levels:
-        """Its level at each point of its box."""
+        """Its level at each point of the tile and its border."""
         source = self._source
-        rows, columns = self.box
+        rows, columns = box_of_part(self._part, self._raster)
         xs, ys = self._raster.centres(self._tile)
         x = (xs[columns] - source.at[0]) / source.dim
         y = (ys[rows] - source.at[1]) / source.dim
         x_squared = np.minimum(x * x * _STEPS, _STEPS).astype(np.intp)
         y_squared = np.minimum(y * y * _STEPS, _STEPS).astype(np.intp)
         falloff = _falloff_table(source.bright / source.dim)
-        strength = falloff.take(x_squared + y_squared[:, None], mode="wrap")  # the quickest mode
-        strength &= painted([self._part], self._raster)[self.box]
+        in_box = falloff.take(x_squared + y_squared[:, None], mode="wrap")  # the quickest mode
         if source.cone < 360:
-            strength *= source.faces(x, y[:, None])
+            in_box *= source.faces(x, y[:, None])
+        strength = painted([self._part], self._raster)
+        strength[rows, columns] &= in_box
         return strength
 
 
@@ -71,7 +71,10 @@ class TileLight:
 
     def level(self) -> Levels:
         """Return a new array of its levels, on the tile and its border."""
-        return self._strongest(self._shines, AMBIENT_LEVELS[self._ambient])
+        level = np.full((self._raster.size,) * 2, AMBIENT_LEVELS[self._ambient], np.uint8)
+        for shine in self._shines:
+            np.maximum(level, shine.strength, out=level)
+        return level
 
     def glow(self, shown: Mask) -> Glow | None:
         """Return its colour on some points of the tile, or None if it has none there.
@@ -81,10 +84,10 @@ class TileLight:
         by_color = defaultdict(list)
         for shine in self._shines:
             if shine.color != "#ffffff":
-                by_color[shine.color].append(shine)
+                by_color[shine.color].append(shine.strength)
         glow: Glow | None = None
-        for color, shines in by_color.items():
-            strength = self._strongest(shines)[self._raster.inner] * shown.view(np.uint8)
+        for color, strengths in by_color.items():
+            strength = reduce(np.maximum, strengths)[self._raster.inner] * shown.view(np.uint8)
             box = box_of(strength > _FAINTEST_LEVEL)
             if box is None:
                 continue
@@ -101,13 +104,6 @@ class TileLight:
     @property
     def has_color(self) -> bool:
         return any(shine.color != "#ffffff" for shine in self._shines)
-
-    def _strongest(self, shines: Iterable[Shine], least: int = 0) -> Levels:
-        level = np.full((self._raster.size, self._raster.size), least, np.uint8)
-        for shine in shines:
-            in_box = level[shine.box]
-            np.maximum(in_box, shine.strength, out=in_box)
-        return level
 
 
 @lru_cache(maxsize=64)

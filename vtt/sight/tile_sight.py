@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -13,6 +13,8 @@ from vtt.sight.runs import Raster, painted
 from vtt.sight.tile_light import TileLight
 
 _DARK_VISION_LEVEL = 135
+# A step needs a tile's level, and its colour soon afterwards.
+_in_line = lru_cache(maxsize=12)(painted)
 
 
 class TileSight:
@@ -38,7 +40,7 @@ class TileSight:
         wall would show through it.
         """
         level = self._light.level()
-        level &= painted(self._far, self._raster)
+        level &= _in_line(self._far, self._raster)
         if self._near:
             np.maximum(level, painted(self._near, self._raster, _DARK_VISION_LEVEL), out=level)
         # Shrunk first, or a hairline crack between two walls would grow into a beam.
@@ -49,7 +51,7 @@ class TileSight:
         """Its level, with the colour of the light on what is both seen and in line."""
         if not self._light.has_color:
             return FogPatch(self.level)
-        in_line = painted(self._far, self._raster)[self._raster.inner]
+        in_line = _in_line(self._far, self._raster)[self._raster.inner]
         return FogPatch(self.level, self._light.glow((in_line & self.level) > 0))
 
     @cached_property
