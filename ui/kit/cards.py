@@ -54,6 +54,8 @@ def paint_text(
     cut: Qt.TextElideMode = Qt.TextElideMode.ElideRight,
 ) -> int:
     """Paint one line, cut to fit, and return the width that it took."""
+    if not text:
+        return 0
     metrics = QFontMetrics(font)
     shown = metrics.elidedText(text, cut, rect.width())
     painter.setFont(font)

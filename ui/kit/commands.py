@@ -37,6 +37,7 @@ class Commands(QObject):
         self._all: dict[str, QAction] = {}
         # Many commands share a question, which is then asked once for all of them.
         self._enabled_by: dict[Callable[[], object], list[QAction]] = {}
+        self._answers: dict[Callable[[], object], bool] = {}  # that those actions have been given
         self._checked_by: list[tuple[Callable[[], object], QAction]] = []
         self.menu_entries: list[tuple[MenuPlace, QAction]] = []
 
@@ -54,6 +55,7 @@ class Commands(QObject):
             self._all[command.id] = action
             if command.enabled:
                 self._enabled_by.setdefault(command.enabled, []).append(action)
+                self._answers.pop(command.enabled, None)
             if command.checked:
                 self._checked_by.append((command.checked, action))
             if command.menu:
@@ -71,8 +73,10 @@ class Commands(QObject):
         """Ask each command again whether it is enabled and checked."""
         for is_enabled, actions in self._enabled_by.items():
             enabled = bool(is_enabled())
-            for action in actions:
-                action.setEnabled(enabled)
+            if enabled != self._answers.get(is_enabled):
+                self._answers[is_enabled] = enabled
+                for action in actions:
+                    action.setEnabled(enabled)
         for is_checked, action in self._checked_by:
             action.setChecked(bool(is_checked()))
 

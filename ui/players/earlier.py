@@ -2,10 +2,13 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from typing import TypeVar
 
 from vtt.drawables.cues import Vitals
-from vtt.drawables.players import Hero, PlayersView
-from vtt.drawables.values import CharacterView
+from vtt.drawables.players import Hero, PlayersView, TurnRow
+from vtt.drawables.values import CharacterView, TokenView
+
+_Shown = TypeVar("_Shown", TurnRow, TokenView)
 
 
 def with_vitals(view: PlayersView, vitals: Mapping[str, Vitals]) -> PlayersView:
@@ -14,7 +17,7 @@ def with_vitals(view: PlayersView, vitals: Mapping[str, Vitals]) -> PlayersView:
         return view
 
     def look_of(look: CharacterView) -> CharacterView:
-        was = vitals[look.name].look if look.name in vitals else look
+        was = vitals[look.name].look
         return replace(
             look, health=was.health, badges=was.badges, out=was.out, down=was.down, note=was.note
         )
@@ -26,9 +29,11 @@ def with_vitals(view: PlayersView, vitals: Mapping[str, Vitals]) -> PlayersView:
         most = hero.hit_points.partition("/")[2]
         return replace(hero, look=look_of(hero.look), hit_points=f"{was.hit_points}/{most}")
 
+    def as_it_was(shown: _Shown) -> _Shown:
+        return replace(shown, look=look_of(shown.look)) if shown.look.name in vitals else shown
+
     turns = view.turns
     if turns:
-        rows = tuple(replace(row, look=look_of(row.look)) for row in turns.rows)
-        turns = replace(turns, rows=rows)
-    pieces = tuple(replace(piece, look=look_of(piece.look)) for piece in view.pieces)
+        turns = replace(turns, rows=tuple(map(as_it_was, turns.rows)))
+    pieces = tuple(map(as_it_was, view.pieces))
     return replace(view, pieces=pieces, turns=turns, party=tuple(map(card_of, view.party)))

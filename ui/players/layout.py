@@ -59,23 +59,28 @@ class Layout:
         self._shrunk = QImage()
         self._shrunk_from: object = None
         self.places: dict[str, QRect] = {}
-        self._kept_for_rolls: list[QRect] = []
+        self._arranged_for: object = None
+        self._free: QRectF | None = None
         self.pages = 0  # of the handout that is up
 
     def arrange(
         self, view: PlayersView, settings: PresentationSettings, size: QSize
     ) -> list[QRect]:
         """Place a view's overlays, and return the parts of the picture that look different now."""
+        wanted = [
+            (name, each.content(view), _side_of(name, settings)) for name, each in _OVERLAYS.items()
+        ]
+        if self._arranged_for == (wanted, view.theme, size):
+            return []
+        self._arranged_for = wanted, view.theme, size
         before = self.places
         self.places = {}
         self.pages = 0
-        self._kept_for_rolls = _room_for_rolls(view, settings, size)
         unit = unit_of(size)
         redrawn = []
         party_heights: dict[Edge, int] = {}
-        for name, overlay in _OVERLAYS.items():
-            content = overlay.content(view)
-            side = _side_of(name, settings)
+        for name, content, side in wanted:
+            overlay = _OVERLAYS[name]
             if not content or side is None:
                 continue
             gap = 0 if name == "interval" else unit // 2
@@ -98,6 +103,7 @@ class Layout:
             self.places[name] = place
             if name == "party":
                 party_heights[side] = upright.height() + gap
+        self._free = self._left_over(size, *_room_for_rolls(view, settings, size))
         if "exhibit" in self.places:
             self._move_handout_aside(size)
         if ("exhibit" in before) != ("exhibit" in self.places):
@@ -126,7 +132,7 @@ class Layout:
 
     def free(self, size: QSize) -> QRectF:
         """Return the room that is left for the map by the overlays that stay all evening."""
-        return self._left_over(size, *self._kept_for_rolls)
+        return QRectF(self._free or QRect(QPoint(), size))
 
     def _left_over(self, size: QSize, *also_taken: QRect) -> QRectF:
         """Return the largest room beside the staying overlays that have been placed so far."""
@@ -206,12 +212,14 @@ def _place(
 
 def _clear_of(place: QRect, others: list[QRect], size: QSize, gap: int) -> QRect:
     """Return the place moved off the others by as little as will do, if there is room at all."""
+    whole = QRect(QPoint(), size)
+    if whole.contains(place) and not any(map(place.intersects, others)):
+        return place
     lefts = [x for each in others for x in (each.right() + gap, each.left() - gap - place.width())]
     tops = [y for each in others for y in (each.bottom() + gap, each.top() - gap - place.height())]
     moved = (
         QRect(QPoint(x, y), place.size()) for x in (place.x(), *lefts) for y in (place.y(), *tops)
     )
-    whole = QRect(QPoint(), size)
     clear = (
         each for each in moved if whole.contains(each) and not any(map(each.intersects, others))
     )

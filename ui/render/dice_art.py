@@ -9,14 +9,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
-from PySide6.QtGui import QColor, QPainter, QPen
+from PySide6.QtGui import QColor, QPainter, QPen, QPixmap
 
 from ui.kit import theme
 from ui.kit.cards import CENTRE
 from ui.render.die_shapes import Face, shape_of
+from ui.render.kept_pixmaps import kept
 from vtt.drawables.dice import DieView
 
 IVORY = "#e9e2d0"
+_RADIUS = 0.47  # of the width of its box
 _SMALL = 40  # pixels; under that a number takes more than its face, or it could not be read
 
 
@@ -68,25 +70,43 @@ def paint_dice(
 def paint_die(painter: QPainter, box: QRectF, sides: int, text: str, color: str) -> None:
     """Draw a die of so many sides, lit from the top left, with text on it."""
     shape = shape_of(sides)
-    radius = box.width() * 0.47
-    body = QColor(color)
-    is_small = box.width() < _SMALL
+    radius = box.width() * _RADIUS
+    box = QRectF(QPointF(box.topLeft().toPoint()), box.size())  # so that the text is in the middle
+    ratio = painter.device().devicePixelRatioF()
+    painter.drawPixmap(box.topLeft(), _blank_die(sides, box.width(), color, ratio))
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    is_small = box.width() < _SMALL
+    height = max(shape.text_height, 0.95) if is_small else shape.text_height
+    painter.setFont(theme.font(radius * height * min(1, 2.2 / max(len(text), 1)), bold=True))
+    painter.setPen(QColor(theme.INK if QColor(color).lightness() > 110 else theme.TEXT))
+    painter.drawText(box.translated(0, radius * shape.text_drop), CENTRE, text)
+
+
+@kept(megabytes=4)
+def _blank_die(sides: int, size: float, color: str, ratio: float) -> QPixmap:
+    """Draw a die with no number, in a square of that size."""
+    shape = shape_of(sides)
+    radius = size * _RADIUS
+    middle = QPointF(size, size) / 2
+    body = QColor(color)
+    is_small = size < _SMALL
+    pixmap = QPixmap(math.ceil(size * ratio), math.ceil(size * ratio))
+    pixmap.setDevicePixelRatio(ratio)
+    pixmap.fill(Qt.GlobalColor.transparent)
 
     def paint_face(face: Face, fill: QColor) -> None:
         edge = fill if is_small else body.lighter(125)
         painter.setPen(QPen(edge, max(0.6, radius / 45), j=Qt.PenJoinStyle.RoundJoin))
         painter.setBrush(fill)
-        painter.drawPolygon([box.center() + QPointF(*corner) * radius for corner in face])
+        painter.drawPolygon([middle + QPointF(*corner) * radius for corner in face])
 
-    for face in shape.around:
-        shade = 0.55 + sum(0.25 * x + 0.5 * y for x, y in face) / len(face)
-        paint_face(face, body.darker(round(108 + shade * (30 if is_small else 75))))
-    paint_face(shape.top, body)
-    height = max(shape.text_height, 0.95) if is_small else shape.text_height
-    painter.setFont(theme.font(radius * height * min(1, 2.2 / max(len(text), 1)), bold=True))
-    painter.setPen(QColor(theme.INK if body.lightness() > 110 else theme.TEXT))
-    painter.drawText(box.translated(0, radius * shape.text_drop), CENTRE, text)
+    with QPainter(pixmap) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        for face in shape.around:
+            shade = 0.55 + sum(0.25 * x + 0.5 * y for x, y in face) / len(face)
+            paint_face(face, body.darker(round(108 + shade * (30 if is_small else 75))))
+        paint_face(shape.top, body)
+    return pixmap
 
 
 def _paint_thrown(painter: QPainter, box: QRectF, die: DieView, color: str) -> None:

@@ -54,6 +54,8 @@ def action_beats(
     """
     told = {change.who for action in actions for change in action.changes}
     untold = tuple(change for change in health_changes(before, now) if change.who not in told)
+    if not (actions or untold or fallen(before, now)):
+        return []
     actions = [*actions, Witnessed(changes=untold)]
     actions = [_among(action, now) for action in actions]
     beats = [[*_shape(action, fill_of), *_cues_of(action, now)] for action in actions]
@@ -76,6 +78,8 @@ def burst_beat(character_ids: Iterable[int], seen: Sightings) -> Beat:
 
 def door_beats(before: Lines, now: Lines) -> list[Beat]:
     """Return a beat for the doors that the players saw one way, and now see the other."""
+    if before.rows is now.rows:
+        return []
     cues: list[Cue] = []
     ways: dict[CueKind, tuple[str, str]] = {
         "door opens": ("door", "open door"),

@@ -14,6 +14,7 @@ from vtt.sight.runs import SeenArea
 from vtt.sight.veils import veiled
 from vtt.sight.vision import Source, Vision
 
+_LIGHTS_KEPT = 48  # a torch is often carried back, and a scene shown again
 _ANSWERS_KEPT = 32  # by each light, about eyes and about other lights
 _LATTICE = 40  # points each way
 _ALONG = (np.arange(_LATTICE) + 0.5) * 2 / _LATTICE - 1
@@ -34,7 +35,7 @@ class FlameBuilder:
         With `lookers`, that ground must also be in line with one of their eyes. Where several
         lights shine they share the flicker, so that a hall of candles does not go dark.
         """
-        self._kept.age(keep=0)
+        self._kept.age(keep=_LIGHTS_KEPT)
         beams = sorted(beams, key=lambda beam: (beam[0].at, beam[0].dim, beam[0].cone))
         flames = []
         for source, area in beams:

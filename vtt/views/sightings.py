@@ -11,7 +11,6 @@ from vtt.drawables.values import CharacterView
 from vtt.geometry.grid import Point
 from vtt.records.characters import Character, Token
 from vtt.records.log import HealthChange
-from vtt.secrecy.sheets import apparent_sheet
 from vtt.secrecy.witnessing import hit_points, knows_hit_points
 from vtt.views.players import PlayersViewBuilder
 
@@ -60,14 +59,14 @@ def sightings_in(
     found = {}
     for token_id, look in looks.items():
         token = campaign.get(Token, token_id)
-        sheet = campaign.sheet(token.character_id)
+        is_counted = knows_hit_points(campaign, campaign.sheet(token.character_id))
         found[token.character_id] = Sighting(
             at=token.at,
             radius=token.size * view.ground.grid.cell / 2,
             look=look,
-            hit_points=(
-                hit_points(apparent_sheet(sheet)) if knows_hit_points(campaign, sheet) else None
-            ),
+            hit_points=hit_points(builder.looks.apparent(token.character_id))
+            if is_counted
+            else None,
         )
     return found
 

@@ -19,6 +19,7 @@ from vtt.views.zones import gm_zones
 
 _WALL = STYLES.index("wall")
 _WINDOW = STYLES.index("window")
+_OPEN_DOOR = STYLES.index("open door")
 _DRAWN_KINDS = ("wall", "window", "terrain", *DOORS)  # those that the players see on a drawn map
 # The place in `STYLES` of each kind of wall when shut, open, locked and barred.
 _BY_STATE = np.array(
@@ -44,13 +45,13 @@ def gm_lines(campaign: Campaign, scene_id: int, all_of_them: bool) -> Lines:
 
 def gm_walls(scene: Scene, walls: WallMap, all_of_them: bool) -> Floats:
     """Return the walls of `gm_lines`, as rows for `Lines`."""
-    states = np.select([walls.barred, walls.locked], [3, 2], walls.opened.astype(np.intp))
-    shown = np.ones(len(states), bool)
+    shown = np.ones(len(walls.ends), bool)
     if not all_of_them:
         shown = walls.of_kind(*DOORS) if scene.picture else ~walls.of_kind("cut")
+    states = np.where(walls.barred, 3, np.where(walls.locked, 2, walls.opened))[shown]
     return np.vstack(
         [
-            np.column_stack([walls.ends, _BY_STATE[states, walls.kinds]])[shown],
+            np.column_stack([walls.ends[shown], _BY_STATE[states, walls.kinds[shown]]]),
             _marks(walls.ends[shown & walls.see_through & ~walls.opened], "see-through"),
             _marks(walls.ends[shown & walls.one_way], "one-way"),
         ]
@@ -107,15 +108,16 @@ def walls_seen(scene_sight: SceneSight, cover: FogMask, sees: Callable[[Floats],
     watched = np.zeros(len(doors), bool)
     watched[doors] = watched_doors(walls.ends[doors], sees, scene.grid.cell)
     seen_open = watched & walls.opened
-    rows = scene_sight.cached("shut walls", (walls,), partial(_shut_rows, walls)).copy()
-    rows[seen_open, 4] = STYLES.index("open door")
     if scene.picture:
-        drawn = (seen_open | (watched & walls.of_kind("door"))) & scene.sight
-        return _in_order(rows[drawn])
+        drawn = np.flatnonzero((seen_open | (watched & walls.of_kind("door"))) & scene.sight)
+        styles = np.where(seen_open[drawn], _OPEN_DOOR, STYLES.index("door"))
+        return _in_order(np.column_stack([_undirected(walls.ends[drawn]), styles]))
     # One result for each set of doors that are seen open, for as long as walls and fog last.
     known = scene_sight.cached("stretches", (walls, cover), dict[bytes, Floats])
     key = np.flatnonzero(seen_open).tobytes()
     if key not in known:
+        rows = scene_sight.cached("shut walls", (walls,), partial(_shut_rows, walls)).copy()
+        rows[seen_open, 4] = _OPEN_DOOR
         joined = _join(_join(rows[walls.of_kind(*_DRAWN_KINDS)], _WALL), _WINDOW)
         known[key] = _in_order(_shown_stretches(joined, cover, scene.grid.cell))
     return known[key]
@@ -123,7 +125,7 @@ def walls_seen(scene_sight: SceneSight, cover: FogMask, sees: Callable[[Floats],
 
 def _shut_rows(walls: WallMap) -> Floats:
     """Return every wall as it looks when shut, as rows for `Lines`."""
-    return np.column_stack([_undirected_ends(walls), _apparent_styles(walls)])
+    return np.column_stack([_undirected(walls.ends), _apparent_styles(walls)])
 
 
 def _apparent_styles(walls: WallMap) -> NDArray[np.intp]:
@@ -135,11 +137,11 @@ def _apparent_styles(walls: WallMap) -> NDArray[np.intp]:
     return styles
 
 
-def _undirected_ends(walls: WallMap) -> Floats:
+def _undirected(ends: Floats) -> Floats:
     """Return the walls' ends, the leftmost first, since their order tells which way one passes."""
-    x1, y1, x2, y2 = walls.ends.T
+    x1, y1, x2, y2 = ends.T
     backwards = (x1 > x2) | ((x1 == x2) & (y1 > y2))
-    return np.where(backwards[:, None], walls.ends[:, [2, 3, 0, 1]], walls.ends)
+    return np.where(backwards[:, None], ends[:, [2, 3, 0, 1]], ends)
 
 
 def watched_doors(ends: Floats, sees: Callable[[Floats], Mask], cell: float) -> Mask:

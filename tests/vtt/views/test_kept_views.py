@@ -10,6 +10,7 @@ from tests.helpers import at, dice, put, wall_up
 from tests.vtt.random_work import random_operation
 from vtt.drawables.serialising import encode_view
 from vtt.operations import drawings, fights, lights, moves, walls
+from vtt.records.characters import Eyes, Lamp
 from vtt.records.scenes import Drawing, Scene, Wall
 from vtt.session.opening import open_campaign
 from vtt.views import known_order
@@ -36,8 +37,8 @@ def set_up_a_fight_round_a_door(campaign, scene):
     drawings.add_drawing(campaign, line)
 
 
-def play(campaign, scene, rng):
-    luck = rng.random()
+def play(campaign, scene, rng, only_walks=False):
+    luck = rng.random() * (0.6 if only_walks else 1)
     doors = campaign.find(Wall, kind="door")
     if luck < 0.15:
         campaign.undo()
@@ -74,3 +75,25 @@ def test_a_builder_that_has_followed_the_play_agrees_with_a_fresh_one(campaign, 
         orders_met.add(view.turns and tuple(row.look.name for row in view.turns.rows))
     assert len(walls_met) > 4
     assert len(orders_met) > 3
+
+
+def test_flames_that_are_kept_agree_with_fresh_ones(campaign, scene):
+    rng = Random(4)
+    set_up_a_fight_round_a_door(campaign, scene)
+    torch = Lamp(2, 4, "#ffa64d")
+    lights.set_ambient(campaign, scene.id, "dark")
+    lights.set_senses(campaign, [campaign.tokens(scene.id)[0].character_id], Eyes(), torch)
+    for cell in ((3, 1), (6, 3), (4, 5)):
+        lights.add_light(campaign, scene.id, at(*cell), torch)
+    builder = PlayersViewBuilder(GmViewBuilder(campaign))
+    mara = campaign.tokens(scene.id)[0]
+    for x in range(8):  # so that undo takes back moves, and not the lights
+        moves.move_tokens(campaign, {mara.id: at(x % 4, x // 2)})
+    met = set()
+    for _ in range(60):
+        with suppress(Refusal):
+            play(campaign, scene, rng, only_walks=True)
+        flames = builder.view(scene.id).mood.flames
+        assert flames == PlayersViewBuilder(GmViewBuilder(campaign)).view(scene.id).mood.flames
+        met.add(tuple(each.sway.tobytes() for each in flames))
+    assert len(met) > 5
