@@ -8,16 +8,11 @@ from ui.audio.channel import Channel
 from ui.audio.feed import Feed
 from ui.audio.limiter import Limiter
 from ui.audio.samples import BLOCK, RATE, Samples, silence
-from vtt.drawables.sounds import VOICE_KINDS, Voice
+from vtt.drawables.sounds import VOICE_KINDS, Voice, gain_of
 
 MOST_ONE_SHOTS = 16  # at one time; the oldest gives way
 _ONE_SHOT_FADE = 0.06  # the seconds in which one that is stopped goes
 _POSITIONS_EVERY = RATE // BLOCK // 4  # blocks
-
-
-def gain_at(level: float) -> float:
-    """Return the gain for a slider's level: 10 dB less, or half as loud, at each halving."""
-    return float(level ** (5 / 3))
 
 
 class Mixer:
@@ -60,7 +55,7 @@ class Mixer:
                     if voice_id in (None, channel.voice.id):
                         channel.is_wanted = False
             case messages.SetLevels(levels, muted):
-                self._gains = {kind: 0 if muted else gain_at(levels[kind]) for kind in levels}
+                self._gains = {kind: 0 if muted else gain_of(levels[kind]) for kind in levels}
 
     def start_voices(self) -> None:
         """Begin to decode each voice of the set that can be heard, if that has not been done."""

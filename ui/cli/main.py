@@ -9,7 +9,7 @@ import sys
 from collections.abc import Sequence
 from contextlib import suppress
 
-from rules.errors import Refusal
+from rules.errors import Refusal, suggest
 from ui.cli.commands import COMMANDS, as_path, command_parser
 from ui.cli.reply import Reply, complain
 
@@ -25,6 +25,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     name = next((word for word in arguments if word != "--json"), "")
     try:
         if name not in COMMANDS:
+            if hint := _command_meant(name):
+                complain(f"There is no command or campaign called {name}.{hint}")
+                return 2
             return _open_window(arguments)
         arguments.remove(name)
         return _run_command(command_parser(name), arguments)
@@ -54,6 +57,13 @@ def desktop() -> int:
                 text += "\nStart Lantern Table by itself, and choose File > Restore a backup."
             tell(text)
         return 1
+
+
+def _command_meant(word: str) -> str:
+    """Return a sentence that offers a command, if a word is nearly its name and is no file's."""
+    if not word.isalnum() or os.path.lexists(word):
+        return ""
+    return suggest(word, COMMANDS, prefix="vtt ")
 
 
 def _run_command(parser: argparse.ArgumentParser, arguments: list[str]) -> int:

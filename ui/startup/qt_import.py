@@ -9,6 +9,7 @@ import builtins
 
 def import_qt() -> None:
     """Import Qt and take its hook away. This must come before the modules that use Qt."""
+    plain_import = builtins.__import__
     import PySide6.QtCore  # noqa: F401
 
-    builtins.__import__ = vars(builtins)["__orig_import__"]
+    builtins.__import__ = plain_import

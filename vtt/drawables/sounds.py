@@ -6,16 +6,17 @@ from typing import Literal
 
 VoiceKind = Literal["music", "ambience", "effect"]
 VOICE_KINDS: tuple[VoiceKind, ...] = ("music", "ambience", "effect")
+_CURVE = 5 / 3  # 10 dB less, or half as loud, at each halving of a volume
 
 
 def gain_of(volume: float) -> float:
-    """Return what a record's volume multiplies samples by. Squared, it sounds even to the ear."""
-    return volume * volume
+    """Return what a slider's volume multiplies samples by, be it a record's or the computer's."""
+    return math.pow(volume, _CURVE)
 
 
 def volume_of(gain: float) -> float:
-    """Return the volume of a record that multiplies samples by so much."""
-    return math.sqrt(gain)
+    """Return the volume that multiplies samples by so much."""
+    return math.pow(gain, 1 / _CURVE)
 
 
 @dataclass(frozen=True)

@@ -22,6 +22,24 @@ def test_roll(vtt):
     assert vtt("roll 20d20 --seed 4") == vtt("roll 20d20 --seed 4") != vtt("roll 20d20")
 
 
+@pytest.mark.parametrize(
+    ("line", "meant"), [("rol d20", "roll"), ("ODDS 2d6", "odds"), ("simulat --help", "simulate")]
+)
+def test_a_slip_in_a_command_is_told_which_was_meant(vtt, line, meant):
+    vtt(line, status=2)
+    assert f"Did you mean vtt {meant}?" in vtt.err
+
+
+@pytest.mark.parametrize("name", ["rolls", "rol.campaign", "Zyzzyva"])
+def test_a_file_or_a_name_like_no_command_is_taken_for_a_campaign(vtt, tmp_path, monkeypatch, name):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("gc.disable", lambda: None)
+    Path("rolls").touch()
+    vtt(name, status=1)
+    assert name in vtt.err
+    assert "Did you mean" not in vtt.err
+
+
 def test_odds(vtt):
     assert vtt("odds d2/2 --json") == {
         "mean": 0.75,

@@ -30,8 +30,8 @@ main()
 # Lists the modules once the window is painted, and again after the idle moments that follow.
 START = """
 import sys
-from PySide6.QtWidgets import QApplication
 from ui.cli.main import main
+from ui.startup import qt_import
 
 def run_a_little(app):
     from ui.startup.preloading import PUT_OFF, importing
@@ -43,7 +43,12 @@ def run_a_little(app):
     print(*sys.modules)
     app.closeAllWindows()
 
-QApplication.exec = run_a_little
+def import_qt(real=qt_import.import_qt):
+    real()
+    from PySide6.QtWidgets import QApplication
+    QApplication.exec = run_a_little
+
+qt_import.import_qt = import_qt
 main()
 """
 

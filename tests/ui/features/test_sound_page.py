@@ -152,7 +152,7 @@ def test_a_gm_fills_the_page_and_plays_from_it(gm, ear, tmp_path):
     gm.undoable(lambda: gm.drag((slider, QPoint(50, middle[1].y())), middle, midway=listen))
     volume = campaign.find(SceneSound)[-1].volume
     assert 0.3 < volume < 0.7
-    assert heard == [pytest.approx(FULL * volume**2, rel=0.05)]
+    assert heard == [pytest.approx(FULL * volume ** (5 / 3), rel=0.05)]
 
     add_tone(gm, "Thunder & <b>", 2500, "effect")
     gm.push("Board", page)

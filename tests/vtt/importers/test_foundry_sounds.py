@@ -7,6 +7,7 @@ from tests.helpers import contents, picture
 from tests.vtt.importers import leveldb
 from tests.vtt.importers.test_foundry import made
 from tests.vtt.importers.test_foundry_packs import MANIFEST, lines, write
+from vtt.drawables.sounds import gain_of
 from vtt.importers.files import contents_of
 from vtt.importers.sources import sources_in
 from vtt.media.probing import Tracks
@@ -89,7 +90,7 @@ def test_ambient_sounds_keep_their_place_range_and_options_in_one_step(campaign,
         ((50, 50), 300, False, False),
         ((0, 50), 250, False, False),
     ]
-    assert campaign.find(PlacedSound)[0].volume == 0.5
+    assert gain_of(campaign.find(PlacedSound)[0].volume) == pytest.approx(0.25)
     assert uses(campaign) == [("ambience", ["Light Rain"])]
     assert {(each.kind, each.folder) for each in campaign.find(Sound)} == {("ambience", "inn")}
     assert (prober.decoded, result.said.endswith("2 sounds")) == (2, True)

@@ -121,7 +121,7 @@ def test_its_options_are_heard(mill, campaign):
     volume, muffling = heard(mill)
     assert muffling == 0
     placed_sounds.set_volume(campaign, mill.wheel.id, 0.5)
-    assert heard(mill)[0] == pytest.approx(volume / 4, abs=1e-3)
+    assert heard(mill)[0] == pytest.approx(volume * 0.315, abs=1e-3)  # 10 dB less
     placed_sounds.switch_sound(campaign, mill.wheel.id)
     assert heard(mill) is None
     placed_sounds.switch_sound(campaign, mill.wheel.id)

@@ -54,7 +54,7 @@ def test_sound_follows_what_the_players_are_shown(campaign, scene, table):
 
     table.do("set_frozen", True)
     set_volume(campaign, scene_music(campaign, cave.id, "music"), 0.5)
-    assert table.soundtrack.voices()[-1].volume == 0.25
+    assert table.soundtrack.voices()[-1].volume == pytest.approx(0.315, abs=1e-3)
     table.do("set_frozen", False)
 
     table.do("set_interval", True)
