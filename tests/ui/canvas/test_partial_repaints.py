@@ -29,7 +29,7 @@ def test_a_pan_leaves_nothing_behind_and_paints_only_what_is_new(gm):
         for _ in range(rng.choice([1, 1, 3])):  # moves may come quicker than paints
             grip += QPoint(rng.choice([-1, 1]) * rng.randint(10, 70), rng.randint(-50, 50))
             QTest.mouseMove(handle, grip)
-        QApplication.processEvents()
+        QApplication.sendPostedEvents()  # no timers, or the preview might change meanwhile
         area = sum(each.width() * each.height() for each in gm.canvas._being_painted)
         shares_painted.append(area / viewport.width() / viewport.height())
         panned = on_screen(viewport)
