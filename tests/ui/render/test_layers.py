@@ -144,6 +144,52 @@ def test_after_any_edits_and_camera_moves_it_is_as_if_drawn_from_nothing(
     assert tiled == {False, True}
 
 
+@pytest.mark.parametrize("stack", [GM_LAYERS, PLAYERS_LAYERS], ids=["gm", "players"])
+def test_a_map_that_is_gone_back_to_shows_what_has_changed_meanwhile(campaign, scene, art, stack):
+    rng = np.random.default_rng(6)
+    scenes = [scene, add_blank_scene(campaign), add_blank_scene(campaign)]
+    cache = BackdropCache(backdrop := Backdrop(art, stack))
+    for _ in range(50):
+        edited = scenes[rng.integers(3)]
+        match rng.integers(5):
+            case 0 | 1:
+                reveal(campaign, edited, *np.sort(rng.uniform(0, 1400, (2, 2)), axis=0).tolist())
+                if rng.random() < 0.3:
+                    campaign.undo()
+            case 2:
+                cell = rng.integers(1, 8, 2).tolist()
+                wall_up(campaign, edited, cell, (cell[0] + 1, cell[1] + 2), kind="door")
+        shown = rng.choice(3, p=[0.45, 0.45, 0.1])
+        content = content_of(campaign, scenes[shown])
+        ground = replace(content.ground, width=1000 + 200 * shown)
+        cache.show(replace(content, ground=ground) if rng.random() < 0.9 else MapContent())
+        camera = CAMERA * QTransform.fromTranslate(rng.choice([0, 0, 0, 30]), 0)
+        if rng.random() < 0.8:
+            cached = array_of(cache.fresh(SIZE, camera)).astype(int)
+            # A wall's smoothed edge rounds by where it is clipped.
+            assert np.abs(cached - drawn_together(backdrop, camera)).max() <= 6
+
+
+def test_going_back_to_the_last_map_draws_nothing_unless_it_was_discarded(
+    campaign, scene, art, monkeypatch
+):
+    first = content_of(campaign, scene)
+    second = replace(first, ground=replace(first.ground, width=900))
+    cache = BackdropCache(Backdrop(art, GM_LAYERS))
+    painted = []
+    monkeypatch.setattr(FogLayer, "paint", lambda *_: painted.append(1))
+
+    def is_drawn(content):
+        painted.clear()
+        cache.show(content)
+        cache.fresh(SIZE, CAMERA)
+        return bool(painted)
+
+    assert [is_drawn(each) for each in (first, second, first, second)] == [True, True, False, False]
+    cache.discard()
+    assert is_drawn(first)
+
+
 def test_leaving_out_what_opaque_fog_hides_changes_no_pixel(campaign, scene, art, monkeypatch):
     rng = np.random.default_rng(8)
     reveal(campaign, scene, (900, 300), (1011, 817))
