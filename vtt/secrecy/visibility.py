@@ -202,7 +202,10 @@ def tokens_in_view(campaign: Campaign, scene_id: int) -> frozenset[int]:
 
     def work_out() -> frozenset[int]:
         scene = campaign.get(Scene, scene_id)
-        found = tokens_seen_by(campaign, tokens, partial(in_view, campaign, scene_id))
+        find = partial(tokens_seen_by, campaign, tokens, partial(in_view, campaign, scene_id))
+        # Most changes to a character, such as a wound, alter none of these.
+        bearing = tokens, scene_sight.walls, *what_decides_view(campaign, scene)
+        found = list(scene_sight.cached("tokens in sight", bearing, find))
         looking = watchers(campaign, scene)
         eyes = np.array([token.eye for token in looking]).reshape(-1, 2)
         hand = fog.by_hand_at(scene, painted, eyes)
