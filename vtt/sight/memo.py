@@ -23,6 +23,10 @@ class Memo:
         found: T = self._now[key]
         return found
 
+    def values(self) -> list[Any]:
+        """Return all that is kept. What both rounds have used is there twice."""
+        return [*self._now.values(), *self._before.values()]
+
     def age(self, keep: int) -> None:
         """Start a new round once this one holds more than `keep`."""
         if len(self._now) > keep:

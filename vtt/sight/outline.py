@@ -1,6 +1,7 @@
 """What is in line of sight of a point, as an exact outline."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -30,17 +31,23 @@ class SightOutline:
     @cached_property
     def corners(self) -> Floats:
         """The corners of its polygon, two for each wedge. `radius` does not trim them."""
-        angles = np.stack([self.cuts[:-1], self.cuts[1:]], axis=1)
+        angles = self.cuts.repeat(2)[1:-1]
         cos, sin = np.cos(angles), np.sin(angles)
         # A hair short, so that a point on a wall is seen from neither side.
-        far = (1 - 1e-9) / (self.u[:, None] * cos + self.v[:, None] * sin)
-        return np.stack([far * cos, far * sin], axis=2).reshape(-1, 2) + self.origin
+        far = (1 - 1e-9) / (self.u.repeat(2) * cos + self.v.repeat(2) * sin)
+        return np.array([far * cos + self.origin[0], far * sin + self.origin[1]]).T
 
     @cached_property
     def box(self) -> Box:
-        left, top = np.maximum(self.corners.min(axis=0), np.subtract(self.origin, self.radius))
-        right, bottom = np.minimum(self.corners.max(axis=0), np.add(self.origin, self.radius))
-        return float(left), float(top), float(right), float(bottom)
+        xs, ys = self.corners.T.tolist()
+        x, y = self.origin
+        reach = self.radius
+        return (
+            max(min(xs), x - reach),
+            max(min(ys), y - reach),
+            min(max(xs), x + reach),
+            min(max(ys), y + reach),
+        )
 
     def holds(self, points: Floats, within: float = math.inf) -> Mask:
         """Return which points are seen: in range, and short of their wedge's wall."""
@@ -50,12 +57,24 @@ class SightOutline:
         short_of_wall = self.u[wedge] * x + self.v[wedge] * y < 1 - 1e-9
         return np.asarray(short_of_wall & (x * x + y * y <= min(self.radius, within) ** 2))
 
-    def meets(self, wall: Floats) -> bool:
+    def may_meet(self, wall: Sequence[float]) -> bool:
+        """Return whether a wall's box is within a pixel of its own."""
+        x1, y1, x2, y2 = wall
+        left, top, right, bottom = self.box
+        return (
+            min(x1, x2) <= right + 1
+            and max(x1, x2) >= left - 1
+            and min(y1, y2) <= bottom + 1
+            and max(y1, y2) >= top - 1
+        )
+
+    def meets(self, wall: Sequence[float]) -> bool:
         """Return whether a wall is in what is seen, or on its edge.
 
         It is if, in any wedge that it spans or touches, some of it is not past that wedge's wall.
         """
-        x1, y1, x2, y2 = (wall - (*self.origin, *self.origin)).tolist()
+        x, y = self.origin
+        x1, y1, x2, y2 = wall[0] - x, wall[1] - y, wall[2] - x, wall[3] - y
         dx, dy = x2 - x1, y2 - y1
         along = min(max(-(x1 * dx + y1 * dy) / (dx * dx + dy * dy + 1e-300), 0), 1)
         away = math.hypot(x1 + along * dx, y1 + along * dy)

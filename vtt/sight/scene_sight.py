@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import cache, partial
+from functools import partial
 from operator import is_not
 from typing import Any, TypeVar
 
@@ -19,7 +19,6 @@ from vtt.sight import fog
 from vtt.sight.gaps import find_gaps
 from vtt.sight.looking import Lookout
 from vtt.sight.memo import Memo
-from vtt.sight.outline import SightOutline
 from vtt.sight.rooms import Rooms
 from vtt.sight.runs import Raster, SeenArea
 from vtt.sight.tile_light import Shine, TileLight
@@ -78,31 +77,18 @@ class SceneSight:
         self._from_walls = Memo()
         if self._areas.is_empty:
             return
-        changed = self.walls.changed_from(before)
+        changed = self.walls.changed_from(before).tolist()
         if len(changed) > _FEW_WALLS:
             self._areas = Memo()
             return
-        boxed_walls = [
-            ((min(x1, x2), min(y1, y2), max(x1, x2), max(y1, y2)), wall)
-            for (x1, y1, x2, y2), wall in zip(changed.tolist(), changed, strict=True)
-        ]
-
         in_use = self._last_vision.outlines if self._last_vision else set()
-
-        @cache
-        def may_be_touched(outline: SightOutline) -> bool:
-            """Whether a changed wall meets an outline. For one that is not in use, boxes do."""
-            left, top, right, bottom = outline.box
-            return any(
-                wall_left <= right + 1
-                and wall_right >= left - 1
-                and wall_top <= bottom + 1
-                and wall_bottom >= top - 1
-                and (outline not in in_use or outline.meets(wall))
-                for (wall_left, wall_top, wall_right, wall_bottom), wall in boxed_walls
-            )
-
-        self._areas.drop(lambda area: may_be_touched(area.outline))
+        touched = set()
+        for outline in {area.outline for area in self._areas.values()}:
+            near = (wall for wall in changed if outline.may_meet(wall))
+            # One that is not in use is not worth a closer look.
+            if any(outline not in in_use or outline.meets(wall) for wall in near):
+                touched.add(outline)
+        self._areas.drop(lambda area: area.outline in touched)
 
     def cached(self, name: str, inputs: Sequence[object], make: Callable[[], T]) -> T:
         """Return the value kept under a name, made again if an input is another object."""

@@ -76,10 +76,15 @@ class WallMap:
         """
         self._cell = cell
         self.walls = walls
+        like = None  # an earlier one, with walls of the same kinds in the same places
         if before and len(before.walls) == len(walls):  # a door opens: only its row is new
             self.table: Floats = before.table.copy()
-            for place in compress(range(len(walls)), map(is_not, before.walls, walls)):
+            places = list(compress(range(len(walls)), map(is_not, before.walls, walls)))
+            for place in places:
                 self.table[place] = _table_row(walls[place])
+            layout = np.s_[places, :_OPEN_COLUMN]
+            if cell == before._cell and np.array_equal(self.table[layout], before.table[layout]):
+                like = before
         else:
             self.table = np.array(list(map(_table_row, walls)), float).reshape(-1, _COLUMNS)
         self.ends = self.table[:, :4]
@@ -88,14 +93,8 @@ class WallMap:
         self.barred = self.table[:, _BARRED_COLUMN] > 0
         self.see_through = self.table[:, _SEE_THROUGH_COLUMN] > 0
         self.one_way = self.table[:, _ONE_WAY_COLUMN] > 0
-        like = before if before and self._has_layout_of(before) else None
         self._bounds: Bounds = like._bounds if like else bounds_of(self.ends)
         self._seals: Seals | None = like._seals if like else None
-
-    def _has_layout_of(self, other: WallMap) -> bool:
-        """Whether the two have walls of the same kinds in the same places."""
-        layout = np.s_[:, :_OPEN_COLUMN]
-        return self._cell == other._cell and np.array_equal(self.table[layout], other.table[layout])
 
     @cached_property
     def with_windows_open(self) -> WallMap:
