@@ -2,7 +2,7 @@
 
 import math
 from collections import OrderedDict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import contextmanager
 from itertools import product
 from typing import NamedTuple
@@ -18,7 +18,12 @@ from vtt.media.tiles import TILE
 _MOST_STROKED = 1000  # points; stroking so many takes about as long as scaling a screen of tiles
 _MOST_AT_ONCE = 10_000  # points; tiles that lack more are drafted first
 _LETTER = 25  # points that the outline of one is worth
-_RIM = 2  # pixels of its neighbours around a tile, so that scaling leaves no seam
+# Pixels of its neighbours around a tile. Scaling needs two to leave no seam, and each halving of
+# finer tiles fills only half of the rim that they have.
+_RIM = 8
+_HALVED_SCALES = 0.5, 0.25
+_MOST_UNSHOWN = 48  # tiles
+_SIDE = TILE + 2 * _RIM
 
 _Paint = Callable[[QPainter, Iterable[Sketch], QRectF], None]
 
@@ -49,6 +54,8 @@ class SketchTiles(QObject):
     """Draws sketches for both windows. It keeps as many tiles as the screens can show.
 
     Tiles that would be slow to make are drafted, and then finished between the window's events.
+    A stroke costs much the same at any scale, so a crowded tile is halved from finer ones, which
+    are then ready for a zoom.
     """
 
     ready = Signal()  # drafts have been replaced
@@ -56,6 +63,7 @@ class SketchTiles(QObject):
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self._images: OrderedDict[_Key, QImage] = OrderedDict()
+        self._unshown: OrderedDict[_Key, QImage] = OrderedDict()  # made only to be halved
         self._drafts: set[_Key] = set()
         self._finishing: Iterator[None] = iter(())
         self._waits = False
@@ -74,14 +82,9 @@ class SketchTiles(QObject):
             return
         scale = 2.0 ** math.ceil(math.log2(to_screen.m11()) - 1e-9)  # never coarser than the screen
         side = TILE / scale
-        boxes = [(sketch_box(each), each) for each in sketches]
         columns = range(math.floor(seen.left() / side), math.ceil(seen.right() / side))
         rows = range(math.floor(seen.top() / side), math.ceil(seen.bottom() / side))
-        keys = []
-        for across, down in product(columns, rows):
-            whole = _with_rim(scale, across, down)
-            if here := tuple(sketch for box, sketch in boxes if box.intersects(whole)):
-                keys.append(_Key(scale, across, down, here))
+        keys = _keys(scale, product(columns, rows), sketches)
         as_draft = not self._waits and self._is_slow(keys)
         for key in keys:
             own = to_screen.mapRect(QRectF(key.across * side, key.down * side, side, side))
@@ -108,52 +111,70 @@ class SketchTiles(QObject):
         self._idle.stop()
 
     def _image(self, key: _Key, as_draft: bool) -> QImage:
-        """Return a tile. If it has only gained its last sketch, only that is stroked."""
-        if key in self._drafts and self._waits:
-            self._forget(key)
-        if key not in self._images:
-            if _before(key) in self._images and _before(key) not in self._drafts:
-                image = self._images.pop(_before(key))
-                _stroke(image, key, key.sketches[-1:], paint_sketches)
-            else:
-                image = _blank()
-                _stroke(image, key, key.sketches, draft_sketches if as_draft else paint_sketches)
-                if as_draft:
-                    self._drafts.add(key)
-            while len(self._images) >= tiles_kept():
-                self._forget(next(iter(self._images)))
-            self._images[key] = image
-        self._images.move_to_end(key)
-        return self._images[key]
+        """Return a tile to be shown."""
+        if key in self._images and not (self._waits and key in self._drafts):
+            self._images.move_to_end(key)
+            return self._images[key]
+        if as_draft and self._lacking(key):
+            image = _blank()
+            _stroke(image, key, key.sketches, draft_sketches)
+            self._drafts.add(key)
+        else:
+            for _ in self._finish(key):
+                pass
+            image = self._images[key] if key in self._images else self._unshown.pop(key)
+        self._images[key] = image
+        while len(self._images) > tiles_kept():
+            self._drafts.discard(self._images.popitem(last=False)[0])
+        return image
 
-    def _forget(self, key: _Key) -> None:
-        del self._images[key]
-        self._drafts.discard(key)
+    def _finished(self, key: _Key) -> QImage | None:
+        return None if key in self._drafts else self._images.get(key, self._unshown.get(key))
 
-    def _is_slow(self, keys: Iterable[_Key]) -> bool:
-        """Return whether making these tiles in full would hold the window up."""
-        lacking = {
-            sketch
-            for key in keys
-            if key not in self._images
-            and (_before(key) not in self._images or _before(key) in self._drafts)
-            for sketch in key.sketches
-        }
-        return _points(lacking) > _MOST_AT_ONCE
-
-    def _finish_drafts(self) -> Iterator[None]:
-        """Replace the drafts, those shown last first, and pause after each sketch."""
-        while self._drafts:
-            key = next(each for each in reversed(self._images) if each in self._drafts)
+    def _finish(self, key: _Key) -> Generator[None, None, QImage]:
+        """Make a tile in full, keep it and return it. It pauses after each sketch."""
+        if (image := self._finished(key)) is not None:
+            return image
+        if finer := _finer(key):
+            image = _blank()
+            for each in finer:
+                _halve_into(image, each, (yield from self._finish(each)))
+        elif (image := self._finished(_before(key))) is not None:
+            self._images.pop(_before(key), None)
+            self._unshown.pop(_before(key), None)
+            _stroke(image, key, key.sketches[-1:], paint_sketches)
+        else:
             image = _blank()
             for sketch in key.sketches:
                 _stroke(image, key, [sketch], paint_sketches)
                 yield
-            if key in self._drafts:
-                self._drafts.remove(key)
-                self._images[key] = image
-            if all(each.scale != key.scale for each in self._drafts):
+        self._drafts.discard(key)
+        (self._images if key in self._images else self._unshown)[key] = image
+        while len(self._unshown) > _MOST_UNSHOWN:
+            self._unshown.popitem(last=False)
+        return image
+
+    def _lacking(self, key: _Key) -> set[Sketch]:
+        """Return the sketches to be stroked for a tile, unless that is only its last."""
+        if self._finished(key) is not None:
+            return set()
+        if finer := _finer(key):
+            return set().union(*map(self._lacking, finer))
+        return set(key.sketches) if self._finished(_before(key)) is None else set()
+
+    def _is_slow(self, keys: Iterable[_Key]) -> bool:
+        """Return whether making these tiles in full would hold the window up."""
+        lacking = (self._lacking(key) for key in keys if key not in self._images)
+        return _points(set().union(*lacking)) > _MOST_AT_ONCE
+
+    def _finish_drafts(self) -> Iterator[None]:
+        """Replace the drafts, those shown last first."""
+        while self._drafts:
+            key = next(each for each in reversed(self._images) if each in self._drafts)
+            yield from self._finish(key)
+            if self._drafts and all(each.scale != key.scale for each in self._drafts):
                 self.ready.emit()
+        self.ready.emit()
 
     def _go_on(self) -> None:
         try:
@@ -162,14 +183,47 @@ class SketchTiles(QObject):
             self._idle.stop()
 
 
+def _keys(
+    scale: float, places: Iterable[tuple[int, int]], sketches: Iterable[Sketch]
+) -> list[_Key]:
+    """Return the keys of the tiles at those places that any sketch reaches into."""
+    boxes = [(sketch_box(each), each) for each in sketches]
+    keys = []
+    for across, down in places:
+        whole = _with_rim(scale, across, down)
+        if here := tuple(sketch for box, sketch in boxes if box.intersects(whole)):
+            keys.append(_Key(scale, across, down, here))
+    return keys
+
+
+def _finer(key: _Key) -> list[_Key]:
+    """Return the tiles that one is halved from, or none if it is stroked itself."""
+    if key.scale not in _HALVED_SCALES or not are_many(key.sketches):
+        return []
+    quarters = product((2 * key.across, 2 * key.across + 1), (2 * key.down, 2 * key.down + 1))
+    return _keys(2 * key.scale, quarters, key.sketches)
+
+
+def _halve_into(image: QImage, finer: _Key, finer_image: QImage) -> None:
+    """Draw a finer tile on its quarter of an image."""
+    half = _SIDE // 2
+    column = finer.across % 2
+    row = finer.down % 2
+    with QPainter(image) as painter:
+        painter.setClipRect(column * half, row * half, half, half)
+        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+        painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_Source)
+        corner = (_RIM + column * TILE) / 2, (_RIM + row * TILE) / 2
+        painter.drawImage(QRectF(*corner, half, half), finer_image)
+
+
 def _before(key: _Key) -> _Key:
     """Return the key that a tile had before its last sketch was drawn."""
     return key._replace(sketches=key.sketches[:-1])
 
 
 def _blank() -> QImage:
-    side = TILE + 2 * _RIM
-    image = QImage(side, side, QImage.Format.Format_ARGB32_Premultiplied)
+    image = QImage(_SIDE, _SIDE, QImage.Format.Format_ARGB32_Premultiplied)
     image.fill(0)
     return image
 
@@ -184,5 +238,5 @@ def _stroke(image: QImage, key: _Key, sketches: Iterable[Sketch], paint: _Paint)
 
 def _with_rim(scale: float, across: int, down: int) -> QRectF:
     """Return the part of the scene that a tile's image holds."""
-    side = (TILE + 2 * _RIM) / scale
+    side = _SIDE / scale
     return QRectF((across * TILE - _RIM) / scale, (down * TILE - _RIM) / scale, side, side)
