@@ -1,7 +1,7 @@
 """Imports Qt without the import hook that PySide installs.
 
 For `from __feature__ import`, which is not used here, the hook reads the source of every module
-that is imported after it. That is a tenth of a start, and all of that source stays in memory.
+that is imported after it. That slows the start, and all of that source stays in memory.
 """
 
 import builtins

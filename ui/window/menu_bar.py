@@ -13,8 +13,10 @@ _Entry = tuple[MenuPlace, QAction | Menu]
 def build_menu_bar(bar: QMenuBar, actions: Sequence[tuple[MenuPlace, QAction]]) -> dict[str, QMenu]:
     """Fill the bar, and return its menus by their plain titles."""
     entries: list[_Entry] = list(actions)
+    submenus: set[Menu] = set()
     for place, _ in actions:
-        while place.menu.inside and (place.menu.inside, place.menu) not in entries:
+        while place.menu.inside and place.menu not in submenus:
+            submenus.add(place.menu)
             entries.append((place.menu.inside, place.menu))
             place = place.menu.inside
     entries.sort(key=lambda entry: (entry[0].group, entry[0].rank))

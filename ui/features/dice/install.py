@@ -9,7 +9,7 @@ from ui.workspace.docks import Corner
 
 def install(context: FeatureContext) -> None:
     """Add the tray's pane, with its chart folded or not as the GM left it."""
-    tray = DiceTray(context.live, context.focus, context.commands)
+    tray = DiceTray(context.live, context.focus, context.commands, context.window)
     context.docks.add_pane(Corner.BOTTOM_RIGHT, tray, stop=tray.entry)
 
     def remember_chart() -> None:

@@ -56,8 +56,10 @@ _WHO_ROLLS: dict[RealDice, str] = {
 class DiceTray(Pane):
     """The pane in which a roll is typed, its odds are charted, and its dice are shown."""
 
-    def __init__(self, live: LiveCampaign, focus: Focus, commands: Commands) -> None:
-        super().__init__("Dice")
+    def __init__(
+        self, live: LiveCampaign, focus: Focus, commands: Commands, parent: QWidget
+    ) -> None:
+        super().__init__("Dice", parent)
         self._live = live
         self._focus = focus
         self._worker = Worker(self)

@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import QModelIndex, Qt
-from PySide6.QtWidgets import QApplication, QListView
+from PySide6.QtWidgets import QApplication, QListView, QWidget
 
 from rules.numbers import plural
 from ui.features.log.corrections import Corrections
@@ -29,8 +29,10 @@ from vtt.secrecy.log import players_entries
 class LogPane(Pane):
     """The log's entries, the newest first, with the commands that work on them."""
 
-    def __init__(self, live: LiveCampaign, focus: Focus, commands: Commands) -> None:
-        super().__init__("Log")
+    def __init__(
+        self, live: LiveCampaign, focus: Focus, commands: Commands, parent: QWidget
+    ) -> None:
+        super().__init__("Log", parent)
         self._live = live
         self._corrections = Corrections(live, focus, commands, self)
         self.view = QListView()
