@@ -11,37 +11,22 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QEventLoop, QPoint, QRect, Qt, QTimer, QUrl
+from PySide6.QtCore import QPoint, QRect, Qt, QUrl
 from PySide6.QtGui import QImage, QPainter
-from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QWidget
+from PySide6.QtWidgets import QWidget
 
 from tests.benchmarks.pictures import painted_map
-from tests.benchmarks.test_frames import CIRCLE, SCREEN, move
+from tests.benchmarks.pillared_hall import MOUSE_PAUSE, drag, open_hall, run_for
+from tests.benchmarks.test_frames import SCREEN
 from tests.ui.conftest import shell, start, themed  # noqa: F401
-from tests.ui.hands import LEFT, PLAIN
 from ui.media.library import multimedia
 from ui.media.pace import GEARS
 from ui.media.prober import MediaProber
-from vtt.geometry.grid import Grid
-from vtt.importers.draft import Draft, DraftWall
 from vtt.importers.moving_maps import read_map_picture
 from vtt.media.pictures import unwatched
-from vtt.operations import characters, lights, scenes, tokens
-from vtt.session.opening import open_campaign
 
 RATE = 30
 FRAMES = 60
-MOUSE_PAUSE = 0.012  # seconds from one move being painted to the next, which makes about 60 Hz
-
-
-def run_for(seconds):
-    """Unlike qtbot's wait, it sleeps between events, and lets other threads run."""
-    loop = QEventLoop()
-    timer = QTimer(singleShot=True, timerType=Qt.TimerType.PreciseTimer)
-    timer.timeout.connect(loop.quit)
-    timer.start(int(1000 * seconds))
-    loop.exec()
 
 
 @pytest.fixture(scope="module")
@@ -79,29 +64,8 @@ def video(themed, tmp_path_factory):  # noqa: F811
 
 @pytest.fixture
 def table(start, campaign_path, video):  # noqa: F811
-    """Both windows at 1080p, on a pillared hall at dusk, with 5 heroes and 45 ghouls in sight."""
     picture = read_map_picture(video, MediaProber(), unwatched)
-    pillars = [DraftWall((x, y), (x + 60, y)) for x in range(240, 1800, 360) for y in (120, 960)]
-    with open_campaign(campaign_path) as campaign:
-        scene = scenes.add_scene(campaign, Draft("Hall", 1920, 1080, Grid(60), picture, pillars))
-        lights.set_ambient(campaign, scene.id, "dusk")
-        ghoul = characters.add_character(campaign, "monster", "Ghoul")
-        for number in range(50):
-            who = (
-                characters.add_character(campaign, "hero", f"Hero {number}")
-                if number < 5
-                else ghoul
-            )
-            place = 150 + 180 * (number % 10), 510 + 120 * ((number // 10 + 2) % 5 - 2)
-            tokens.place_character(campaign, scene.id, who.id, place)
-    gm = start(campaign_path)
-    gm.players = gm.open_players()
-    for window in (gm.window, gm.players):
-        window.resize(SCREEN)
-    gm.command("view: fit all")
-    gm.settle()
-    assert len(gm.players.picture.view.pieces) == 50
-    return gm
+    return open_hall(start, campaign_path, picture, "dusk")
 
 
 def playback_of(gm):
@@ -176,23 +140,6 @@ def test_a_frame(table, video, capsys):
         print(f"alone, at the map's size: {alone:.1f} ms; on the table: {whole:.1f} ms,")
         print(f"{whole / alone:.2f} times as much, at {rate:.0f} frames a second")
     assert whole <= 1.5 * alone
-
-
-def drag(gm):
-    """The milliseconds from when each move of the mouse was due, until it was painted."""
-    handle, begin = gm._where(gm.point(gm.token("Hero 4").at))
-    QTest.mousePress(handle, LEFT, PLAIN, begin)
-    waits = []
-    for offset in CIRCLE:
-        due = time.perf_counter() + MOUSE_PAUSE
-        run_for(MOUSE_PAUSE)
-        move(handle, begin + offset, LEFT)
-        for _ in range(3):
-            QApplication.processEvents()
-        waits.append(1000 * (time.perf_counter() - due))
-    move(handle, begin, LEFT)
-    QTest.mouseRelease(handle, LEFT, PLAIN, begin)
-    return waits
 
 
 def test_a_drag(table, capsys):

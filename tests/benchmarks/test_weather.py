@@ -7,17 +7,13 @@ import pytest
 
 from tests.benchmarks.compare.tables import blit
 from tests.benchmarks.pictures import painted_map
-from tests.benchmarks.test_frames import SCREEN
-from tests.benchmarks.test_moving_maps import MOUSE_PAUSE, drag, run_for
+from tests.benchmarks.pillared_hall import MOUSE_PAUSE, drag, open_hall, run_for
 from tests.ui.conftest import shell, start, themed  # noqa: F401
 from ui.features.weather.presets import PRESETS
-from vtt.geometry.grid import Grid
-from vtt.importers.draft import Draft, DraftWall
 from vtt.media.pictures import Picture
-from vtt.operations import characters, lights, moods, scenes, tokens
+from vtt.operations import lights, moods
 from vtt.records.characters import Eyes, Lamp
 from vtt.records.moods import WEATHER_KINDS
-from vtt.session.opening import open_campaign
 
 WEATHERS = {each.name: each.changes for each in PRESETS}
 WEATHERS["all five, at full strength"] = dict.fromkeys(WEATHER_KINDS, 1.0)
@@ -25,21 +21,8 @@ WEATHERS["all five, at full strength"] = dict.fromkeys(WEATHER_KINDS, 1.0)
 
 @pytest.fixture
 def table(start, campaign_path):  # noqa: F811
-    """Both windows at 1080p, on a pillared yard that fills the screen, with 50 tokens in sight."""
-    picture = Picture(painted_map(2048), 2048, 2048)
-    pillars = [DraftWall((x, y), (x + 60, y)) for x in range(240, 1800, 360) for y in (120, 960)]
-    with open_campaign(campaign_path) as campaign:
-        scene = scenes.add_scene(campaign, Draft("Yard", 1920, 1080, Grid(60), picture, pillars))
-        ghoul = characters.add_character(campaign, "monster", "Ghoul")
-        heroes = [characters.add_character(campaign, "hero", f"Hero {each}") for each in range(5)]
-        for number, who in enumerate(heroes + [ghoul] * 45):
-            place = 150 + 180 * (number % 10), 510 + 120 * ((number // 10 + 2) % 5 - 2)
-            tokens.place_character(campaign, scene.id, who.id, place)
-    gm = start(campaign_path)
-    gm.players = gm.open_players()
-    for window in (gm.window, gm.players):
-        window.resize(SCREEN)
-    gm.command("view: fit all")
+    """The hall is open to the sky, and no overlay covers any of it."""
+    gm = open_hall(start, campaign_path, Picture(painted_map(2048), 2048, 2048))
     gm.window.projector.change(sides={"party": None})
     gm.settle()
     return gm

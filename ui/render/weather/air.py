@@ -1,5 +1,6 @@
 """A backdrop with the weather on it, kept so that a frame redoes as little as it can."""
 
+import math
 from collections.abc import Callable
 
 import numpy as np
@@ -16,6 +17,9 @@ from vtt.drawables.values import MapBase
 _Mode = QPainter.CompositionMode
 # Mist is so soft that a frame need move only every eighth row of it. This is their order.
 _FIELDS = 0, 4, 2, 6, 1, 5, 3, 7
+# In a gentle wind it drifts under half as fast as it can, and each row can wait twice as long.
+_GENTLE = 0.4
+_GENTLE_FIELDS = tuple(2 * each + odd for odd in (0, 1) for each in _FIELDS)
 _FLASH = QColor(168, 192, 255, 96)  # over ground that is much brighter than it was
 # In dim light, weather is still plain to see.
 _SHOWN = (255 * (np.arange(255, -1, -1) / 255) ** 0.6).astype(np.uint8)
@@ -71,12 +75,13 @@ class Air:
         """Move the mist on, within a part that has all of the open air. That lifts them too."""
         self._scatter.lift()
         if self._weather.mist:
-            turn = self._frames % len(_FIELDS)
+            fields = _GENTLE_FIELDS if math.hypot(*self._weather.wind) <= _GENTLE else _FIELDS
+            turn = self._frames % len(fields)
             self._frames += 1
             if turn == 0:
                 self._small_haze = self._draw_haze(now)
-            self._stretch_haze(part, _FIELDS[turn], len(_FIELDS))
-            self._join(part, _FIELDS[turn], len(_FIELDS))
+            self._stretch_haze(part, fields[turn], len(fields))
+            self._join(part, fields[turn], len(fields))
 
     def put_particles(self, now: float) -> None:
         self._scatter.put(self._particles.at(now), self._shown)
