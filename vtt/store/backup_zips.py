@@ -11,7 +11,7 @@ import zlib
 from collections.abc import Sequence
 from contextlib import closing, suppress
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 import msgspec
 
@@ -19,7 +19,6 @@ from rules.errors import Refusal
 from vtt.media.files import CHUNK
 from vtt.store import statements
 from vtt.store.database import Database, Write
-from vtt.store.tables import Fields
 
 _DAMAGED = KeyError, EOFError, zipfile.BadZipFile, zlib.error, msgspec.MsgspecError
 UNREADABLE = OSError, *_DAMAGED
@@ -30,13 +29,14 @@ class _SavedWrite(msgspec.Struct, frozen=True):
 
     table: str
     columns: tuple[str, ...]
-    rows: Sequence[Fields]
+    rows: Sequence[dict[str, Any]]
     gone: bool
 
     @classmethod
     def of(cls, write: Write) -> "_SavedWrite":
-        rows = write.rows if write.gone else write.table.as_saved(write.rows)
-        return cls(write.table.name, write.table.names, rows, write.gone)
+        rows = write.rows if write.gone else statements.for_driver(write.table, write.rows)
+        columns = tuple(str(each.name) for each in write.table.c)
+        return cls(str(write.table.name), columns, rows, write.gone)
 
     def play(self, database: Database) -> None:
         statement = statements.replacing(self.table, self.columns)

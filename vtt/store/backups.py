@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import msgspec
+import sqlalchemy as sa
 from filelock import FileLock, Timeout
 
 from rules.errors import Cancelled, Refusal
@@ -28,7 +29,7 @@ from vtt.store.spare_files import SpareFiles, can_wait
 from vtt.store.stored_files import StoredFiles
 
 ROOM = 1_000_000_000  # bytes, for what the older backups add to the newest
-_SUMMARY = (
+_SUMMARY = sa.text(
     "SELECT (SELECT count(*) FROM scenes) AS scenes,"
     " (SELECT count(*) FROM characters WHERE role != 'copy') AS characters,"
     " coalesce((SELECT label FROM steps WHERE NOT undone ORDER BY id DESC), '') AS last_change"
@@ -271,16 +272,16 @@ class BackupFolder:
     ) -> BackupDetails:
         """Take the stored files that those tables need, and return what their backup will say."""
         with closing(Database(tables)) as database:
-            ((scenes, characters, last_change),) = database.rows(_SUMMARY)
+            summary = database.rows(_SUMMARY)[0]
             files = tuple(self._take_files(campaign, database, watch, hurried))
         return BackupDetails(
             time=time.time(),
             campaign=str(campaign.resolve()),
             upgrade=upgrade,
             files=files,
-            scenes=scenes,
-            characters=characters,
-            last_change=last_change,
+            scenes=summary.scenes,
+            characters=summary.characters,
+            last_change=summary.last_change,
             origin=origin,
         )
 

@@ -13,7 +13,6 @@ from vtt.media.pictures import Watch
 from vtt.store import schema
 from vtt.store.database import Damaged, Database, Write, address, code_of
 from vtt.store.flushing import hand_to_drive
-from vtt.store.statements import quoted
 
 # Gives the writes that the campaign has had since some moment before its copy began.
 Meanwhile = Callable[[], Sequence[Write]]
@@ -75,7 +74,7 @@ def _copy_in_batches(copy: Database, source: Path, files: bool) -> Iterator[None
 def _copy_rows(copy: Database, name: str) -> Iterator[None]:
     """Copy one table of the attached source, and yield after each batch of rows."""
     run = copy.driver.execute
-    table = quoted(name)
+    table = '"{}"'.format(name.replace('"', '""'))
     limit = _HEAVY_ROWS_A_READ.get(name, _ROWS_A_READ)
     next_ids = f"SELECT rowid AS n FROM source.{table} WHERE rowid > ? ORDER BY rowid LIMIT ?"
     batch = f"SELECT * FROM source.{table} WHERE rowid > ? AND rowid <= ?"

@@ -7,14 +7,16 @@ import secrets
 import sqlite3
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
 
+import sqlalchemy as sa
+
 from rules.errors import Refusal
 from vtt.media.files import IncomingFile
 from vtt.store import schema, statements
-from vtt.store.tables import Fields, Table
 
 T = TypeVar("T")
 
@@ -25,8 +27,16 @@ _WHY_UNSAVED = {
     "SQLITE_IOERR": "the disk is full or has failed",
 }
 _MOST_CHECKED_WHOLE = 100_000_000  # bytes
-_RECALL = "SELECT value FROM memory WHERE key = :key"
+_RECALL = "SELECT value FROM memory WHERE key = ?"
 _CORRUPT = "SQLITE_CORRUPT", "SQLITE_NOTADB"
+
+# One engine serves every file, since each engine would compile the same statements again.
+_NEXT_ADDRESS = ContextVar[str]("address")  # of the file that this thread is about to open
+_ENGINE = sa.create_engine(
+    "sqlite://",
+    creator=lambda: sqlite3.connect(_NEXT_ADDRESS.get(), uri=True, isolation_level=None, timeout=2),
+    poolclass=sa.NullPool,
+)
 
 
 class Damaged(Refusal):
@@ -48,8 +58,8 @@ class Write:
     They are whole rows by their keys, so that playing it twice does no harm. Backups count on that.
     """
 
-    table: Table
-    rows: Sequence[Fields]
+    table: sa.Table
+    rows: Sequence[dict[str, Any]]
     gone: bool = False  # the rows are deleted
 
 
@@ -87,37 +97,40 @@ class Database:
         self.stamp = 0  # every change puts a new one in the file's header
         self.path = path
         self._writes: list[Write] | None = None  # of the open transaction, if there is one
-        self.driver = self._connect(path)
+        self._connect(path)
 
     def reconnect(self, path: Path) -> None:
         """Go on with a new connection, to a file with the same content."""
-        old = self.driver
-        self.driver = self._connect(path)
+        old = self.connection
+        self._connect(path)
         self.path = path
-        with suppress(sqlite3.Error):  # its handle may be dead
+        with suppress(sa.exc.DBAPIError):  # its handle may be dead
             old.close()
         self.pragmas(*schema.PLAY_PRAGMAS)
 
     def close(self) -> None:
-        self.driver.close()
+        self.connection.close()
 
     def damaged(self) -> Refusal:
         """Return the refusal for content that makes no sense, and tell the guard of it."""
         self.guard.doubt()
         return Damaged(self.path)
 
-    def rows(self, query: str, /, **values: Any) -> list[tuple[Any, ...]]:
-        """Return the rows of a query, as SQLite has them."""
-        return self._reading(lambda: self.driver.execute(query, values).fetchall())
+    def rows(self, query: sa.Executable, **values: Any) -> Sequence[sa.Row[Any]]:
+        """Return the rows of a query."""
 
-    def select(self, table: Table, clause: str = "", /, **values: Any) -> list[Fields]:
-        """Return whole rows of a table, as they were put. A clause can choose and order them."""
-        query = f"{statements.selecting(table)} {clause}"
-        return self._reading(lambda: table.as_read(self.driver.execute(query, values).fetchall()))
+        def read() -> Sequence[sa.Row[Any]]:
+            try:
+                return self.connection.execute(query, values).all()
+            finally:
+                if self._writes is None:
+                    self.connection.rollback()
 
-    def _value(self, query: str, /, **values: Any) -> Any:
-        """Return the one value that a query finds, or None."""
-        found = self.rows(query, **values)
+        return self._reading(read)
+
+    def _value(self, sql: str, *values: object) -> Any:
+        """Return the one value that a query finds, or None. It is for those of every step."""
+        found = self._reading(lambda: self.driver.execute(sql, values).fetchall())
         return found[0][0] if found else None
 
     def _reading(self, read: Callable[[], T]) -> T:
@@ -133,11 +146,11 @@ class Database:
         with self.plain_errors():
             return read()
 
-    def put(self, table: Table, rows: Sequence[Fields]) -> None:
+    def put(self, table: sa.Table, rows: Sequence[dict[str, Any]]) -> None:
         """Insert rows, in the place of any with the same keys."""
         self.write([Write(table, rows)])
 
-    def delete(self, table: Table, keys: Iterable[object]) -> None:
+    def delete(self, table: sa.Table, keys: Iterable[object]) -> None:
         """Delete the rows that have those keys in their first column."""
         self.write([Write(table, [{"gone": key} for key in keys], gone=True)])
 
@@ -148,19 +161,21 @@ class Database:
                 if not each.rows:
                     continue
                 if each.gone:
-                    deleting = statements.deleting(each.table.name, each.table.names[0])
+                    deleting = statements.deleting(each.table.name, each.table.c[0].name)
                     self.driver.executemany(deleting, each.rows)
                 else:
-                    rows = each.table.as_saved(each.rows)
+                    rows = statements.for_driver(each.table, each.rows)
                     self.driver.executemany(statements.putting(each.table), rows)
                 self._writes.append(each)
 
-    def change(self, table: Table, statement: str, values: Sequence[Fields]) -> None:
+    def change(
+        self, table: sa.Table, statement: sa.Executable, values: Sequence[dict[str, Any]]
+    ) -> None:
         """Run a statement on rows that are too heavy to hold. The guard only hears that it ran."""
         if values:
             with self.transaction():
                 assert self._writes is not None
-                self.driver.executemany(statement, values)
+                self.connection.execute(statement, values)
                 self._writes.append(Write(table, ()))
 
     @contextmanager
@@ -177,22 +192,21 @@ class Database:
             self._writes = writes
             stamp = self.stamp
             try:
-                with self.plain_errors():
-                    self.driver.execute("BEGIN IMMEDIATE")
+                with self.plain_errors(), self.connection.begin():
                     yield
                     if writes:
                         stamp = secrets.randbits(31)
                         self.driver.execute(f"PRAGMA user_version={stamp}")
-                    self.driver.commit()
                 self.stamp = stamp
             finally:
                 self._writes = None
-                with self.plain_errors():
-                    self.driver.rollback()  # of whatever was not committed
+                if self.driver.in_transaction:  # SQLite keeps it open when the commit fails
+                    with self.plain_errors():
+                        self.driver.rollback()
 
     def shrink(self, size: int) -> None:
         """Give unused pages back to the disk: up to twice the bytes that were just freed."""
-        page = self._value("PRAGMA page_size")
+        page = self.rows(sa.text("PRAGMA page_size"))[0][0]
         with self.guard.writing([]):
             self.pragmas(f"incremental_vacuum({2 * size // page})")
 
@@ -202,7 +216,7 @@ class Database:
 
     def recall(self, key: str) -> Any:
         """Return the value that was remembered under a key, or None."""
-        text = self._value(_RECALL, key=key)
+        text = self._value(_RECALL, key)
         return None if text is None else json.loads(text)
 
     def remember(self, key: str, value: Any) -> None:
@@ -212,7 +226,7 @@ class Database:
         """
         text = json.dumps(value)
         with self.transaction():
-            if self._value(_RECALL, key=key) != text:
+            if self._value(_RECALL, key) != text:
                 self.put(schema.memory, [{"key": key, "value": text}])
 
     def faults(self) -> list[str]:
@@ -223,19 +237,25 @@ class Database:
         """
         checks = ["PRAGMA integrity_check"]
         if self.path.stat().st_size > _MOST_CHECKED_WHOLE:
-            tables = (each.name for each in schema.TABLES if each is not schema.chunks)
+            tables = (name for name in schema.metadata.tables if name != schema.chunks.name)
             checks = [f"PRAGMA integrity_check({name})" for name in tables]
-        found = [row[0] for check in checks for row in self.rows(check)]
+        found = [row[0] for check in checks for row in self.rows(sa.text(check))]
         return [each for each in found if each != "ok"] + self.orphans()
 
     def orphans(self) -> list[str]:
         """Return a sentence for each table that has rows which refer to nothing."""
-        tables = {row[0] for row in self.rows("PRAGMA foreign_key_check")}
+        tables = {row[0] for row in self.rows(sa.text("PRAGMA foreign_key_check"))}
         return [f"Some {table} belong to something that is gone." for table in tables]
 
     def pragmas(self, *settings: str) -> None:
         with self.plain_errors():
             self.driver.executescript("".join(f"PRAGMA {each};" for each in settings))
+
+    @property
+    def driver(self) -> sqlite3.Connection:
+        driver = self.connection.connection.driver_connection
+        assert isinstance(driver, sqlite3.Connection)
+        return driver
 
     @contextmanager
     def plain_errors(self) -> Iterator[None]:
@@ -244,19 +264,26 @@ class Database:
             yield
         except (json.JSONDecodeError, UnicodeDecodeError):
             raise self.damaged() from None
-        except sqlite3.Error as error:
-            code = error_code(error)
+        except (sa.exc.DBAPIError, sqlite3.Error) as error:
+            cause, code = cause_of(error)
             if code in _WHY_UNSAVED and self._writes is not None:
                 raise Unsaved(f"{self.path} cannot be saved: {_WHY_UNSAVED[code]}.") from error
             if code in _CORRUPT:
                 raise self.damaged() from error
             if code == "SQLITE_BUSY":
                 raise Refusal(f"{self.path} is in use by another program.") from error
-            raise Refusal(f"{self.path} could not be used: {error}.") from error
+            raise Refusal(f"{self.path} could not be used: {cause}.") from error
 
-    def _connect(self, path: Path) -> sqlite3.Connection:
+    def _connect(self, path: Path) -> None:
+        _NEXT_ADDRESS.set(address(path, "rw"))
         with self.plain_errors():
-            return sqlite3.connect(address(path, "rw"), uri=True, isolation_level=None, timeout=2)
+            self.connection = _ENGINE.connect()
+        sa.event.listen(self.connection, "begin", self._begin)
+
+    def _begin(self, connection: sa.Connection) -> None:
+        # Sent by us, or schema changes would escape a rollback. Reads need no lock of their own.
+        if self._writes is not None:
+            self.driver.execute("BEGIN IMMEDIATE")
 
 
 def address(path: Path, mode: str) -> str:
@@ -270,14 +297,15 @@ def address(path: Path, mode: str) -> str:
     return f"{uri}?mode={mode}"
 
 
-def error_code(error: BaseException | None) -> str:
-    """Return the name of the kind of a SQLite error, or nothing for any other."""
-    return "_".join(getattr(error, "sqlite_errorname", "").split("_")[:2])
+def cause_of(error: BaseException) -> tuple[BaseException, str]:
+    """Return SQLite's own error behind an exception, and the name of its kind."""
+    cause = getattr(error, "orig", error)
+    return cause, "_".join(getattr(cause, "sqlite_errorname", "").split("_")[:2])
 
 
 def code_of(refusal: Refusal) -> str:
     """Return the name of the SQLite error behind a refusal, or nothing if there was none."""
-    return error_code(refusal.__cause__)
+    return cause_of(refusal.__cause__)[1] if refusal.__cause__ else ""
 
 
 def is_corrupt(refusal: Refusal, path: Path) -> bool:

@@ -12,7 +12,7 @@ from typing import Any
 
 from rules.errors import Refusal
 from vtt.media.files import CHUNK, IncomingFile
-from vtt.store.database import address, error_code
+from vtt.store.database import address, cause_of
 
 PATIENCE = 5.0  # seconds to wait for a lost campaign to be rescued
 _PATIENCE_WITH_SAVES = 60.0
@@ -100,7 +100,7 @@ class FileReader(io.RawIOBase):
                 if isinstance(chunk, bytes) and len(chunk) == length:
                     return chunk
             except (sqlite3.Error, OSError) as error:
-                saving = error_code(error) == "SQLITE_BUSY"
+                saving = cause_of(error)[1] == "SQLITE_BUSY"
             if not saving:
                 self._disconnect()  # the next try is at the path where play goes on
                 if spare := self._from_spare(place, length):

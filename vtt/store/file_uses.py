@@ -1,17 +1,17 @@
 """Which stored files a campaign's records and undo steps use, and how to tell of lost ones."""
 
-import json
 from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
+
+import sqlalchemy as sa
 
 from rules.numbers import listed
 from vtt.records.base import FileKind, file_fields
 from vtt.store import schema
 from vtt.store.database import Database, Write
-from vtt.store.statements import column
 
 _MOST_NAMED = 5
-_COLUMNS = (
+_COLUMNS = sa.text(
     "SELECT t.name, c.name FROM sqlite_master AS t, pragma_table_info(t.name) AS c"
     " WHERE t.type = 'table'"
 )
@@ -27,12 +27,12 @@ class FileUse(NamedTuple):
 
 def file_uses(database: Database) -> Iterator[FileUse]:
     """Yield each use of a file by a record. The tables may be an older format's, in a backup."""
-    present = set(database.rows(_COLUMNS))
+    present = set(map(tuple, database.rows(_COLUMNS)))
     for record, table in schema.RECORDS.items():
         for field, kind in file_fields(record).items():
             if (table.name, field) in present:
-                rows = database.rows(f'SELECT {column(table, field)}, name FROM "{table.name}"')
-                yield from (FileUse(key, kind, name) for key, name in rows if key)
+                rows = database.rows(sa.select(table.c[field], table.c.name))
+                yield from (FileUse(row[0], kind, row.name) for row in rows if row[0])
 
 
 def used_files(database: Database) -> set[str]:
@@ -46,9 +46,8 @@ def used_pictures(database: Database) -> set[str]:
 
 def needed_files(database: Database) -> set[str]:
     """Return the keys of the files that records use, or would after an undo or a redo."""
-    lists = database.rows("SELECT DISTINCT pictures FROM steps")
-    with database.plain_errors():
-        return used_files(database).union(*(json.loads(keys) for (keys,) in lists))
+    steps = database.rows(sa.select(schema.steps.c.pictures))
+    return used_files(database).union(*(row.pictures for row in steps))
 
 
 def files_in_steps(writes: Sequence[Write]) -> set[str]:

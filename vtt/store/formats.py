@@ -1,18 +1,21 @@
 """Opening a campaign of any format: this one as it is, an older one upgraded, a newer one not."""
 
 from contextlib import closing
+from functools import lru_cache
 from pathlib import Path
+
+import sqlalchemy as sa
 
 from rules.errors import Refusal
 from vtt.store import schema
 from vtt.store.backups import BackupFolder
 from vtt.store.database import Database
 from vtt.store.files import header_of
-from vtt.store.statements import quoted
+from vtt.store.history import History
 
 MIGRATIONS = Path(__file__).with_name("migrations")
 _MOST_CHECKED = 20_000  # rows
-_QUICK_CHECK = "SELECT * FROM pragma_quick_check(:name)"
+_QUICK_CHECK = sa.text("SELECT * FROM pragma_quick_check(:name)")
 _EMPTY_FILES: dict[Path, bytes] = {}  # by the migrations that make one, which so run only once
 
 
@@ -61,7 +64,7 @@ def back_up_before_upgrade(path: Path) -> None:
 
 def _revision(database: Database) -> str:
     """Return the number of a file's format, or refuse one that this version does not know."""
-    found = database.rows("SELECT version_num FROM alembic_version")
+    found = database.rows(sa.text("SELECT version_num FROM alembic_version"))
     if len(found) != 1:
         raise database.damaged()
     revision = str(found[0][0])
@@ -77,17 +80,31 @@ def _check_quickly(database: Database) -> None:
     Those would make opening slow. Pictures are checked against their hashes when read, and the
     backup that follows reads everything, and tells of damage.
     """
-    for (name,) in database.rows("SELECT name FROM sqlite_master WHERE type = 'table'"):
-        is_checked = name != schema.chunks.name and not _is_long(database, name)
+    for (name,) in database.rows(sa.text("SELECT name FROM sqlite_master WHERE type = 'table'")):
+        is_checked = name != schema.chunks.name and not database.rows(_row_beyond_checking(name))
         if is_checked and database.rows(_QUICK_CHECK, name=name)[0][0] != "ok":
             raise database.damaged()
 
 
-def _is_long(database: Database, table: str) -> bool:
-    return bool(database.rows(f"SELECT 1 FROM {quoted(table)} LIMIT 1 OFFSET {_MOST_CHECKED}"))
+@lru_cache(maxsize=64)
+def _row_beyond_checking(table: str) -> sa.Executable:
+    return sa.select(1).select_from(sa.table(table)).offset(_MOST_CHECKED).limit(1)
 
 
 def _migrate(database: Database) -> None:
-    from vtt.store.migrating import migrate
+    """Bring a file's tables up to this format, in one transaction.
 
-    migrate(database, MIGRATIONS)
+    Foreign keys must still be off: with them on, rebuilding a table deletes its children.
+    """
+    from alembic import command, config  # slow to import, and seldom needed
+
+    settings = config.Config(attributes={"connection": database.connection})
+    settings.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
+    with database.transaction():
+        command.upgrade(settings, "head")
+        # Undo steps hold records of the old format, which serve if fields were only added.
+        history = History(database)
+        if not history.fits_the_records():
+            history.clear()
+        if database.orphans():
+            raise Refusal(f"{database.path} could not be upgraded, and is as it was.")

@@ -6,16 +6,18 @@ from dataclasses import dataclass
 from typing import Any
 
 import msgspec
+import sqlalchemy as sa
 
 from vtt.records.base import Record, file_fields, files_of
 from vtt.store.database import Damaged, Database
 from vtt.store.schema import RECORDS, steps
-from vtt.store.tables import Fields
 
 KEPT_STEPS = 1000
-_KINDS = {table.name: kind for kind, table in RECORDS.items()}
-_ALL = "SELECT id, label, kind, undone FROM steps ORDER BY id"
-_CHANGES = "SELECT changes FROM steps"
+_KINDS = {str(table.name): kind for kind, table in RECORDS.items()}
+
+# Built once: building a statement takes longer than running it.
+_ALL = sa.select(steps.c.id, steps.c.label, steps.c.kind, steps.c.undone).order_by(steps.c.id)
+_ONE = sa.select(steps).where(steps.c.id == sa.bindparam("id"))
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,8 +64,8 @@ class History:
         """Return the steps that are undone, or else those that are not. The next one is last."""
         if self._stacks is None:
             stacks: tuple[list[UndoStep], list[UndoStep]] = [], []
-            for step_id, label, kind, is_undone in self._database.rows(_ALL):
-                stacks[bool(is_undone)].append(UndoStep(step_id, label, kind))
+            for row in self._database.rows(_ALL):
+                stacks[row.undone].append(UndoStep(row.id, row.label, row.kind))
             stacks[True].reverse()
             self._stacks = stacks
         return self._stacks[undone]
@@ -84,19 +86,19 @@ class History:
         if step is None:
             return
         row = self._row_of(step)
-        merged = {change.record.id: change for change in self._unpacked(row["changes"])}
+        merged = {change.record.id: change for change in self._unpacked(row.changes)}
         for change in changes:
             first = merged.get(change.record.id, change)
             merged[change.record.id] = Change(first.before, change.after)
-        self._database.put(steps, [{**row, **_packed(merged.values())}])
+        self._database.put(steps, [{**row._asdict(), **_packed(merged.values())}])
 
     def rewrite(self, convert: Callable[[Record], Record]) -> None:
         """Convert each record in every step, as after a change that is itself no step."""
-        for row in self._database.select(steps):
-            changes = self._unpacked(row["changes"])
+        for row in self._database.rows(sa.select(steps)):
+            changes = self._unpacked(row.changes)
             converted = [change.converted(convert) for change in changes]
             if converted != changes:
-                self._database.put(steps, [{**row, **_packed(converted)}])
+                self._database.put(steps, [{**row._asdict(), **_packed(converted)}])
 
     def next(self, undone: bool) -> UndoStep | None:
         """Return the step that redo would bring back if `undone`, else the one for undo."""
@@ -111,8 +113,8 @@ class History:
         """Mark the `next` step as undone or as done again. Return the changes that make it so."""
         row = self._row_of(step)
         self._stack(undone).append(self._stack(not undone).pop())
-        self._database.put(steps, [{**row, "undone": undone}])
-        changes = self._unpacked(row["changes"])
+        self._database.put(steps, [{**row._asdict(), "undone": undone}])
+        changes = self._unpacked(row.changes)
         if undone:
             return [Change(before=change.after, after=change.before) for change in changes]
         return changes
@@ -123,8 +125,8 @@ class History:
             self.read_all()
         except (Damaged, KeyError):
             return False
-        for (changes,) in self._database.rows(_CHANGES):
-            for table_name, *sides in msgspec.json.decode(zlib.decompress(changes)):
+        for row in self._database.rows(sa.select(steps.c.changes)):
+            for table_name, *sides in msgspec.json.decode(zlib.decompress(row.changes)):
                 known = set(_KINDS[table_name].__struct_fields__)
                 if not all(known >= side.keys() for side in sides if side):
                     return False
@@ -132,15 +134,15 @@ class History:
 
     def read_all(self) -> None:
         """Read every step, and refuse if one is damaged."""
-        for (changes,) in self._database.rows(_CHANGES):
-            self._unpacked(changes)
+        for row in self._database.rows(sa.select(steps.c.changes)):
+            self._unpacked(row.changes)
 
     def clear(self) -> None:
         self.forget()
-        self._database.delete(steps, (row[0] for row in self._database.rows(_ALL)))
+        self._database.delete(steps, (row.id for row in self._database.rows(_ALL)))
 
-    def _row_of(self, step: UndoStep) -> Fields:
-        return self._database.select(steps, "WHERE id = :id", id=step.id)[0]
+    def _row_of(self, step: UndoStep) -> sa.Row[Any]:
+        return self._database.rows(_ONE, id=step.id)[0]
 
     def _unpacked(self, blob: bytes) -> list[Change]:
         try:
@@ -164,7 +166,7 @@ def _packed(changes: Iterable[Change]) -> dict[str, object]:
     files: set[str] = set()
     for change in changes:
         kind = type(change.record)
-        rows.append((RECORDS[kind].name, change.before, change.after))
+        rows.append((str(RECORDS[kind].name), change.before, change.after))
         if file_fields(kind):
             for record in filter(None, (change.before, change.after)):
                 files.update(files_of(record))

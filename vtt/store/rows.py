@@ -2,16 +2,17 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cache
 from operator import attrgetter
 from typing import Any, TypeVar, cast
 
 import msgspec
+import sqlalchemy as sa
 
 from vtt.records.base import Record
 from vtt.records.log import LogEntry
 from vtt.store.database import Database
 from vtt.store.schema import RECORDS
-from vtt.store.statements import matching
 
 R = TypeVar("R", bound=Record)
 # Told at once of records of a kind that are written, and whether they are gone. With None for the
@@ -108,7 +109,7 @@ class Rows:
             return record if isinstance(record, kind) else None
         if (kind,) in self._queries:  # all of the kind have been read
             return None
-        return next(iter(self._read(kind, "WHERE id = :id", id=record_id)), None)
+        return next(iter(self._read(kind, _select(kind, ("id",)), id=record_id)), None)
 
     def find(self, kind: type[R], /, **equal: Any) -> tuple[R, ...]:
         """Return the records of a kind whose fields have those values, the oldest first."""
@@ -117,8 +118,7 @@ class Rows:
         if query is None:
             fields = tuple(equal)
             self._filters[kind].add(fields)
-            clause = f"WHERE {matching(RECORDS[kind], fields)} ORDER BY id"
-            query = _LiveQuery(self._read(kind, clause, **equal))
+            query = _LiveQuery(self._read(kind, _select(kind, fields), **equal))
             self._queries[key] = query
         return query.list_anew() if query.listed is None else query.listed
 
@@ -139,18 +139,17 @@ class Rows:
         if is_kept and key in self._newest[kind]:
             return self._newest[kind][key].listed
         table = RECORDS[kind]
-        wanted = {f"word_{place}": word for place, word in enumerate(words)}
-        tests = [matching(table, tuple(equal)), *(f"instr(words, :{each})" for each in wanted)]
+        query = _select_newest(kind, tuple(equal))
         if below is not None:
-            tests.append("id < :below")
-        clause = f"WHERE {' AND '.join(tests)} ORDER BY id DESC LIMIT :limit"
-        values = {"limit": limit, "below": below, **wanted, **equal}
-        rows = self._database.rows(f'SELECT id FROM "{table.name}" {clause}', **values)
-        ids = [each for (each,) in rows]
+            query = query.where(table.c.id < below)
+        if words:
+            query = query.where(*(sa.func.instr(table.c.words, each) > 0 for each in words))
+        values = {"limit": limit, **equal}
+        ids = [row.id for row in self._database.rows(query, **values)]
         if all(each in self.by_id for each in ids):
             found = tuple(cast(R, self.by_id[each]) for each in ids)
         else:
-            found = self._read(kind, clause, **values)
+            found = self._read(kind, query.with_only_columns(table), **values)
         if is_kept:
             self._newest[kind][key] = _Newest(limit, equal, found)
         return found
@@ -194,10 +193,14 @@ class Rows:
         """Return the query on those fields that a record matches, if it has been asked."""
         return self._queries.get((type(record), *[(key, getattr(record, key)) for key in fields]))
 
-    def _read(self, kind: type[R], clause: str, /, **values: Any) -> tuple[R, ...]:
-        rows = self._database.select(RECORDS[kind], clause, **values)
+    def _read(self, kind: type[R], query: sa.Executable, /, **values: Any) -> tuple[R, ...]:
+        rows = self._database.rows(query, **values)
+        names = [str(name) for name in rows[0]._fields] if rows else []
         try:
-            records = [msgspec.convert(fields, kind, str_keys=True) for fields in rows]
+            records = [
+                msgspec.convert(dict(zip(names, row, strict=True)), kind, str_keys=True)
+                for row in rows
+            ]
         except msgspec.ValidationError:
             raise self._database.damaged() from None
         # One object for each record, so that "unchanged" can be told by identity.
@@ -222,3 +225,19 @@ def _by_kind(records: Iterable[Record]) -> Iterable[tuple[type[Record], list[Rec
     for record in records:
         groups[type(record)].append(record)
     return groups.items()
+
+
+@cache  # building a statement takes longer than running it
+def _select(kind: type[Record], fields: tuple[str, ...]) -> sa.Select[Any]:
+    """Return the query for the records whose fields have the values that are given with it."""
+    table = RECORDS[kind]
+    tests = (table.c[key].is_not_distinct_from(sa.bindparam(key)) for key in fields)
+    return sa.select(table).where(*tests).order_by(table.c.id)
+
+
+@cache
+def _select_newest(kind: type[Record], fields: tuple[str, ...]) -> sa.Select[Any]:
+    """Return the same for the ids of the newest, up to a `limit`."""
+    key = RECORDS[kind].c.id
+    query = _select(kind, fields).with_only_columns(key).order_by(None).order_by(key.desc())
+    return query.limit(sa.bindparam("limit"))

@@ -8,6 +8,8 @@ from functools import partial
 from io import BufferedReader
 from itertools import count
 
+import sqlalchemy as sa
+
 from rules.errors import Cancelled, Refusal
 from vtt.media.files import CHUNK, IncomingFile, Unreadable, chunks_of
 from vtt.media.pictures import Watch, key_of, unwatched
@@ -17,18 +19,22 @@ from vtt.store.file_uses import describe_missing, needed_files, uses_of
 from vtt.store.schema import chunks
 
 _CHUNKS_A_COMMIT = 2  # few, since the window waits for each commit
-_OF_KEY = "FROM picture_chunks WHERE picture = :key"
-_CHUNK_AT = f"SELECT data {_OF_KEY} AND place = :at"
-_COUNT = f"SELECT count(*) {_OF_KEY}"
-_LAST_CHUNK = f"SELECT place, length(data) {_OF_KEY} ORDER BY place DESC LIMIT 1"
-_KEYS = "SELECT DISTINCT picture FROM picture_chunks"
-_SIZES = (
+_OF_KEY = chunks.c.picture == sa.bindparam("key")
+_CHUNK_AT = sa.select(chunks.c.data).where(_OF_KEY, chunks.c.place == sa.bindparam("at"))
+_COUNT = sa.select(sa.func.count()).select_from(chunks).where(_OF_KEY)
+_LAST_CHUNK = (
+    sa.select(chunks.c.place, sa.func.length(chunks.c.data).label("length"))
+    .where(_OF_KEY)
+    .order_by(chunks.c.place.desc())
+    .limit(1)
+)
+_SIZES = sa.text(
     "SELECT picture, count(*) AS places, (SELECT length(data) FROM picture_chunks"
     " WHERE picture = file.picture ORDER BY place DESC LIMIT 1) AS last"
     " FROM picture_chunks AS file GROUP BY picture"
 )
-_PUT = "REPLACE INTO picture_chunks (picture, place, data) VALUES (:picture, :place, :data)"
-_CUT = f"DELETE {_OF_KEY} AND place >= :at"
+_PUT = sa.insert(chunks).prefix_with("OR REPLACE")
+_CUT = sa.delete(chunks).where(_OF_KEY, chunks.c.place >= sa.bindparam("at"))
 
 
 class StoredFiles:
@@ -98,20 +104,19 @@ class StoredFiles:
         yield 1
 
     def keys(self) -> list[str]:
-        return [row[0] for row in self._database.rows(_KEYS)]
+        return [row[0] for row in self._database.rows(sa.select(chunks.c.picture).distinct())]
 
     def size_of(self, key: str) -> int:
         """Return how many bytes are stored under a key, without reading them."""
         last = self._database.rows(_LAST_CHUNK, key=key)
         if not last:
             return 0
-        ((_, length),) = last
-        return int((self._database.rows(_COUNT, key=key)[0][0] - 1) * CHUNK + length)
+        return int((self._database.rows(_COUNT, key=key)[0][0] - 1) * CHUNK + last[0].length)
 
     def sizes(self) -> dict[str, int]:
         """Return the same for every key at once."""
         rows = self._database.rows(_SIZES)
-        return {key: (places - 1) * CHUNK + last for key, places, last in rows}
+        return {row.picture: (row.places - 1) * CHUNK + row.last for row in rows}
 
     def chunks(self, key: str) -> Iterator[bytes]:
         """Yield a file's chunks, read one at a time so that no read holds up a write."""

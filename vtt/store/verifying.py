@@ -4,6 +4,8 @@ from collections.abc import Collection, Sequence
 from contextlib import closing
 from pathlib import Path
 
+import sqlalchemy as sa
+
 from rules.errors import Cancelled
 from vtt.disk.scratch import scratch_folder
 from vtt.media.pictures import Watch
@@ -12,7 +14,7 @@ from vtt.store.backups import Backup
 from vtt.store.database import Damaged, Database, Write, address
 from vtt.store.stored_files import StoredFiles
 
-_TABLES = [each.name for each in schema.TABLES if each is not schema.chunks]
+_TABLES = [str(each.name) for each in schema.metadata.sorted_tables if each is not schema.chunks]
 
 
 def verify(
@@ -46,14 +48,14 @@ def _differs(database: Database, table: str) -> bool:
     """Return whether a table differs from its namesake in the attached file."""
     for one, other in (("main", "found"), ("found", "main")):
         only_in_one = f"SELECT * FROM {one}.{table} EXCEPT SELECT * FROM {other}.{table}"
-        if database.rows(f"SELECT 1 FROM ({only_in_one}) LIMIT 1"):
+        if database.rows(sa.text(f"SELECT 1 FROM ({only_in_one}) LIMIT 1")):
             return True
     return False
 
 
 def _is_sound(path: Path, files: Collection[str], watch: Watch) -> bool:
     """Check the indexes and the files, which a copy of the tables does not read."""
-    check = "SELECT * FROM pragma_integrity_check(:table)"
+    check = sa.text("SELECT * FROM pragma_integrity_check(:table)")
     with closing(Database(path)) as database:
         database.pragmas("busy_timeout=60000")
         if any(database.rows(check, table=table)[0][0] != "ok" for table in _TABLES):

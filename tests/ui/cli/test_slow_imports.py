@@ -15,9 +15,9 @@ NOT_FOR_A_ROLL = {
     *("dataclasses", "inspect", "pathlib", "json", "difflib", "ctypes"),
 }
 NOT_UNTIL_WANTED = {
-    *("qtpy", "qtawesome", "pyqtgraph", "alembic", "sqlalchemy", "lark", "regex", "tomlkit"),
+    *("qtpy", "qtawesome", "pyqtgraph", "alembic", "sqlalchemy.orm", "lark", "regex", "tomlkit"),
     *("openpyxl", "pypdfium2", "chardet", "pyvips", "wakepy", "PySide6.QtMultimedia"),
-    *("ui.features.lab.page", "rules.systems.audnd.actions"),
+    *("sqlalchemy.dialects.postgresql", "ui.features.lab.page", "rules.systems.audnd.actions"),
 }
 NOT_AT_THE_START = {*NOT_UNTIL_WANTED, *PUT_OFF, "markdown_it", "vtt.importers.foundry"}
 

@@ -6,6 +6,7 @@ from contextlib import closing
 
 import msgspec
 import pytest
+import sqlalchemy as sa
 
 from vtt.campaign.integrity import problems_of
 from vtt.media.pictures import key_of
@@ -18,7 +19,6 @@ from vtt.session.opening import open_campaign
 from vtt.store import history, schema
 from vtt.store.backups import BackupFolder
 from vtt.store.database import Database
-from vtt.store.tables import Column, Table
 
 DRIP = b"drip, drip"
 ECHO = b"drip"
@@ -31,11 +31,12 @@ class Noise(OnScene, frozen=True):
     picture: str = "no stored file, whatever its field is called"
 
 
-NOISES = Table(
+NOISES = sa.Table(
     "noises",
-    Column("id", "INTEGER", is_key=True),
-    Column("scene_id", "INTEGER"),
-    *(Column(name, "TEXT") for name in ("name", "recording", "echo", "picture")),
+    sa.MetaData(),
+    sa.Column("id", sa.Integer, primary_key=True),
+    sa.Column("scene_id", sa.Integer),
+    *(sa.Column(name, sa.Text) for name in ("name", "recording", "echo", "picture")),
 )
 
 
@@ -45,8 +46,7 @@ def campaign_path(campaign_path, monkeypatch):
     monkeypatch.setitem(schema.RECORDS, Noise, NOISES)
     monkeypatch.setitem(history._KINDS, NOISES.name, Noise)
     with closing(Database(campaign_path)) as database, database.transaction():
-        others = ", ".join(NOISES.names[1:])
-        database.driver.execute(f"CREATE TABLE noises (id INTEGER PRIMARY KEY, {others})")
+        NOISES.create(database.connection)
     return campaign_path
 
 

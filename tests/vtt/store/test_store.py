@@ -32,31 +32,11 @@ from vtt.session.opening import create_campaign, open_campaign
 from vtt.store import history, schema
 
 
-def expected_tables():
-    """Return the schema as SQLAlchemy describes one."""
-    metadata = sa.MetaData()
-    for table in schema.TABLES:
-        sa.Table(table.name, metadata, *map(expected_column, table.columns))
-    return metadata
-
-
-def expected_column(column):
-    key = sa.ForeignKey(f"{column.refers_to}.id", deferrable=True, initially="DEFERRED")
-    return sa.Column(
-        column.name,
-        getattr(sa, column.type),
-        *([key] if column.refers_to else []),
-        primary_key=column.is_key,
-        nullable=not column.required,
-        index=column.indexed,
-    )
-
-
 def test_the_migration_builds_the_tables_that_the_code_expects(campaign_path):
     engine = sa.create_engine(f"sqlite:///{campaign_path}", poolclass=sa.NullPool)
     with engine.connect() as connection:
         context = MigrationContext.configure(connection)
-        assert compare_metadata(context, expected_tables()) == []
+        assert compare_metadata(context, schema.metadata) == []
         assert context.get_current_revision() == schema.REVISION
         pragmas = [
             connection.exec_driver_sql(f"PRAGMA {name}").scalar()

@@ -124,9 +124,7 @@ def test_a_damaged_picture_shows_again_once_it_is_mended(campaign, scene):
     presenter.show_scene(None)
     presenter.change_settings(exhibit=campaign.find(Handout)[0].id)
     with campaign.database.transaction():
-        campaign.database.change(
-            chunks, "UPDATE picture_chunks SET data = :data", [{"data": b"rot"}]
-        )
+        campaign.database.change(chunks, chunks.update().values(data=b"rot"), [{}])
     for _ in range(2):
         assert gm_views.look(hero.character_id).portrait is None
         assert presenter.view_for("table").exhibit is None
