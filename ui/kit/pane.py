@@ -3,6 +3,7 @@
 from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtWidgets import QDockWidget, QStackedWidget, QTabBar, QWidget
 
+from ui.kit.holder import Holder
 from ui.kit.widgets import framed, icon_button, no_mnemonic, row, styled
 
 
@@ -48,7 +49,9 @@ class Pane(QDockWidget):
         )
         title.setObjectName("title")
         self.setTitleBarWidget(title)
-        self.setWidget(self.pages)
+        self.holder = Holder()
+        self.setWidget(self.holder)
+        self.holder.hold(self.pages)
         self.setMinimumWidth(220)
 
     def add_page(self, title: str, page: QWidget) -> None:
@@ -67,7 +70,7 @@ class Pane(QDockWidget):
 
     def measure_again(self) -> None:
         """Forget the sizes that Qt keeps, which it would renew only some events later."""
-        for part in (self.pages.currentWidget(), self.pages, self):
+        for part in (self.pages.currentWidget(), self.pages, self.holder, self):
             if part:
                 part.updateGeometry()
 

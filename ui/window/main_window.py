@@ -10,8 +10,9 @@ from PySide6.QtWidgets import QDialog, QMainWindow
 from ui.canvas.gm_canvas import GmCanvas
 from ui.kit import menus
 from ui.kit.commands import Command, Commands
+from ui.kit.holder import Holder
 from ui.kit.pump import Pump
-from ui.kit.widgets import Label, growing, window_title
+from ui.kit.widgets import Label, framed, growing, row, window_title
 from ui.kit.worker import Worker
 from ui.render.map_pictures import MapArt
 from ui.state.focus import Focus
@@ -63,7 +64,9 @@ class MainWindow(QMainWindow):
         self.unsaved = UnsavedWork(self.live, self.context.pending_edits, self.saving, self.alerts)
         self.unsaved.troubled.connect(history.show_trouble)
         self.saving.moved.connect(self._show_title)
-        self.setCentralWidget(self.context.map_area.assemble(self.context.overlays))
+        middle = Holder()
+        self.setCentralWidget(middle)
+        middle.hold(self.context.map_area.assemble(self.context.overlays))
         self._build_menu_bar()
         self._build_status_bar(history)
         self._watch_map_pictures(art)
@@ -174,8 +177,9 @@ class MainWindow(QMainWindow):
         bar = self.statusBar()
         bar.setSizeGripEnabled(False)
         bar.setContentsMargins(8, 0, 8, 0)
-        bar.addWidget(growing(hint), 1)
-        bar.addPermanentWidget(history)
+        line = Holder()
+        line.hold(framed(row(growing(hint), history, spacing=6)))
+        bar.addWidget(line, 1)
 
     def _watch_map_pictures(self, art: MapArt) -> None:
         """Tell of the work on maps' pictures, and retry a broken one that may now be whole."""

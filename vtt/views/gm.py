@@ -38,7 +38,7 @@ _decor = lru_cache(maxsize=256)(GmTokenDecor)
 class GmViewBuilder:
     """Builds the GM's drawables from a campaign.
 
-    It keeps portraits and looks between calls, so that what has not changed stays identical.
+    It keeps portraits, looks and tokens, so that what has not changed stays identical.
     """
 
     def __init__(self, campaign: Campaign) -> None:
@@ -46,6 +46,7 @@ class GmViewBuilder:
         self._portraits: dict[str, bytes] = {}
         self._damaged: dict[str, int] = {}  # by key, the files' revision when it was found so
         self._looks: dict[int, tuple[object, CharacterView]] = {}
+        self._pieces: dict[int, tuple[object, GmTokenView]] = {}
 
     def ground(self, scene: Scene) -> MapBase:
         curtain = theme_of(self.campaign) if scene.stage else None
@@ -109,6 +110,16 @@ class GmViewBuilder:
     def piece(self, token: Token, acting: int | None = None) -> GmTokenView:
         """Return a token as the GM's map draws it. `acting` is the character who wears the ring."""
         look = self.look(token.character_id)
+        is_acting = token.character_id == acting
+        if token.leads_to or token.elevation:  # which depend on other records too
+            return self._piece(token, look, is_acting)
+        built_from, piece = self._pieces.get(token.id, (None, None))
+        if piece is None or piece.look is not look or built_from != (token, is_acting):
+            piece = self._piece(token, look, is_acting)
+            self._pieces[token.id] = (token, is_acting), piece
+        return piece
+
+    def _piece(self, token: Token, look: CharacterView, is_acting: bool) -> GmTokenView:
         if passage := passage_from(self.campaign, token):
             where = where_it_leads(self.campaign, passage)
             look = replace(look, name=where[0].upper() + where[1:])
@@ -125,7 +136,7 @@ class GmViewBuilder:
             at=token.at,
             size=token.size,
             look=look,
-            acting=token.character_id == acting and not look.out,
+            acting=is_acting and not look.out,
             trim=decor,
             hidden=token.hidden,
         )

@@ -102,6 +102,10 @@ def test_the_turn_order_is_patched_into_what_it_would_be_made_as(table_of, game)
         fresh.show_rows(TurnRows(gm.window.live).of(fight, pane._toggled, scene))
         assert pane.order.rows == fresh.rows
         assert items(pane.order) == items(fresh)
+        for row in fresh.rows[:3]:
+            card = row, random.random() < 0.5, 200, 50, 1
+            drawn = fresh._painter._draw_card(*card).toImage()
+            assert pane.order._painter._kept_card(*card).toImage() == drawn
         check_log(gm, random)
 
     gm.tab(gm.window.cast.tabs, "Library")

@@ -58,7 +58,8 @@ def play(campaign, scene, rng, only_walks=False):
 def test_a_builder_that_has_followed_the_play_agrees_with_a_fresh_one(campaign, scene, monkeypatch):
     rng = Random(3)
     set_up_a_fight_round_a_door(campaign, scene)
-    builder = PlayersViewBuilder(GmViewBuilder(campaign))
+    gm_builder = GmViewBuilder(campaign)
+    builder = PlayersViewBuilder(gm_builder)
     walls_met = set()
     orders_met = set()
     for _ in range(45):
@@ -69,6 +70,9 @@ def test_a_builder_that_has_followed_the_play_agrees_with_a_fresh_one(campaign, 
             patch.setattr(known_order, "_unseen_strangers", lambda *_: set())  # each is asked about
             afresh = PlayersViewBuilder(GmViewBuilder(fresh)).view(scene.id)
             assert as_data(view) == as_data(afresh)
+            acting = rng.choice([None, *(each.character_id for each in campaign.tokens(scene.id))])
+            for token in campaign.tokens(scene.id):
+                assert gm_builder.piece(token, acting) == GmViewBuilder(fresh).piece(token, acting)
             all_walls = rng.random() < 0.2
             assert gm_lines(campaign, scene.id, all_walls) == gm_lines(fresh, scene.id, all_walls)
         walls_met.add(view.lines.rows.tobytes())

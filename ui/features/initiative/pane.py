@@ -81,22 +81,21 @@ class InitiativePane(QWidget):
         foot = row(
             growing(self.clock), self.idle_turn_button, self.add_button, self.end_button, spacing=4
         )
-        self.setLayout(
-            column(
-                head,
-                row(growing(self.left), exchange),
-                self.group_hint,
-                self.due,
-                self.start_form,
-                self.scale,
-                self.order,
-                self.left_out_of_turn,
-                self.deeds,
-                foot,
-                *([] if self._has_turns else [Label(_ONLY_A_CLOCK, "muted", wrap=True), None]),
-                margins=(8, 6),
-            )
+        self._column = column(
+            head,
+            row(growing(self.left), exchange),
+            self.group_hint,
+            self.due,
+            self.start_form,
+            self.scale,
+            self.order,
+            self.left_out_of_turn,
+            self.deeds,
+            foot,
+            *([] if self._has_turns else [Label(_ONLY_A_CLOCK, "muted", wrap=True), None]),
+            margins=(8, 6),
         )
+        self.setLayout(self._column)
 
         self.start_form.confirmed.connect(self._start)
         self.order.picked.connect(self._select_row)
@@ -174,6 +173,15 @@ class InitiativePane(QWidget):
         )
 
     def _refresh(self) -> None:
+        """Bring all its parts up to date. Qt would lay them out at each one that is shown."""
+        self._column.setEnabled(False)
+        try:
+            self._show_fight()
+        finally:
+            self._column.setEnabled(True)
+        self._column.activate()
+
+    def _show_fight(self) -> None:
         fight = self._focus.fight
         for widget in (self._turn_buttons, self.order, self.add_button, self.end_button):
             widget.setVisible(fight is not None)

@@ -1,6 +1,5 @@
 """The phase chart: the count along the top, and a track of marks in each combatant's row."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 from PySide6.QtCore import QPointF, QRect, QRectF, Qt
@@ -31,7 +30,7 @@ class Track:
     """One combatant's line of the chart."""
 
     count: PhaseCount
-    actions: Sequence[ChartAction]
+    actions: tuple[ChartAction, ...]
     long_actions: frozenset[str]  # the conditions that stand for one
     runs_on: bool  # a long action goes on into the next round
 

@@ -1,16 +1,18 @@
 """Painting the rows of the turn order."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 
 from PySide6.QtCore import QRect, QRectF, Qt
-from PySide6.QtGui import QColor, QFontMetrics, QPainter
+from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPixmap
 from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from ui.features.initiative.phase_chart import paint_track
 from ui.features.initiative.rows import OrderRow
 from ui.kit import theme
 from ui.kit.cards import CENTRE, RIGHT, Index, paint_card, paint_health, paint_text
+from ui.render.kept_pixmaps import kept
 
 _SIDE_ICONS = {"party": "shield", "enemy": "sword-cross", "neutral": "circle-outline"}
 _INDENT = 18  # of a group's member
@@ -44,6 +46,8 @@ class RowPainter(QStyledItemDelegate):
     def __init__(self, view: QListView, row_at: Callable[[int], OrderRow]) -> None:
         super().__init__(view)
         self._row_at = row_at
+        # A new turn scrolls the list, which paints every row again, but alters only two.
+        self._kept_card = kept(megabytes=6)(self._draw_card)
         self._name_font = theme.font(13, bold=True)
         self._number_font = theme.font(12, bold=True)
         self._small_font = theme.font(11)
@@ -55,13 +59,26 @@ class RowPainter(QStyledItemDelegate):
         return self._places(row, width).height
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        """Paint the card, and then each part of the row in its place."""
+        place = option.rect
         row = self._row_at(index.row())
-        places = self._places(row, option.rect.width())
-        whole = QRect(0, 0, option.rect.width(), option.rect.height())
-        selected = bool(option.state & QStyle.StateFlag.State_Selected)
-        painter.save()
-        painter.translate(option.rect.topLeft())
+        selected = QStyle.StateFlag.State_Selected in option.state
+        ratio = painter.device().devicePixelRatioF()
+        card = self._kept_card(row, selected, place.width(), place.height(), ratio)
+        painter.drawPixmap(place.topLeft(), card)
+
+    def _draw_card(
+        self, row: OrderRow, selected: bool, width: int, height: int, ratio: float
+    ) -> QPixmap:
+        pixmap = QPixmap(math.ceil(width * ratio), math.ceil(height * ratio))
+        pixmap.setDevicePixelRatio(ratio)
+        pixmap.fill(QColor(theme.PANEL))  # opaque, so that text is as sharp as on the pane itself
+        with QPainter(pixmap) as painter:
+            self._paint_card(painter, QRect(0, 0, width, height), row, selected)
+        return pixmap
+
+    def _paint_card(self, painter: QPainter, whole: QRect, row: OrderRow, selected: bool) -> None:
+        """Paint the card, and then each part of the row in its place."""
+        places = self._places(row, whole.width())
         card = whole.adjusted(_INDENT if row.inner else 0, 0, 0, 0)
         room = paint_card(painter, card, selected, theme.ACCENT if row.acting else "")
         if _has_number(row):
@@ -77,7 +94,6 @@ class RowPainter(QStyledItemDelegate):
             paint_track(
                 painter, whole, whole.bottom() - 11.5, row.track, theme.SIDES[row.look.side]
             )
-        painter.restore()
 
     def _places(self, row: OrderRow, width: int) -> _Places:
         left = _MARGIN + _ICON + (_INDENT if row.inner else 0) + (_SCORE if _has_number(row) else 0)

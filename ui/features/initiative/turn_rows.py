@@ -233,4 +233,4 @@ def _track(sheet: Sheet, count: PhaseCount, round: int, turns: Sequence[Turn]) -
     if sheet.stopped_by:
         return Track(count, actions=(), long_actions=long_actions, runs_on=False)
     actions, owed = chart_actions(sheet, round, turns)
-    return Track(count, actions, long_actions, runs_on=not long_actions.isdisjoint(owed))
+    return Track(count, tuple(actions), long_actions, runs_on=not long_actions.isdisjoint(owed))

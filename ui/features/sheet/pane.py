@@ -48,7 +48,7 @@ class SheetPane(Pane):
         self.header.setContentsMargins(10, 2, 10, 0)
         whole = column(self.header, self.guide, self.pages, self._hint, spacing=2)
         whole.setStretchFactor(self._hint, 1)
-        self.setWidget(framed(whole))
+        self.holder.hold(framed(whole))
         self.parts += self._add_pages(live.campaign.game.system)
         self._character_parts = list(self.parts)
         self.shared_page: QWidget | None = None
