@@ -1,18 +1,20 @@
 """Draws what the GM has drawn. What is for the GM alone is dashed, or slanted."""
 
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 from functools import lru_cache
 from itertools import pairwise
+from typing import NamedTuple
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QPolygonF, QTransform
+from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QPolygonF, QRegion, QTransform
 
 from ui.kit import theme
 from vtt.drawables.gm import PrivateSketch
 from vtt.drawables.values import Sketch
+from vtt.geometry.grid import Point
 
 _SHAPING_SIZE = 100  # text is shaped at this size, and then scaled
-_STRETCH = 12  # legs of a pen stroke that are drawn at once
+_STRETCH = 12  # legs of a pen stroke that are drawn at once, on average
 
 
 @lru_cache(maxsize=4096)
@@ -41,22 +43,48 @@ def sketch_path(sketch: Sketch) -> QPainterPath:
 def sketch_box(sketch: Sketch) -> QRectF:
     """Return a box around all that a sketch paints, in the scene's pixels."""
     margin = sketch.width
-    return sketch_path(sketch).boundingRect().adjusted(-margin, -margin, margin, margin)
+    if sketch.kind == "text":
+        box = sketch_path(sketch).boundingRect()
+    else:  # a long stroke's path is slow to make, and is not needed
+        xs, ys = zip(*sketch.points, strict=True)
+        box = QRectF(QPointF(min(xs), min(ys)), QPointF(max(xs), max(ys)))
+    return box.adjusted(-margin, -margin, margin, margin)
+
+
+class _Stretch(NamedTuple):
+    points: tuple[Point, ...]
+    line: QPolygonF
+    box: QRectF  # around what it paints
 
 
 @lru_cache(maxsize=4096)
-def _stretches(sketch: Sketch) -> list[tuple[QRectF, QPolygonF]]:
-    """Return a pen stroke in short stretches, each with a box around what it paints.
+def _stretches(sketch: Sketch) -> list[_Stretch]:
+    """Return a pen stroke in short stretches.
 
     Qt smooths those several times quicker than one long line, and those out of view are left out.
+    Where they end depends on the points themselves, so a stroke that grows keeps most of them.
     """
-    points = [QPointF(*each) for each in sketch.points]
-    starts = range(0, len(points) - 1, _STRETCH)
-    lines = [QPolygonF(points[start : start + _STRETCH + 1]) for start in starts]
-    margin = sketch.width
-    return [
-        (each.boundingRect().adjusted(-margin, -margin, margin, margin), each) for each in lines
-    ]
+    points = sketch.points
+    ends = [0]
+    for place in range(1, len(points) - 1):
+        if hash(points[place]) % _STRETCH == 0 or place - ends[-1] == 2 * _STRETCH:
+            ends.append(place)
+    spans = pairwise([*ends, len(points) - 1])
+    return [_stretch(points[start : end + 1], sketch.width) for start, end in spans]
+
+
+@lru_cache(maxsize=4096)
+def _stretch(points: tuple[Point, ...], width: float) -> _Stretch:
+    line = QPolygonF([QPointF(*each) for each in points])
+    margin = width / 2 + 1
+    return _Stretch(points, line, line.boundingRect().adjusted(-margin, -margin, margin, margin))
+
+
+def pieces_of(sketch: Sketch) -> list[tuple[Hashable, QRectF]]:
+    """Return each piece that a sketch is painted in: all that decides its look, and its box."""
+    if not _is_long_and_solid(sketch):
+        return [(sketch, sketch_box(sketch))]
+    return [((each.points, sketch.color, sketch.width), each.box) for each in _stretches(sketch)]
 
 
 @lru_cache(maxsize=4096)
@@ -84,11 +112,20 @@ def draft_sketches(painter: QPainter, sketches: Iterable[Sketch], seen: QRectF) 
             paint_sketches(painter, [sketch], seen)
 
 
-def paint_sketches(painter: QPainter, sketches: Iterable[Sketch], seen: QRectF) -> None:
-    """Draw the sketches that reach into `seen`, with a painter in the scene's pixels."""
+def paint_sketches(
+    painter: QPainter, sketches: Iterable[Sketch], seen: QRectF, only: QRegion | None = None
+) -> None:
+    """Draw the sketches that reach into `seen`, with a painter in the scene's pixels.
+
+    With `only`, the pieces that lie wholly outside that are left out too.
+    """
+
+    def is_needed(box: QRectF) -> bool:
+        return box.intersects(seen) and (only is None or only.intersects(box.toAlignedRect()))
+
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     ends = Qt.PenCapStyle.RoundCap, Qt.PenJoinStyle.RoundJoin
-    for sketch in (each for each in sketches if sketch_box(each).intersects(seen)):
+    for sketch in (each for each in sketches if is_needed(sketch_box(each))):
         color = QColor(sketch.color)
         private = isinstance(sketch, PrivateSketch)
         line = Qt.PenStyle.DashLine if private else Qt.PenStyle.SolidLine
@@ -99,8 +136,8 @@ def paint_sketches(painter: QPainter, sketches: Iterable[Sketch], seen: QRectF) 
             painter.fillPath(path, color)
         elif _is_long_and_solid(sketch):
             painter.setPen(QPen(color, sketch.width, line, *ends))
-            for box, stretch in _stretches(sketch):
-                if box.intersects(seen):
-                    painter.drawPolyline(stretch)
+            for stretch in _stretches(sketch):
+                if is_needed(stretch.box):
+                    painter.drawPolyline(stretch.line)
         else:
             painter.strokePath(sketch_path(sketch), QPen(color, sketch.width, line, *ends))

@@ -4,14 +4,17 @@ import math
 from collections import OrderedDict
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import contextmanager
-from itertools import product
+from functools import lru_cache, partial
+from itertools import chain, product
 from typing import NamedTuple
 
 from PySide6.QtCore import QObject, QRectF, Qt, QTimer, Signal
-from PySide6.QtGui import QImage, QPainter, QTransform
+from PySide6.QtGui import QImage, QPainter, QRegion, QTransform
 
 from ui.render.drawing_art import draft_sketches, paint_sketches, sketch_box
+from ui.render.sketch_changes import changed_boxes
 from ui.render.tile_cache import tiles_kept
+from vtt.drawables.gm import PrivateSketch
 from vtt.drawables.values import Sketch
 from vtt.media.tiles import TILE
 
@@ -22,6 +25,8 @@ _LETTER = 25  # points that the outline of one is worth
 # finer tiles fills only half of the rim that they have.
 _RIM = 8
 _HALVED_SCALES = 0.5, 0.25
+_MOST_MENDED = 300  # pieces that differ; a tile with more is made from nothing
+_BLEED = 2  # pixels beyond its box that smoothing may take a thin line
 _MOST_UNSHOWN = 48  # tiles
 _SIDE = TILE + 2 * _RIM
 
@@ -41,6 +46,7 @@ class _Key(NamedTuple):
         return hash((self.scale, self.across, self.down, len(self.sketches)))
 
 
+@lru_cache(maxsize=32)
 def are_many(sketches: tuple[Sketch, ...]) -> bool:
     """Return whether so many sketches are drawn from tiles."""
     return _points(sketches) > _MOST_STROKED
@@ -55,7 +61,7 @@ class SketchTiles(QObject):
 
     Tiles that would be slow to make are drafted, and then finished between the window's events.
     A stroke costs much the same at any scale, so a crowded tile is halved from finer ones, which
-    are then ready for a zoom.
+    are then ready for a zoom. One that differs little from another is mended from it.
     """
 
     ready = Signal()  # drafts have been replaced
@@ -143,6 +149,8 @@ class SketchTiles(QObject):
             self._images.pop(_before(key), None)
             self._unshown.pop(_before(key), None)
             _stroke(image, key, key.sketches[-1:], paint_sketches)
+        elif like := self._like(key):
+            image = _mended(key, *like)
         else:
             image = _blank()
             for sketch in key.sketches:
@@ -155,12 +163,32 @@ class SketchTiles(QObject):
         return image
 
     def _lacking(self, key: _Key) -> set[Sketch]:
-        """Return the sketches to be stroked for a tile, unless that is only its last."""
+        """Return the sketches to be stroked for a tile, unless it needs only a little."""
         if self._finished(key) is not None:
             return set()
         if finer := _finer(key):
             return set().union(*map(self._lacking, finer))
-        return set(key.sketches) if self._finished(_before(key)) is None else set()
+        is_quick = self._finished(_before(key)) is not None or self._like(key)
+        return set() if is_quick else set(key.sketches)
+
+    def _like(self, key: _Key) -> tuple[QImage, list[QRectF]] | None:
+        """Return a finished tile that differs little from one, with boxes around where it does.
+
+        It has no sketch for the GM alone that the other lacks.
+        """
+        whole = _with_rim(key.scale, key.across, key.down)
+        own = set(key.sketches)
+        images = {
+            each: image
+            for each, image in chain(self._unshown.items(), self._images.items())
+            if each[:3] == key[:3] and each not in self._drafts and not _is_halved(each)
+        }
+        extras = {each: own.symmetric_difference(each.sketches) for each in images}
+        best = min(extras, key=lambda each: len(extras[each]), default=None)
+        if best is None or any(isinstance(each, PrivateSketch) for each in extras[best] - own):
+            return None
+        boxes = [box for box in changed_boxes(best.sketches, key.sketches) if box.intersects(whole)]
+        return (images[best], boxes) if len(boxes) <= _MOST_MENDED else None
 
     def _is_slow(self, keys: Iterable[_Key]) -> bool:
         """Return whether making these tiles in full would hold the window up."""
@@ -184,21 +212,30 @@ class SketchTiles(QObject):
 
 
 def _keys(
-    scale: float, places: Iterable[tuple[int, int]], sketches: Iterable[Sketch]
+    scale: float, places: Iterable[tuple[int, int]], sketches: tuple[Sketch, ...]
 ) -> list[_Key]:
     """Return the keys of the tiles at those places that any sketch reaches into."""
-    boxes = [(sketch_box(each), each) for each in sketches]
+    boxes = _boxed(sketches)
     keys = []
     for across, down in places:
         whole = _with_rim(scale, across, down)
-        if here := tuple(sketch for box, sketch in boxes if box.intersects(whole)):
+        if here := tuple([sketch for box, sketch in boxes if box.intersects(whole)]):
             keys.append(_Key(scale, across, down, here))
     return keys
 
 
+@lru_cache(maxsize=32)
+def _boxed(sketches: tuple[Sketch, ...]) -> list[tuple[QRectF, Sketch]]:
+    return [(sketch_box(each), each) for each in sketches]
+
+
+def _is_halved(key: _Key) -> bool:
+    return key.scale in _HALVED_SCALES and are_many(key.sketches)
+
+
 def _finer(key: _Key) -> list[_Key]:
     """Return the tiles that one is halved from, or none if it is stroked itself."""
-    if key.scale not in _HALVED_SCALES or not are_many(key.sketches):
+    if not _is_halved(key):
         return []
     quarters = product((2 * key.across, 2 * key.across + 1), (2 * key.down, 2 * key.down + 1))
     return _keys(2 * key.scale, quarters, key.sketches)
@@ -220,6 +257,29 @@ def _halve_into(image: QImage, finer: _Key, finer_image: QImage) -> None:
 def _before(key: _Key) -> _Key:
     """Return the key that a tile had before its last sketch was drawn."""
     return key._replace(sketches=key.sketches[:-1])
+
+
+def _mended(key: _Key, like: QImage, boxes: Iterable[QRectF]) -> QImage:
+    """Return a tile, from one that is like it but in some boxes.
+
+    The pieces that reach those are stroked whole on a blank, since Qt would smooth them differently
+    within a clip.
+    """
+    whole = _with_rim(key.scale, key.across, key.down)
+    to_tile = QTransform.fromScale(key.scale, key.scale).translate(-whole.left(), -whole.top())
+    slack = (2 * _BLEED + 1) / key.scale  # that of what has changed, and of what is beside it
+    in_tile = QRegion()
+    in_scene = QRegion()
+    for box in boxes:
+        in_tile += to_tile.mapRect(box).toAlignedRect().adjusted(-_BLEED, -_BLEED, _BLEED, _BLEED)
+        in_scene += box.adjusted(-slack, -slack, slack, slack).toAlignedRect()
+    stroked = _blank()
+    _stroke(stroked, key, key.sketches, partial(paint_sketches, only=in_scene))
+    with QPainter(stroked) as painter:
+        painter.setClipRegion(QRegion(like.rect()) - in_tile)
+        painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_Source)
+        painter.drawImage(0, 0, like)
+    return stroked
 
 
 def _blank() -> QImage:

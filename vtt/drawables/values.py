@@ -97,8 +97,12 @@ class Sketch:
     text: str
 
     def __hash__(self) -> int:
-        """Leave out most of the points, of which there may be thousands."""
-        return hash((self.points[:1], self.points[-1:], len(self.points), self.text))
+        return self._hash
+
+    @cached_property
+    def _hash(self) -> int:
+        """It leaves out most of the points, of which there may be thousands."""
+        return hash((self.points[:1], self.points[-1:], len(self.points), len(self.text)))
 
 
 @dataclass(frozen=True)

@@ -110,7 +110,7 @@ class _Cut:
             stretch = slice(max(start - 1, 0), stop + 1)
             kept = self._is_corner[stretch].copy()
             kept[0] = kept[-1] = True
-            stroke = tuple((x, y) for x, y in self.points[stretch][kept].tolist())
+            stroke = tuple(zip(*self.points[stretch][kept].T.tolist(), strict=True))
             parts.append(replace(sketch, kind="pen", points=stroke))
         return tuple(parts)
 

@@ -1,11 +1,14 @@
 """Tiles of drawings that are kept through zooms and edits, against ones made from nothing."""
 
+from dataclasses import replace
 from random import Random
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
 from PySide6.QtGui import QImage, QPainter, QTransform
 
+from ui.render import sketch_tiles
 from ui.render.drawing_art import paint_sketches
 from ui.render.sketch_tiles import SketchTiles
 from vtt.drawables.values import Sketch
@@ -74,3 +77,23 @@ def test_kept_tiles_are_as_ones_made_afresh(themed, monkeypatch):
         afresh = SketchTiles()
         with afresh.at_once():
             assert np.array_equal(tiled(kept, sketches, scale), tiled(afresh, sketches, scale))
+
+
+@pytest.mark.parametrize("scale", [0.12, 0.4, 1.7])
+def test_tiles_that_are_mended_as_strokes_grow_are_as_ones_made_afresh(themed, monkeypatch, scale):
+    monkeypatch.setattr("ui.render.sketch_tiles._MOST_STROKED", 100)
+    rng = Random(2)
+    whole = [replace(any_sketch(rng), width=rng.choice([0.5, 3, 12])) for _ in range(5)]
+    whole[1] = replace(whole[1], color="#8000ff00")
+    word = Sketch("text", ((2048, 2048),), "white", 60, "Here")
+    sketches = [word, *(replace(each, points=each.points[80:120]) for each in whole)]
+    kept = SketchTiles()
+    mended = Mock(wraps=sketch_tiles._mended)
+    monkeypatch.setattr(sketch_tiles, "_mended", mended)
+    for _ in range(10):
+        place = rng.randrange(5)
+        points = whole[place].points[rng.randrange(90) : rng.randrange(95, 200)]
+        sketches[place + 1] = replace(whole[place], points=points)
+        shown = tuple(rng.choice([sketches, sketches, sketches[1:], sketches[::-1]]))
+        assert np.array_equal(tiled(kept, shown, scale), tiled(SketchTiles(), shown, scale))
+    assert mended.call_count >= 5
