@@ -228,7 +228,7 @@ def _boxes_of(region: QRegion, margin: float, to_screen: QTransform) -> list[Box
     dy = to_screen.dy()
     boxes = []
     for part in parts:  # type: ignore[union-attr]
-        x, y, width, height = part.getRect()
+        x, y, width, height = part.getRect()  # type: ignore[misc]
         left = (x - margin - dx) / scale
         top = (y - margin - dy) / scale
         right = (x + width + margin - dx) / scale

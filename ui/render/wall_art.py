@@ -11,6 +11,7 @@ from ui.render import door_art
 from vtt.drawables.values import STYLES, Lines
 from vtt.geometry.rasters import Floats, distinct
 from vtt.sight.nearby import starts_and_ends
+from vtt.sight.obstacles import bounds_of, overlap_box
 
 _WOOD = "#c98d4b"
 _SECRET = "#c08cf0"
@@ -118,13 +119,13 @@ def _by_style(
     painter: QPainter, lines: Lines, to_screen: QTransform, spill: float
 ) -> dict[str, Floats]:
     """Return, for each style, the ends on the screen of the walls near the painter's clip."""
-    ends = lines.rows[:, :4] * to_screen.m11() + (to_screen.dx(), to_screen.dy()) * 2
-    room = painter.clipBoundingRect()
-    x1, y1, x2, y2 = ends.T
-    near = (np.maximum(x1, x2) > room.left() - spill) & (np.minimum(x1, x2) < room.right() + spill)
-    near &= (np.maximum(y1, y2) > room.top() - spill) & (np.minimum(y1, y2) < room.bottom() + spill)
-    ends = ends[near]
-    styles = lines.rows[near, 4].astype(int)
+    room = painter.clipBoundingRect().adjusted(-spill, -spill, spill, spill)
+    part = to_screen.inverted()[0].mapRect(room)
+    box = part.left(), part.top(), part.right(), part.bottom()
+    near = overlap_box(bounds_of(lines.rows[:, :4]), box)
+    rows = lines.rows.compress(near, axis=0)
+    ends = rows[:, :4] * to_screen.m11() + (to_screen.dx(), to_screen.dy()) * 2
+    styles = rows[:, 4].astype(int)
     return {STYLES[style]: ends[styles == style] for style in distinct(styles).tolist()}
 
 
