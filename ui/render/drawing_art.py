@@ -14,7 +14,8 @@ from vtt.drawables.values import Sketch
 from vtt.geometry.grid import Point
 
 _SHAPING_SIZE = 100  # text is shaped at this size, and then scaled
-_STRETCH = 12  # legs of a pen stroke that are drawn at once, on average
+_MOST_IN_ONE = 12  # points of a stroke that is drawn whole
+_STRETCH = 6  # legs of a pen stroke that are drawn at once, on average
 
 
 @lru_cache(maxsize=4096)
@@ -95,7 +96,7 @@ def _legs(sketch: Sketch) -> list[QLineF]:
 def _is_long_and_solid(sketch: Sketch) -> bool:
     """Return whether a sketch looks the same when it is drawn in pieces that overlap."""
     is_solid = not isinstance(sketch, PrivateSketch) and QColor(sketch.color).alpha() == 255
-    return len(sketch.points) > _STRETCH and is_solid
+    return len(sketch.points) > _MOST_IN_ONE and is_solid
 
 
 def draft_sketches(painter: QPainter, sketches: Iterable[Sketch], seen: QRectF) -> None:

@@ -23,17 +23,16 @@ class Memo:
         found: T = self._now[key]
         return found
 
-    def values(self) -> list[Any]:
-        """Return all that is kept. What both rounds have used is there twice."""
-        return [*self._now.values(), *self._before.values()]
-
     def age(self, keep: int) -> None:
         """Start a new round once this one holds more than `keep`."""
         if len(self._now) > keep:
             self._before = self._now
             self._now = {}
 
-    def drop(self, stale: Callable[[Any], bool]) -> None:
-        for kept in (self._now, self._before):
-            for key in [key for key, value in kept.items() if stale(value)]:
-                del kept[key]
+    def drop(self, stale: Callable[[Any], bool]) -> dict[Any, Any]:
+        """Forget the values that are stale, and return them by their keys."""
+        gone = {key: value for key, value in (self._before | self._now).items() if stale(value)}
+        for key in gone:
+            self._now.pop(key, None)
+            self._before.pop(key, None)
+        return gone

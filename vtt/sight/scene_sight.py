@@ -17,6 +17,7 @@ from vtt.geometry.rasters import TILE, Mask, Tile
 from vtt.records.scenes import FogTile, Scene, Wall
 from vtt.sight import fog
 from vtt.sight.gaps import find_gaps
+from vtt.sight.kept_areas import KeptAreas
 from vtt.sight.looking import Lookout
 from vtt.sight.memo import Memo
 from vtt.sight.rooms import Rooms
@@ -31,7 +32,6 @@ T = TypeVar("T")
 # How far past a wall the cover is open, in cells. It makes up for the dark margin that the cover
 # is drawn with. Any more, and the floor behind a thin wall would show.
 SLIVER = 0.035
-_FEW_WALLS = 16  # changed walls; after more, it is quicker to look at everything afresh
 _LEAST_REVEALED_LEVEL = 135
 _SHINES_KEPT = 100  # each is one light on one tile
 
@@ -59,7 +59,8 @@ class SceneSight:
         rows, columns = fog.raster_size(scene)
         self._raster = Raster(scene.fog_step, rows, columns, border=self._sliver + 2)
         self.walls = WallMap(())
-        self._areas = Memo()
+        self._areas = KeptAreas(self.walls)
+        self.within = self._areas.within
         self._lookout = Lookout()
         self._tiles = Memo()
         self._shines = Memo()
@@ -72,23 +73,9 @@ class SceneSight:
         """Take the scene's walls as they now are, and forget the areas that they change."""
         if walls is self.walls.walls:
             return
-        before = self.walls
-        self.walls = WallMap(walls, before, self.scene.grid.cell)
+        self.walls = WallMap(walls, self.walls, self.scene.grid.cell)
         self._from_walls = Memo()
-        if self._areas.is_empty:
-            return
-        changed = self.walls.changed_from(before).tolist()
-        if len(changed) > _FEW_WALLS:
-            self._areas = Memo()
-            return
-        in_use = self._last_vision.outlines if self._last_vision else set()
-        touched = set()
-        for outline in {area.outline for area in self._areas.values()}:
-            near = (wall for wall in changed if outline.may_meet(wall))
-            # One that is not in use is not worth a closer look.
-            if any(outline not in in_use or outline.meets(wall) for wall in near):
-                touched.add(outline)
-        self._areas.drop(lambda area: area.outline in touched)
+        self._areas.follow(self.walls, self._last_vision.outlines if self._last_vision else set())
 
     def cached(self, name: str, inputs: Sequence[object], make: Callable[[], T]) -> T:
         """Return the value kept under a name, made again if an input is another object."""
@@ -143,12 +130,6 @@ class SceneSight:
         """Return an eye that sees as far as `radius`, and `in_the_dark` without light."""
         far = self.area(origin, radius, veils)
         return Eye(far, self.within(far, in_the_dark) if in_the_dark > 0 else None)
-
-    def within(self, area: SeenArea, radius: float) -> SeenArea:
-        """Return the part of an area that is within a radius, which takes no second look."""
-        if radius >= area.radius:
-            return area
-        return self._areas.get((area, radius), partial(area.within, radius))
 
     def tiles_in_line(self, vision: Vision) -> Mapping[Tile, TileSight]:
         """Return the sight of each tile that is in the eyes' line of sight."""

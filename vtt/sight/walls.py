@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from itertools import compress
 from operator import is_not
@@ -212,6 +212,25 @@ class WallMap:
         else:
             walls = [_in_only_one(old.wall_rows, new.wall_rows)]
         return np.concatenate([*walls, seals])
+
+    def differs_only_in_doors(self, other: WallMap) -> bool:
+        """Return whether the two are the same but for what is open, locked or barred."""
+        if self.table.shape != other.table.shape:
+            return False
+        columns = np.flatnonzero(self.table != other.table) % _COLUMNS
+        return set(columns.tolist()) <= {_OPEN_COLUMN, _LOCKED_COLUMN, _BARRED_COLUMN}
+
+    @cached_property
+    def open_places(self) -> frozenset[int]:
+        """The places among the walls of those that are open."""
+        return frozenset(np.flatnonzero(self.opened).tolist())
+
+    def lines_of(self, places: Iterable[int]) -> Floats:
+        """Return the ends of the walls in some places, and of every seal that joins one of them."""
+        chosen = np.zeros(len(self.walls), bool)
+        chosen[list(places)] = True
+        seals = self.seals.ends[chosen[self.seals.joined].any(axis=1)]
+        return np.concatenate([self.ends[chosen], seals])
 
     def lean(self, at: Point, came_from: Point) -> Point:
         """Return a tiny offset from a point on a wall towards the side that one came from.
