@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import reduce
 from itertools import chain, groupby
 
 from PySide6.QtCore import QRect, QSize, Qt
@@ -188,10 +189,12 @@ class BackdropCache:
 
 
 def _joined(parts: Iterable[QRect], whole: QRect) -> list[QRect]:
-    """Return the parts within the whole, those that overlap made one. Too many give the whole."""
+    """Return the parts within the whole, those that overlap made one. Too many are made one too."""
     joined: list[QRect] = []
     for part in parts:
         part = part.intersected(whole)
+        if part == whole:
+            return [whole]
         while touching := [each for each in joined if each.intersects(part)]:
             for each in touching:
                 joined.remove(each)
@@ -199,5 +202,5 @@ def _joined(parts: Iterable[QRect], whole: QRect) -> list[QRect]:
         if not part.isEmpty():
             joined.append(part)
         if len(joined) > _MOST_PARTS:
-            return [whole]
+            joined = [reduce(QRect.united, joined)]
     return joined

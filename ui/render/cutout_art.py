@@ -1,13 +1,14 @@
 """Draws the pictures that lie on a map, and the props that the players remember."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 
-from PySide6.QtCore import QPointF, QRectF, Qt
+import numpy as np
+from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPen, QPixmap, QPixmapCache, QRegion, QTransform
 
 from ui.kit import theme
 from ui.render.cutout_images import CutoutImages
-from ui.render.picture_art import whole_pixels
 from ui.render.token_art import CANVAS, token_pixmap
 from vtt.drawables.gm import GmCutoutView
 from vtt.drawables.values import CutoutView, PropView, TokenDecor
@@ -18,6 +19,7 @@ from vtt.geometry.rasters import Box
 _GM_OPACITY = {"under": 1.0, "over": 0.7, "roof": 0.35}
 _LIFTED_OPACITY = 0.1
 _HIDDEN_SHARE = 0.5  # of the opacity that it would have
+_REGIONS_KEPT = 256
 
 
 def paint_cutouts(
@@ -45,7 +47,8 @@ def _paint_cutout(
     pose = cutout.pose
     image = images.image(cutout.picture, max(pose.width, pose.height) * to_screen.m11())
     if cutout.gaps:
-        painter.setClipRegion(_around_gaps(cutout, to_screen), Qt.ClipOperation.IntersectClip)
+        drawn = _around_gaps(cutout, to_screen.m11(), to_screen.dx(), to_screen.dy())
+        painter.setClipRegion(drawn, Qt.ClipOperation.IntersectClip)
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     painter.setTransform(to_scene(pose) * to_screen, combine=True)
     place = QRectF(-pose.width / 2, -pose.height / 2, pose.width, pose.height)
@@ -69,13 +72,16 @@ def to_scene(pose: Pose) -> QTransform:
     return turned.scale(-1, 1) if pose.flipped else turned
 
 
-def _around_gaps(cutout: CutoutView, to_screen: QTransform) -> QRegion:
-    def on_screen(box: Box) -> QRectF:
-        return to_screen.mapRect(QRectF(QPointF(*box[:2]), QPointF(*box[2:])))
-
-    region = QRegion(on_screen(cutout.pose.box).toAlignedRect())
-    for gap in cutout.gaps:
-        region -= QRegion(whole_pixels(on_screen(gap)))
+@lru_cache(maxsize=_REGIONS_KEPT)
+def _around_gaps(cutout: CutoutView, scale: float, dx: float, dy: float) -> QRegion:
+    """Return the part of the screen where a picture is drawn. It may have a hundred gaps."""
+    shift = np.array([dx, dy, dx, dy])
+    left, top, right, bottom = np.multiply(cutout.pose.box, scale) + shift
+    region = QRegion(QRectF(left, top, right - left, bottom - top).toAlignedRect())
+    # Each edge is rounded alone, so that neighbours meet without a seam.
+    gaps = np.floor(np.multiply(cutout.gaps, scale) + shift + 0.5).astype(int)
+    for left, top, right, bottom in gaps.tolist():
+        region -= QRegion(left, top, right - left, bottom - top)
     return region
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from PySide6.QtCore import QPointF, QRect, QRectF
+from PySide6.QtCore import QRect, QRectF
 from PySide6.QtGui import QPainter, QTransform
 
 from ui.render.map_pictures import MapArt
@@ -100,4 +100,5 @@ class LayerStack:
 
 
 def rect_of(box: Box) -> QRectF:
-    return QRectF(QPointF(*box[:2]), QPointF(*box[2:]))
+    left, top, right, bottom = box
+    return QRectF(left, top, right - left, bottom - top)

@@ -69,7 +69,9 @@ class Block:
 
     def boxes(self, mask: Mask) -> tuple[Box, ...]:
         """Return boxes that make up a mask: the runs of its rows, with those that match joined."""
-        rows, columns = np.nonzero(np.diff(mask, axis=1, prepend=False, append=False))
+        stride = mask.shape[1] + 2
+        flat = _bordered(mask, 1)[1:-1].ravel()
+        rows, columns = np.divmod(np.flatnonzero(flat[1:] != flat[:-1]), stride)
         runs = zip(rows[::2].tolist(), columns[::2].tolist(), columns[1::2].tolist(), strict=True)
         tops: dict[tuple[int, int, int], int] = {}  # by the row below a box, and its two sides
         for row, left, right in runs:

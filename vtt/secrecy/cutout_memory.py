@@ -6,7 +6,7 @@ So a rug that is taken from two rooms goes from each as they come back to that o
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 
 import msgspec
 import numpy as np
@@ -23,6 +23,7 @@ from vtt.sight.imprints import Ground, Imprint, imprint_of, not_under
 from vtt.sight.vision import Eye, Vision
 
 UNSAVED = 0  # the id of a memory that is not yet a record
+_Spares = Callable[[Cutout, CutoutMemory | None], bool]
 
 
 def ground_in_view(campaign: Campaign, scene: Scene, passing: Sequence[Eye] = ()) -> Ground:
@@ -75,7 +76,44 @@ def memories_after_look(campaign: Campaign, scene: Scene, ground: Ground) -> lis
     """Return all that the players would remember of a scene's pictures, having seen some ground."""
     memories = campaign.find(CutoutMemory, scene_id=scene.id) if scene.sight else ()
     cutouts = campaign.find(Cutout, scene_id=scene.id)
-    return after_look(scene, memories, cutouts, closed_roofs(campaign, scene), ground)
+    closed = closed_roofs(campaign, scene)
+    last_look = campaign.sight(scene.id).cached("last look", (cutouts, closed), _LastLook)
+    after = after_look(scene, memories, cutouts, closed, ground, last_look.spares(scene, ground))
+    last_look.note(ground, after)
+    return after
+
+
+class _LastLook:
+    """The ground of the latest look at some pictures and roofs, and the memories that it left.
+
+    To see a part of that ground again adds nothing to those memories. So the next look can pass
+    over most pictures.
+    """
+
+    def __init__(self) -> None:
+        self._ground: Ground = {}
+        self._seen: dict[Appearance, bytes] = {}
+
+    def note(self, ground: Ground, after: Iterable[CutoutMemory]) -> None:
+        self._ground = ground
+        self._seen = {each.appearance: each.seen for each in after}
+
+    def spares(self, scene: Scene, ground: Ground) -> _Spares:
+        """Return a test of whether a look at some ground is sure to leave a memory as it is."""
+        news = {}
+        for tile, points in ground.items():
+            before = self._ground.get(tile)
+            if (
+                points is not before
+                and (new := points if before is None else points > before).any()
+            ):
+                news[tile] = new
+
+        def is_spared(cutout: Cutout, memory: CutoutMemory | None) -> bool:
+            is_as_left = self._seen.get(cutout.appearance) == (memory.seen if memory else None)
+            return is_as_left and not (news and imprint_of(scene, cutout).meets(news))
+
+        return is_spared
 
 
 def memories_now(campaign: Campaign, scene: Scene) -> list[CutoutMemory]:
@@ -94,10 +132,11 @@ def after_look(
     cutouts: Iterable[Cutout],
     closed: Collection[Cutout],
     ground: Ground,
+    is_spared: _Spares = lambda cutout, memory: False,
 ) -> list[CutoutMemory]:
     """Return memories as they are after some ground is seen, from the top down.
 
-    The `closed` roofs hide what is below them.
+    The `closed` roofs hide what is below them. A picture that `is_spared` is not looked at.
     """
     present = {each.appearance: each for each in cutouts if not each.hidden}
     remembered = {each.appearance: each for each in memories}
@@ -108,7 +147,7 @@ def after_look(
         memory = remembered.get(appearance)
         if cutout is None:
             memory = _less_what_is_gone(remembered[appearance], scene, ground)
-        elif memory is None or memory.seen:
+        elif (memory is None or memory.seen) and not is_spared(cutout, memory):
             memory = _with_what_is_seen(cutout, memory, scene, ground)
         if memory:
             after.append(memory)

@@ -31,7 +31,10 @@ def closed_roofs(campaign: Campaign, scene: Scene) -> tuple[Cutout, ...]:
         lifting = (each for each in tokens if each.character_id in ids and not each.hidden)
         return closed_over(roofs, [each.eye for each in lifting])
 
-    return campaign.sight(scene.id).cached("roofs", (roofs, tokens, party, campaign.game), work_out)
+    cached = campaign.sight(scene.id).cached
+    closed = cached("roofs", (roofs, tokens, party, campaign.game), work_out)
+    # It stays one object while the same roofs are closed, so caches that it keys outlive a move.
+    return cached("same roofs", (roofs, *closed), lambda: closed)
 
 
 def closed_over(cutouts: Iterable[Cutout], standing: Sequence[Point]) -> tuple[Cutout, ...]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -19,8 +19,19 @@ T = TypeVar("T")
 _BRIGHTEST_ROOF: dict[Ambient, int] = {"day": 255, "dusk": 170, "dark": 125}
 
 
+class _Answer(NamedTuple, Generic[T]):
+    """What was worked out for a picture, with the points that showed then, as packed bits."""
+
+    on_tiles: tuple[bytes | None, ...]  # on each tile that it reaches, which is quick to compare
+    on_block: bytes
+    value: T
+
+
 class CutoutClipper:
-    """Works out what shows of each picture, again only when the fog near it has changed."""
+    """Works out what shows of each picture, again only when other ground shows around it.
+
+    Most moves change how bright the ground is, and little of which ground shows.
+    """
 
     def __init__(self) -> None:
         self._kept: dict[Hashable, Any] = {}
@@ -36,25 +47,39 @@ class CutoutClipper:
         """
         self._before, self._kept = self._kept, {}
         roofs = [each for each in memories if each.tier == "roof"]
-        roofs = [each for each in roofs if self._once(_is_near_shown, scene, each, cover)]
+        is_near_shown = self._asking(_is_near_shown, scene, cover)
+        roofs = [each for each in roofs if is_near_shown(each)]
         roofed = self._under(cover, [imprint_of(scene, each) for each in roofs])
         views = [_roof_view(scene, each, cover, roofed, barred) for each in roofs]
         others = (each for each in memories if each.tier != "roof")
-        shown = (self._once(_shown_part, scene, each, roofed) for each in others)
+        shown = map(self._asking(_shown_part, scene, roofed), others)
         return roofed, tuple(reversed([*views, *filter(None, shown)]))
 
-    def _once(
-        self,
-        work_out: Callable[[CutoutMemory, Imprint, FogMask], T],
-        scene: Scene,
-        memory: CutoutMemory,
-        cover: FogMask,
-    ) -> T:
-        """Return what a function makes of a memory and the fog, unless it has for this same fog."""
-        imprint = imprint_of(scene, memory)
-        patches = tuple(map(cover.patches.get, imprint.block.parts))
-        key = work_out, imprint, memory.picture, memory.tier, memory.seen, patches
-        return self._cached(key, partial(work_out, memory, imprint, cover))
+    def _asking(
+        self, work_out: Callable[[CutoutMemory, Imprint, Mask], T], scene: Scene, cover: FogMask
+    ) -> Callable[[CutoutMemory], T]:
+        """Return a function that gives what `work_out` makes of a memory and the shown ground."""
+        shown_on = {
+            tile: self._cached(patch, partial(_shown_points, patch))
+            for tile, patch in cover.patches.items()
+        }
+
+        def ask(memory: CutoutMemory) -> T:
+            imprint = imprint_of(scene, memory)
+            key = work_out, imprint, memory.picture, memory.tier, memory.seen
+            on_tiles = tuple(map(shown_on.get, imprint.block.parts))
+            answer: _Answer[T] | None = self._before.get(key)
+            if answer is None or answer.on_tiles != on_tiles:
+                shown = shown_in(imprint.block, cover)
+                on_block = np.packbits(shown).tobytes()
+                if answer and answer.on_block == on_block:
+                    answer = _Answer(on_tiles, on_block, answer.value)
+                else:
+                    answer = _Answer(on_tiles, on_block, work_out(memory, imprint, shown))
+            self._kept[key] = answer
+            return answer.value
+
+        return ask
 
     def _cached(self, key: Hashable, make: Callable[[], T]) -> T:
         found: T = self._before[key] if key in self._before else make()
@@ -76,6 +101,10 @@ class CutoutClipper:
         return FogMask(patches, cover.step).for_players
 
 
+def _shown_points(patch: FogPatch) -> bytes:
+    return np.packbits(patch.level > 0).tobytes()
+
+
 def _roofed_patch(tile: Tile, patch: FogPatch, roofs: Iterable[Imprint]) -> FogPatch:
     level = patch.level.copy()
     for roof in roofs:
@@ -92,13 +121,12 @@ def shown_in(block: Block, cover: FogMask, above: int = 0) -> Mask:
     )
 
 
-def _is_near_shown(memory: CutoutMemory, imprint: Imprint, cover: FogMask) -> bool:
-    return bool((shown_in(imprint.block, cover) & imprint.near).any())
+def _is_near_shown(memory: CutoutMemory, imprint: Imprint, shown: Mask) -> bool:
+    return bool((shown & imprint.near).any())
 
 
-def _shown_part(memory: CutoutMemory, imprint: Imprint, cover: FogMask) -> CutoutView | None:
+def _shown_part(memory: CutoutMemory, imprint: Imprint, shown: Mask) -> CutoutView | None:
     """Return a picture, with gaps on shown ground where it was not seen, or None if none shows."""
-    shown = shown_in(imprint.block, cover)
     seen, unseen = imprint.known(memory.seen)
     if not (shown & seen & imprint.drawn).any():
         return None

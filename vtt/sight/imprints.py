@@ -80,6 +80,13 @@ class Imprint:
             self._known = packed, Known(seen, ~widened(seen, self.sliver + 1))
         return self._known[1]
 
+    def meets(self, ground: Ground) -> bool:
+        """Return whether any point of its block is among some."""
+        return any(
+            tile in ground and np.count_nonzero(ground[tile][in_tile])
+            for tile, (in_tile, _) in self.block.parts.items()
+        )
+
     def on(self, ground: Ground) -> Mask | None:
         """Return which points of its block are among some, or None if none is."""
         if ground.keys().isdisjoint(self.block.parts):
