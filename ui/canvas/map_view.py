@@ -132,6 +132,12 @@ class MapView(QGraphicsView):
     def on_screen(self, point: Point) -> QPoint:
         return self.mapFromScene(QPointF(*point))
 
+    def scrollContentsBy(self, dx: int, dy: int) -> None:
+        """Repaint all when Qt scrolls, as for an arrow key. A pan sees to its own pixels."""
+        super().scrollContentsBy(dx, dy)
+        if not self.panning:
+            self.viewport().update()
+
     def pinned_parts(self) -> list[QRect]:
         """Return the parts of the viewport that may show something that does not pan with the map.
 

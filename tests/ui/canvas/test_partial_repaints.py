@@ -6,7 +6,7 @@ import numpy as np
 from PySide6.QtCore import QPoint, QSize, Qt
 from PySide6.QtGui import QImage, QPainter, QTransform
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QAbstractSlider, QApplication
 
 from tests.benchmarks.compare.inside.screens import on_screen, pixels, share_changed
 from tests.helpers import at
@@ -37,6 +37,11 @@ def test_a_pan_leaves_nothing_behind_and_paints_only_what_is_new(gm):
         assert share_changed(panned, on_screen(viewport)) < 2e-5
     QTest.mouseRelease(handle, RIGHT, PLAIN, grip)
     assert np.median(shares_painted) < 0.5
+    gm.settle()
+    before = on_screen(viewport)
+    gm.canvas.verticalScrollBar().triggerAction(QAbstractSlider.SliderAction.SliderSingleStepAdd)
+    QApplication.sendPostedEvents()
+    assert share_changed(before, on_screen(viewport)) > 0.01
 
 
 def test_a_mark_paints_only_in_its_parts(themed):
