@@ -71,7 +71,7 @@ class PlayersScreen(QObject):
         self._move = CameraMove(self)
         self._move.valueChanged.connect(self._follow_move)
         self._move.finished.connect(self._end_move)
-        self._move.finished.connect(self.redraw)  # sharp again
+        self._move.finished.connect(lambda: self._invalidate(self._image.rect()))  # sharp again
         self._cache = WeatherBackdrop(self.backdrop, self, self._invalidate, for_players=True)
         self.weather_clock = self._cache.clock
         self.pieces = ShownTokens[TokenView](self._invalidate_tokens)

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from functools import cache
 
-from PySide6.QtCore import QPointF, QRect, QRectF, Qt
-from PySide6.QtGui import QBrush, QColor, QFontMetrics, QImage, QPainter, QPixmap
+from PySide6.QtCore import QMargins, QPointF, QRect, QRectF, Qt
+from PySide6.QtGui import QBrush, QColor, QFontMetrics, QImage, QPainter, QPixmap, QRegion
 
 from ui.canvas.gm_canvas import GmCanvas
 from ui.canvas.tool import Pointer, Tool
@@ -12,9 +12,10 @@ from ui.features.projector.control import Projector
 from ui.kit import theme
 from ui.state.live_campaign import LiveCampaign
 
-_THICK = 2  # pixels, as are the next two
+_THICK = 2  # pixels, as are the next three
 _DASH = 10
 _GAP = 2
+_CORNER = 6  # from the middle of that handle to its edge
 
 
 @dataclass(frozen=True)
@@ -53,7 +54,7 @@ class FrameHandle(Tool):
         settings = self._projector.settings
         if frame is None or settings.true_scale or settings.locked:
             return None
-        return QRect(frame.right() - 6, frame.bottom() - 6, 12, 12)
+        return QRect(frame.right() - _CORNER, frame.bottom() - _CORNER, 2 * _CORNER, 2 * _CORNER)
 
     def pinned_parts(self) -> list[QRect]:
         return [tab] if (tab := self.tab()) else []
@@ -113,9 +114,18 @@ class FrameHandle(Tool):
         projector = self._projector
         frame = projector.framed if projector.on_this_scene else None
         if (frame, self._label) != (self._frame, self._drawn_label):
+            before = self._drawn_on()
             self._frame = frame
             self._drawn_label = self._label
-            self._canvas.viewport().update()
+            self._canvas.viewport().update(before | self._drawn_on())
+
+    def _drawn_on(self) -> QRegion:
+        """Return a part of the viewport that has the frame's outline, its corner and its tab."""
+        if (frame := self._on_screen()) is None:
+            return QRegion()
+        reach = QMargins(*[_CORNER + 1] * 4)
+        outline = QRegion(frame.marginsAdded(reach)) - QRegion(frame.marginsRemoved(reach))
+        return outline + (self.tab() or QRect())
 
 
 def _paint_dashes(painter: QPainter, frame: QRect, room: QRect) -> None:
