@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from tests.vtt.mazes import by_shadows, cave, dungeon, pillars
-from vtt.sight.looking import Look, outline_of
+from vtt.sight.looking import Viewpoint, outline_of
 from vtt.sight.outline import distances
 
 RADIUS = 24
@@ -22,5 +22,5 @@ def places(maze, count):
 def test_sight(benchmark, maze, way, count):
     benchmark.group = f"sight: {maze.__name__}"
     todo = iter(places(maze, count))
-    work = by_shadows if way == "shapely" else lambda *given: outline_of(Look(*given)).corners
+    work = by_shadows if way == "shapely" else lambda *given: outline_of(Viewpoint(*given)).corners
     assert benchmark.pedantic(work, setup=lambda: (next(todo), {}), rounds=30) is not None

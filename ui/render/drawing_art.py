@@ -81,8 +81,8 @@ def _stretch(points: tuple[Point, ...], width: float) -> _Stretch:
     return _Stretch(points, line, line.boundingRect().adjusted(-margin, -margin, margin, margin))
 
 
-def pieces_of(sketch: Sketch) -> list[tuple[Hashable, QRectF]]:
-    """Return each piece that a sketch is painted in: all that decides its look, and its box."""
+def parts_of(sketch: Sketch) -> list[tuple[Hashable, QRectF]]:
+    """Return each part that a sketch is painted in: all that decides its look, and its box."""
     if not _is_long_and_solid(sketch):
         return [(sketch, sketch_box(sketch))]
     return [((each.points, sketch.color, sketch.width), each.box) for each in _stretches(sketch)]
@@ -118,7 +118,7 @@ def paint_sketches(
 ) -> None:
     """Draw the sketches that reach into `seen`, with a painter in the scene's pixels.
 
-    With `only`, the pieces that lie wholly outside that are left out too.
+    With `only`, the parts that lie wholly outside that are left out too.
     """
 
     def is_needed(box: QRectF) -> bool:

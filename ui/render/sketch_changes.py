@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from PySide6.QtCore import QRectF
 
-from ui.render.drawing_art import pieces_of
+from ui.render.drawing_art import parts_of
 from vtt.drawables.values import Sketch
 
 T = TypeVar("T", bound=Hashable)
@@ -16,10 +16,10 @@ T = TypeVar("T", bound=Hashable)
 def changed_boxes(old: tuple[Sketch, ...], new: tuple[Sketch, ...]) -> list[QRectF]:
     """Return boxes, in the scene's pixels, outside which the two paint the same."""
     shared = _shared(old, new)
-    old_pieces, old_boxes = _other_pieces(old, shared)
-    new_pieces, new_boxes = _other_pieces(new, shared)
-    same = _shared(old_pieces, new_pieces)
-    return [box for piece, box in (old_boxes | new_boxes).items() if piece not in same]
+    old_parts, old_boxes = _other_parts(old, shared)
+    new_parts, new_boxes = _other_parts(new, shared)
+    same = _shared(old_parts, new_parts)
+    return [box for part, box in (old_boxes | new_boxes).items() if part not in same]
 
 
 def _shared(old: Sequence[T], new: Sequence[T]) -> Set[T]:
@@ -29,21 +29,21 @@ def _shared(old: Sequence[T], new: Sequence[T]) -> Set[T]:
     return shared if in_old == in_new else set()
 
 
-def _other_pieces(
+def _other_parts(
     sketches: Iterable[Sketch], shared: Set[Sketch]
 ) -> tuple[list[Hashable], dict[Hashable, QRectF]]:
-    """Return the pieces of the sketches that are not shared, in order, and the box of each.
+    """Return the parts of the sketches that are not shared, in order, and the box of each.
 
-    A piece is told apart by how many shared sketches lie under it, too.
+    A part is told apart by how many shared sketches lie under it, too.
     """
-    pieces: list[Hashable] = []
+    parts: list[Hashable] = []
     boxes: dict[Hashable, QRectF] = {}
     under = 0
     for sketch in sketches:
         if sketch in shared:
             under += 1
             continue
-        for look, box in pieces_of(sketch):
-            pieces.append((under, look))
+        for look, box in parts_of(sketch):
+            parts.append((under, look))
             boxes[under, look] = box
-    return pieces, boxes
+    return parts, boxes

@@ -87,11 +87,9 @@ def arrange_stages(campaign: Campaign, changes: Sequence[Change]) -> None:
     upset = {each.id for each in records if isinstance(each, Scene)}
     upset |= {each.scene_id for each in records if isinstance(each, Token)}
     upset |= {key for each in records if isinstance(each, Fight) for key in each.scene_ids}
-    for character in (each for each in records if isinstance(each, Character)):
-        upset |= {token.scene_id for token in campaign.find(Token, character_id=character.id)}
-    for scene_id in sorted(upset):
-        scene = campaign.maybe(Scene, scene_id)
-        if scene and scene.stage:
+    characters = [each.id for each in records if isinstance(each, Character)]
+    for scene in [each for each in campaign.find(Scene) if each.stage]:
+        if scene.id in upset or any(campaign.token_of(each, scene.id) for each in characters):
             _arrange(campaign, scene)
 
 

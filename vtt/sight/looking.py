@@ -3,8 +3,8 @@
 Seen from a point, a wall is an interval of angles on which 1 / distance = u cos t + v sin t.
 Between two neighbouring ends the nearest wall has the largest value, unless walls cross there.
 
-The circles of all the looks lie along one line, `_LAP` apart. Angles are rounded so that a move
-along it is exact, and so an outline does not depend on which others were found with it.
+The circles of all the viewpoints lie along one line, `_LAP` apart. Angles are rounded so that a
+move along it is exact, and so an outline does not depend on which others were found with it.
 """
 
 from __future__ import annotations
@@ -20,7 +20,7 @@ from vtt.geometry.grid import Point
 from vtt.geometry.rasters import Floats, counted, distinct
 from vtt.sight.outline import Indices, SightOutline, distances_from_zero
 
-_MOST_AT_ONCE = 15  # looks
+_MOST_AT_ONCE = 15  # viewpoints
 _LAP = 8.0
 _ROUNDER = 192.0  # a sum with it has the precision of the last lap, or less
 _HALF_TURN = math.pi + _ROUNDER - _ROUNDER
@@ -32,7 +32,7 @@ _FRAME = np.array([[1, -1, 1, 1], [1, 1, -1, 1], [-1, 1, -1, -1], [-1, -1, 1, -1
 _NO_WALLS = np.empty((0, 4))
 
 
-class Look(NamedTuple):
+class Viewpoint(NamedTuple):
     """A point to look from, among walls that are rows of x1, y1, x2, y2.
 
     In each direction the nearest wall of `terrain` is seen past, and the next is not. From on a
@@ -46,17 +46,19 @@ class Look(NamedTuple):
 
 
 class Lookout:
-    """Gathers looks until the outline of one is needed, and then finds them all together."""
+    """Gathers viewpoints until the outline of one is needed, and then finds them all together."""
 
     def __init__(self) -> None:
-        self._waiting: list[tuple[Look, list[SightOutline]]] = []  # each with its outline's place
+        self._waiting: list[
+            tuple[Viewpoint, list[SightOutline]]
+        ] = []  # each with its outline's place
 
-    def plan(self, look: Look) -> Callable[[], SightOutline]:
-        """Return a function that gives a look's outline."""
+    def plan(self, viewpoint: Viewpoint) -> Callable[[], SightOutline]:
+        """Return a function that gives a viewpoint's outline."""
         if len(self._waiting) == _MOST_AT_ONCE:
             self._find_all()
         found: list[SightOutline] = []
-        self._waiting.append((look, found))
+        self._waiting.append((viewpoint, found))
 
         def outline() -> SightOutline:
             if not found:
@@ -66,22 +68,22 @@ class Lookout:
         return outline
 
     def _find_all(self) -> None:
-        outlines = _outlines_of([look for look, _ in self._waiting])
+        outlines = _outlines_of([viewpoint for viewpoint, _ in self._waiting])
         for (_, found), outline in zip(self._waiting, outlines, strict=True):
             found.append(outline)
         self._waiting = []
 
 
-def outline_of(look: Look) -> SightOutline:
-    """Return what one look sees."""
-    return _outlines_of([look])[0]
+def outline_of(viewpoint: Viewpoint) -> SightOutline:
+    """Return what is seen from one viewpoint."""
+    return _outlines_of([viewpoint])[0]
 
 
 class _Rings:
-    """A look's walls, measured from its origin, to be let in a ring at a time."""
+    """A viewpoint's walls, measured from its origin, to be let in a ring at a time."""
 
-    def __init__(self, look: Look, number: int) -> None:
-        walls, origin, self.radius, terrain = look
+    def __init__(self, viewpoint: Viewpoint, number: int) -> None:
+        walls, origin, self.radius, terrain = viewpoint
         lines = np.concatenate([walls, terrain]) if len(terrain) else walls
         while True:
             self._ends = np.subtract(lines.T, np.array([*origin, *origin])[:, None], order="C")
@@ -127,19 +129,19 @@ class _Wedges(NamedTuple):
 _OpenWedges = tuple[Floats, Indices]  # the starts of all wedges, and the count of open ones before
 
 
-def _outlines_of(looks: Sequence[Look]) -> list[SightOutline]:
-    """Return what each of a few looks sees.
+def _outlines_of(viewpoints: Sequence[Viewpoint]) -> list[SightOutline]:
+    """Return what is seen from each of a few viewpoints.
 
     Most walls hide behind the nearest few, so they are let in a ring at a time, and only where a
     wedge is still open: where it reaches past the last ring.
     """
-    unfinished = [_Rings(each, number) for number, each in enumerate(looks)]
+    unfinished = [_Rings(each, number) for number, each in enumerate(viewpoints)]
     found: dict[int, SightOutline] = {}
     frames = np.concatenate([_frame_at(each.radius, each.shift) for each in unfinished], axis=1)
     kept = frames
     seen_past = frames[:, :0]  # the nearest terrain so far
     open_wedges: _OpenWedges | None = None
-    reached = np.zeros(len(looks))
+    reached = np.zeros(len(viewpoints))
     count = _FIRST_WALLS
     while unfinished:
         solid, terrain = zip(*(each.next_ring(count) for each in unfinished), strict=True)
@@ -159,7 +161,7 @@ def _outlines_of(looks: Sequence[Look]) -> list[SightOutline]:
         # 1 / distance is least at one of a wedge's two sides.
         is_open = (u * np.cos(sides) + v * np.sin(sides)).min(axis=0) < 1 / reached[numbers]
         open_before = np.concatenate([[0], is_open.cumsum()])
-        firsts = numbers.searchsorted(np.arange(len(looks) + 1)).tolist()
+        firsts = numbers.searchsorted(np.arange(len(viewpoints) + 1)).tolist()
         for each in unfinished:
             first, end = firsts[each.number : each.number + 2]
             if each.reached >= each.radius or open_before[first] == open_before[end]:
@@ -171,7 +173,7 @@ def _outlines_of(looks: Sequence[Look]) -> list[SightOutline]:
             open_wedges = starts, open_before
             kept = kept.take(distinct(nearest), axis=1)
             count *= _RING_GROWTH
-    return [found[number] for number in range(len(looks))]
+    return [found[number] for number in range(len(viewpoints))]
 
 
 @lru_cache(maxsize=128)
@@ -213,8 +215,8 @@ def _peel(intervals: Floats, frames: Floats) -> tuple[Floats, Floats]:
 def _as_intervals(walls: Sequence[Floats], shifts: Sequence[float]) -> Floats:
     """Return walls as seen from (0, 0): four rows, of first angle, last angle, u and v.
 
-    `walls` has the columns of each look's, and `shifts` its place along the line. A wall seen edge
-    on is left out. One that passes due west, where angles wrap, becomes two.
+    `walls` has the columns of each viewpoint's, and `shifts` its place along the line. A wall seen
+    edge on is left out. One that passes due west, where angles wrap, becomes two.
     """
     ends = np.concatenate(walls, axis=1)
     x1, y1, x2, y2 = ends

@@ -7,7 +7,7 @@ import numpy as np
 
 from vtt.geometry.grid import Point
 from vtt.geometry.rasters import Box, Floats, Mask
-from vtt.sight.looking import Look, outline_of
+from vtt.sight.looking import Viewpoint, outline_of
 from vtt.sight.outline import Indices, SightOutline
 from vtt.sight.seals import Seals
 
@@ -82,13 +82,13 @@ class Obstacles:
         """Return all that straight lines from a point reach."""
         return outline_of(self.around(origin, radius))
 
-    def around(self, origin: Point, radius: float, more: Floats | None = None) -> Look:
-        """Return a look from a point among the lines near it. `more` lines stop it too."""
+    def around(self, origin: Point, radius: float, more: Floats | None = None) -> Viewpoint:
+        """Return a viewpoint among the lines near a point, and `more` lines."""
         x, y = origin
         solid, terrain = self.in_box((x - radius, y - radius, x + radius, y + radius), origin)
         if more is not None:
             solid = np.concatenate([solid, more])
-        return Look(solid, origin, radius, terrain)
+        return Viewpoint(solid, origin, radius, terrain)
 
     def let_pass(self, start: Point, goals: Floats) -> Mask:
         """Return which goals a straight line from `start` reaches.

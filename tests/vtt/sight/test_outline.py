@@ -6,13 +6,13 @@ from hypothesis import strategies as st
 
 from tests.vtt.mazes import by_shadows, cave, dungeon, pillars
 from vtt.geometry.rasters import TILE, blurred, grown, shrunk
-from vtt.sight.looking import Look, Lookout, outline_of
+from vtt.sight.looking import Lookout, Viewpoint, outline_of
 from vtt.sight.outline import distances
 from vtt.sight.runs import Raster, SeenArea, painted
 
 
 def look(*given):
-    return outline_of(Look(*given))
+    return outline_of(Viewpoint(*given))
 
 
 def assert_agrees(walls, origin, radius):
@@ -60,14 +60,16 @@ def test_an_outline_is_the_same_to_the_last_bit_whichever_others_are_found_with_
     starts = rng.integers(0, 40, (900, 2))
     straws = np.hstack([starts, starts + rng.integers(-2, 3, (900, 2))]).astype(float)
     lines = [dungeon(900, rng)[0], cave(900, rng)[0], straws][seed % 3]
-    looks = []
+    viewpoints = []
     for _ in range(20):
         is_terrain = rng.random(len(lines)) < rng.choice([0, 0, 0.3])
         origin = tuple(rng.integers(0, 70, 2) / 2)
-        looks.append(Look(lines[~is_terrain], origin, rng.choice([2, 9, 60]), lines[is_terrain]))
+        viewpoints.append(
+            Viewpoint(lines[~is_terrain], origin, rng.choice([2, 9, 60]), lines[is_terrain])
+        )
     lookout = Lookout()
-    planned = [lookout.plan(each) for each in looks]
-    for each, find_outline in zip(looks, planned, strict=True):
+    planned = [lookout.plan(each) for each in viewpoints]
+    for each, find_outline in zip(viewpoints, planned, strict=True):
         assert np.array_equal(find_outline().corners, outline_of(each).corners)
 
 
@@ -94,7 +96,7 @@ def test_the_raster_holds_exactly_the_points_that_are_seen(seed):
     walls, raster = cave(400, rng)[0] * 50, Raster(2, 600, 600, 9)
     lookout = Lookout()
     origins = [tuple(rng.uniform(0, 1200, 2)) for _ in range(3)]
-    areas = [SeenArea(at, lookout.plan(Look(walls, at, 700)), 500, raster) for at in origins]
+    areas = [SeenArea(at, lookout.plan(Viewpoint(walls, at, 700)), 500, raster) for at in origins]
     areas[0] = SeenArea(origins[0], areas[0].find_outline, 650, raster).within(500)
     for tile in np.ndindex(3, 3):
         points = np.stack(np.meshgrid(*raster.centres(tile)), axis=2).reshape(-1, 2)
