@@ -25,7 +25,7 @@ _LETTER = 25  # points that the outline of one is worth
 # finer tiles fills only half of the rim that they have.
 _RIM = 8
 _HALVED_SCALES = 0.5, 0.25
-_MOST_MENDED = 300  # parts that differ; a tile with more is made from nothing
+_MOST_MENDED = 600  # parts that differ; a tile with more is made from nothing
 _BLEED = 2  # pixels beyond its box that smoothing may take a thin line
 _MOST_UNSHOWN = 48  # tiles
 _SIDE = TILE + 2 * _RIM
