@@ -71,7 +71,7 @@ class PlayersScreen(QObject):
         self._move = CameraMove(self)
         self._move.valueChanged.connect(self._follow_move)
         self._move.finished.connect(self._end_move)
-        self._move.finished.connect(lambda: self._invalidate(self._image.rect()))  # sharp again
+        self._move.finished.connect(self._invalidate_all)  # sharp again
         self._cache = WeatherBackdrop(self.backdrop, self, self._invalidate, for_players=True)
         self.weather_clock = self._cache.clock
         self.pieces = ShownTokens[TokenView](self._invalidate_tokens)
@@ -188,7 +188,7 @@ class PlayersScreen(QObject):
     def redraw(self) -> None:
         self._cache.discard()
         self._overhead.cache.discard()
-        self._invalidate(self._image.rect())
+        self._invalidate_all()
 
     def image(self) -> QImage:
         """Return the picture, brought up to date."""
@@ -270,14 +270,14 @@ class PlayersScreen(QObject):
     def _follow_move(self) -> None:
         if self._move.under_way:
             self.to_screen = self._move.to_screen
-            self._invalidate(self._image.rect())
+            self._invalidate_all()
 
     def _end_move(self) -> None:
         """Put the camera where it is aimed."""
         self._move.stop()
         if self.to_screen != self._aimed:
             self.to_screen = self._aimed
-            self._invalidate(self._image.rect())
+            self._invalidate_all()
 
     def _show_map(self) -> None:
         view = self.view
@@ -334,9 +334,12 @@ class PlayersScreen(QObject):
 
     def _invalidate_tokens(self, part: QRectF | None) -> None:
         if part is None:
-            self._invalidate(self._image.rect())
+            self._invalidate_all()
         else:
             self._invalidate(self.to_screen.mapRect(part).toAlignedRect())
+
+    def _invalidate_all(self) -> None:
+        self._invalidate(self._image.rect())
 
     def _invalidate(self, *parts: QRect) -> None:
         for part in parts:
