@@ -110,3 +110,28 @@ def test_a_flame_is_shaded_as_if_stretched_over_what_is_in_sight_and_nowhere_els
         assert np.abs(blue - plain_blue)[:96, :146].max() <= 3
         assert (blue[100:] == 255).all()
         assert (blue[:, 150:] == 255).all()
+
+
+@pytest.mark.parametrize("zoom", [0.4, 1.2, 2.5])
+def test_flames_that_have_lasted_look_as_new_ones_do(themed, zoom):
+    rng = np.random.default_rng(5)
+    level = np.full((TILE, TILE), 255, np.uint8)
+    level[30:60, 40:70] = 0
+    flames = [any_flame(rng) for _ in range(4)]
+    camera = QTransform(zoom, 0, 0, zoom, -9, 4)
+
+    def flicker():
+        return Flicker(flames, GROUND, cover_of(level), Softening(1, 1, 2, 0), camera, SIZE)
+
+    def painted(flicker, now):
+        image = white()
+        with QPainter(image) as painter:
+            flicker.paint(painter, now)
+        return channels(image)
+
+    lasting = flicker()
+    for now in np.arange(12) / 7:
+        new = painted(flicker(), now)
+        assert new.min() < 255
+        assert np.abs(painted(lasting, now) - new).max() <= 4
+    assert len(lasting._stretched) == len(lasting.places)

@@ -10,7 +10,7 @@ from PySide6.QtGui import QImage, QPainter, QTransform
 
 from ui.render.fog_art import Softening, glow_image, levels_of
 from ui.render.picture_art import whole_pixels
-from ui.render.weather.sheet import image_of
+from ui.render.weather.sheet import CLEAR, image_of
 from vtt.drawables.moods import Flame
 from vtt.drawables.values import REMEMBERED_LEVEL, FogMask, MapBase
 from vtt.geometry.rasters import Box, box_of, shrunk
@@ -19,6 +19,7 @@ _DEEPEST = 0.26  # the shade's opacity
 _WAVES = (0.43, 0.3), (1.13, 0.28), (1.87, 0.24), (2.71, 0.18)  # times a second, and their shares
 _MOST_SHADED = 3  # pictures' worth; the flames beyond that, the farthest from the middle, are still
 _FINEST = 2  # screen pixels to a point of the shade, at the least
+_SETTLING = 3  # frames that a fog and a camera last before each flame is given a picture
 # The shade for each sway. It is a dark red, since a flame reddens as it sinks.
 _COLORS = np.array([sway << 24 | sway // 9 << 16 for sway in range(256)], np.uint32)
 
@@ -35,7 +36,8 @@ class Flicker:
     """Where flames flicker on a picture, with one fog and one camera.
 
     A shade is soft, so those of all the flames are put together on one coarse raster. That is cut
-    to the ground in sight, and stretched over the picture.
+    to the ground in sight, and stretched over the picture. Stretching is slow, so once they have
+    lasted a few frames the flames are stretched singly, one in each frame, and those pictures kept.
     """
 
     def __init__(
@@ -56,6 +58,9 @@ class Flicker:
         self._room = on_map & QRect(QPoint(), size)
         self._shaded = self._choose(flames, size)
         self._shade: _Shade | None = None
+        self._stretched: list[QImage] = []  # for the first of `_shaded`, each at its darkest
+        self._frames = 0
+        self._painted_at: float | None = None
 
     @property
     def places(self) -> list[QRect]:
@@ -87,11 +92,34 @@ class Flicker:
             part = self._to_screen.inverted()[0].mapRect(around)
             flames = [flame for flame, _ in self._shaded]
             self._shade = _Shade(flames, self._ground, self._cover, self._softening, part)
+        if now != self._painted_at:
+            self._painted_at = now
+            self._frames += 1
+            if self._frames > _SETTLING and len(self._stretched) < len(self._shaded):
+                self._stretch_another(self._shade)
         painter.save()
-        painter.setClipRect(self._room, Qt.ClipOperation.IntersectClip)
-        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
-        painter.drawImage(self._to_screen.mapRect(self._shade.place), self._shade.at(now))
+        if len(self._stretched) == len(self._shaded):
+            for (flame, place), image in zip(self._shaded, self._stretched, strict=True):
+                painter.setOpacity(_opacity(flame, now))
+                painter.drawImage(place.topLeft(), image)
+        else:
+            painter.setClipRect(self._room, Qt.ClipOperation.IntersectClip)
+            self._stretch(painter, self._shade, [_opacity(each, now) for each, _ in self._shaded])
         painter.restore()
+
+    def _stretch_another(self, shade: "_Shade") -> None:
+        index = len(self._stretched)
+        _, place = self._shaded[index]
+        image = QImage(place.size(), CLEAR)
+        image.fill(0)
+        with QPainter(image) as painter:
+            painter.translate(-place.topLeft())
+            self._stretch(painter, shade, [each == index for each in range(len(self._shaded))])
+        self._stretched.append(image)
+
+    def _stretch(self, painter: QPainter, shade: "_Shade", opacities: Sequence[float]) -> None:
+        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+        painter.drawImage(self._to_screen.mapRect(shade.place), shade.image(opacities))
 
     def _choose(self, flames: Sequence[Flame], size: QSize) -> list[tuple[Flame, QRect]]:
         """Return the flames that flicker on a picture of that size, each with its place."""
@@ -131,26 +159,30 @@ class _Shade:
         self._to_points = QTransform.fromScale(1 / softening.size, 1 / softening.size)
         self._to_points *= QTransform.fromTranslate(-columns.start, -rows.start)
         self._pixels = np.empty(self._is_in_sight.shape, np.uint32)
-        self._drawn_at: float | None = None
+        self._drawn_with: Sequence[float] = ()
 
-    def at(self, now: float) -> QImage:
-        """Return it as it is at that time. The image must not outlive it."""
-        if now != self._drawn_at:
-            self._drawn_at = now
-            self._draw(now)
+    def image(self, opacities: Sequence[float]) -> QImage:
+        """Return it with those opacities, one for each flame. The image must not outlive it."""
+        if opacities != self._drawn_with:
+            self._drawn_with = opacities
+            self._draw(opacities)
         return glow_image(self._pixels)
 
-    def _draw(self, now: float) -> None:
+    def _draw(self, opacities: Sequence[float]) -> None:
         self._pixels.fill(0)
         image = glow_image(self._pixels)
         with QPainter(image) as painter:
             painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
-            for flame, sway in self._sways:
+            for (flame, sway), opacity in zip(self._sways, opacities, strict=True):
                 lit = self._to_points.mapRect(_in_scene(flame.swaying, flame))
                 painter.setClipRect(lit.toAlignedRect())
-                painter.setOpacity(_DEEPEST * dimness(flame, now))
+                painter.setOpacity(opacity)
                 painter.drawImage(self._to_points.mapRect(_square(flame)), sway)
         self._pixels *= self._is_in_sight
+
+
+def _opacity(flame: Flame, now: float) -> float:
+    return _DEEPEST * dimness(flame, now)
 
 
 def _is_same_light(one: Flame, other: Flame) -> bool:
