@@ -8,8 +8,8 @@ import io
 import shutil
 import zipfile
 import zlib
-from collections.abc import Sequence
-from contextlib import closing, suppress
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import IO, Any
 
@@ -20,8 +20,17 @@ from vtt.media.files import CHUNK
 from vtt.store import statements
 from vtt.store.database import Database, Write
 
-_DAMAGED = KeyError, EOFError, zipfile.BadZipFile, zlib.error, msgspec.MsgspecError
+_DAMAGED = (
+    KeyError,
+    EOFError,
+    RuntimeError,  # a spoiled header seems to ask for a password, or for a later kind of zip
+    UnicodeDecodeError,
+    zipfile.BadZipFile,
+    zlib.error,
+    msgspec.MsgspecError,
+)
 UNREADABLE = OSError, *_DAMAGED
+_WHOLE_LISTINGS = {"about", "tables"}, {"about", "earlier.zip", "writes"}
 
 
 class _SavedWrite(msgspec.Struct, frozen=True):
@@ -63,13 +72,13 @@ def pack_writes(file: Path, about: bytes, earlier: Path, since: Sequence[Write])
 
 
 def read_about(file: Path) -> bytes:
-    with zipfile.ZipFile(file) as packed:
+    with _opened(file) as packed:
         return packed.read("about")
 
 
 def is_whole(file: Path) -> bool:
     """Say whether all of a zip file can still be read."""
-    with suppress(*UNREADABLE), zipfile.ZipFile(file) as packed:
+    with suppress(*UNREADABLE), _opened(file) as packed:
         return packed.testzip() is None
     return False
 
@@ -83,7 +92,7 @@ def unpack(file: Path, tables: Path) -> None:
 
 
 def _unpack(file: Path | IO[bytes], tables: Path) -> None:
-    with zipfile.ZipFile(file) as packed:
+    with _opened(file) as packed:
         if "tables" in packed.namelist():
             with tables.open("wb") as target:
                 shutil.copyfileobj(packed.open("tables"), target)
@@ -93,6 +102,18 @@ def _unpack(file: Path | IO[bytes], tables: Path) -> None:
     with closing(Database(tables)) as database, database.transaction():
         for write in writes:
             write.play(database)
+
+
+@contextmanager
+def _opened(file: Path | IO[bytes]) -> Iterator[zipfile.ZipFile]:
+    """Open a zip file whose listing is whole.
+
+    Damage there can drop a part unnoticed, or have the zip file inside taken for the one around it.
+    """
+    with zipfile.ZipFile(file) as packed:
+        if set(packed.namelist()) not in _WHOLE_LISTINGS or packed.getinfo("about").header_offset:
+            raise zipfile.BadZipFile
+        yield packed
 
 
 def _new_zip(file: Path) -> zipfile.ZipFile:
