@@ -73,6 +73,7 @@ class Stopwatch(QObject):
         waited = 0  # for timers, with no thread at work
         aside = 0  # in `after_paint`
         quiet = 0
+        was_idle = False
         threads = timers = ()
         while True:
             spent = self._turn(act)
@@ -80,6 +81,7 @@ class Stopwatch(QObject):
             if spent or self._has_painted:
                 lap.busy += spent
                 quiet = 0
+                was_idle = False
             if self._cpu:
                 others = time.process_time() - time.thread_time() - others_at_first
                 lap.at_rest = lap.busy + others + waited
@@ -106,8 +108,10 @@ class Stopwatch(QObject):
                 waited += time.perf_counter() - begun - passed
             else:
                 threads, timers = self._pending()
-                if not (threads or timers or self._look_around()):
+                is_idle = not (threads or timers or self._look_around())
+                if is_idle and was_idle:  # a timer's last turn may be brief, and ask for a paint
                     break
+                was_idle = is_idle
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
         return lap
 
