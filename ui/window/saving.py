@@ -13,6 +13,7 @@ from ui.kit.files import ask_where_to_save
 from ui.kit.progress import Job
 from ui.kit.pump import Pump
 from ui.kit.worker import Worker
+from ui.media.pace import is_dragging
 from ui.state.live_campaign import LiveCampaign
 from ui.window.alerts import AlertBar
 from vtt.store.database import Damaged
@@ -35,6 +36,8 @@ class Saving(QObject):
         self._worker = Worker(self)
         self._pump = Pump(self)
         self._tidy_is_due = False  # the stored files are to be looked over
+        self._has_changed = False  # since it last attended
+        live.changed.connect(self._note_change)
         # The last of each that was told, so that none is told twice.
         self._trouble = ""
         self._warning = ""
@@ -67,14 +70,19 @@ class Saving(QObject):
         self._pump.close()
 
     def attend(self) -> None:
-        """Check the file, tell of any new trouble, and start a backup if one is due."""
+        """Check the file, tell of any new trouble, and start a backup if one is due.
+
+        Tidying holds the window up for a moment, so it begins only in a lull.
+        """
         recovery = self._recovery
         recovery.look()
         if recovery.trouble != self._trouble:
             self._trouble = recovery.trouble
             self.troubled.emit(bool(recovery.trouble))
             self.warn()
-        if self._tidy_is_due and not self._pump.busy and not recovery.trouble:
+        is_lull = not (self._has_changed or is_dragging())
+        self._has_changed = False
+        if self._tidy_is_due and is_lull and not self._pump.busy and not recovery.trouble:
             self._tidy_is_due = False
             self._pump.run(self._tidying(), lambda _: self.attend())
         if recovery.backup_is_due and not self._worker.busy:
@@ -96,6 +104,9 @@ class Saving(QObject):
         else:
             self._warning = f"{recovery.trouble} Restore a backup to go on.{more}"
             self._alerts.say(self._warning, "restore")
+
+    def _note_change(self) -> None:
+        self._has_changed = True
 
     def _tidying(self) -> Iterator[None]:
         """Put back the media that a rescue left for later, and sweep away what nothing needs."""

@@ -245,3 +245,19 @@ def test_a_renamed_campaign_restores_an_old_backup_and_names_a_lost_picture(
     qtbot.waitUntil(lambda: shell.window is not gm.window)
     assert shell.window.live.campaign.path.stem.startswith("Renamed (as of")
     assert "The picture of Letter is damaged" in shell.window.alerts.label.text()
+
+
+def test_tidying_waits_for_a_lull(gm, monkeypatch):
+    watch = gm.window.saving
+    sweeps = []
+    monkeypatch.setattr(type(gm.campaign.files), "sweeping", lambda _: sweeps.append(1) or ())
+    watch._timer.stop()
+    watch._tidy_is_due = True
+    gm.drag((2, 2), (3, 3))
+    alert(gm)
+    with monkeypatch.context() as meanwhile:
+        meanwhile.setattr(saving, "is_dragging", lambda: True)
+        alert(gm)
+    assert not sweeps
+    alert(gm)
+    assert sweeps
