@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-from PySide6.QtCore import QObject, QSize, Qt
+from PySide6.QtCore import QObject, QSize, Qt, QTimer
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QPushButton, QToolButton, QWidget
 
@@ -40,8 +40,13 @@ class Commands(QObject):
         self._answers: dict[Callable[[], object], bool] = {}  # that those actions have been given
         self._checked_by: list[tuple[Callable[[], object], QAction]] = []
         self.menu_entries: list[tuple[MenuPlace, QAction]] = []
+        self._running = 0  # commands, since one may run another
+        self._put_off = QTimer(self, singleShot=True)
+        self._put_off.timeout.connect(self._refresh_unless_closed)
 
     def __getitem__(self, command_id: str) -> QAction:
+        if self._put_off.isActive():  # a command asks for another, after a change of its own
+            self.refresh()
         return self._all[command_id]
 
     def __iter__(self) -> Iterator[QAction]:
@@ -71,6 +76,7 @@ class Commands(QObject):
 
     def refresh(self) -> None:
         """Ask each command again whether it is enabled and checked."""
+        self._put_off.stop()
         for is_enabled, actions in self._enabled_by.items():
             enabled = bool(is_enabled())
             if enabled != self._answers.get(is_enabled):
@@ -79,6 +85,13 @@ class Commands(QObject):
                     action.setEnabled(enabled)
         for is_checked, action in self._checked_by:
             action.setChecked(bool(is_checked()))
+
+    def refresh_after_command(self) -> None:
+        """Refresh now or, amid a command, once that has ended or waits for events."""
+        if self._running:
+            self._put_off.start()
+        else:
+            self.refresh()
 
     def button(self, command_id: str, text: str, role: str = "") -> QPushButton:
         """Return a text button that runs a command and follows its state."""
@@ -118,6 +131,14 @@ class Commands(QObject):
         return action
 
     def _run(self, run: Callable[[], object]) -> None:
-        run()
+        self._running += 1
+        try:
+            run()
+        finally:
+            self._running -= 1
+        self._refresh_unless_closed()
+
+    def _refresh_unless_closed(self) -> None:
+        self._put_off.stop()
         if self._window.isVisible():  # the command may have closed it, and its campaign with it
             self.refresh()

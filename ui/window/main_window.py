@@ -207,7 +207,7 @@ class MainWindow(QMainWindow):
 
     def _end_change(self) -> None:
         self._is_amid_change = False
-        self.commands.refresh()
+        self.commands.refresh_after_command()
 
     def _refresh_commands(self) -> None:
         """Refresh the commands, unless a change is under way, which does so at its end."""
