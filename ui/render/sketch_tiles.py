@@ -5,9 +5,10 @@ from collections import OrderedDict
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import contextmanager
 from functools import lru_cache, partial
-from itertools import chain, product
+from itertools import chain, compress, product
 from typing import NamedTuple
 
+import numpy as np
 from PySide6.QtCore import QObject, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import QImage, QPainter, QRegion, QTransform
 
@@ -16,6 +17,7 @@ from ui.render.sketch_changes import changed_boxes
 from ui.render.tile_cache import tiles_kept
 from vtt.drawables.gm import PrivateSketch
 from vtt.drawables.values import Sketch
+from vtt.geometry.rasters import Floats
 from vtt.media.tiles import TILE
 
 _MOST_STROKED = 1000  # points; stroking so many takes about as long as scaling a screen of tiles
@@ -215,18 +217,21 @@ def _keys(
     scale: float, places: Iterable[tuple[int, int]], sketches: tuple[Sketch, ...]
 ) -> list[_Key]:
     """Return the keys of the tiles at those places that any sketch reaches into."""
-    boxes = _boxed(sketches)
+    lefts, tops, rights, bottoms = _edges(sketches)
     keys = []
     for across, down in places:
         whole = _with_rim(scale, across, down)
-        if here := tuple([sketch for box, sketch in boxes if box.intersects(whole)]):
+        reaches = (lefts < whole.right()) & (rights > whole.left())
+        reaches &= (tops < whole.bottom()) & (bottoms > whole.top())
+        if here := tuple(compress(sketches, reaches.tolist())):
             keys.append(_Key(scale, across, down, here))
     return keys
 
 
 @lru_cache(maxsize=32)
-def _boxed(sketches: tuple[Sketch, ...]) -> list[tuple[QRectF, Sketch]]:
-    return [(sketch_box(each), each) for each in sketches]
+def _edges(sketches: tuple[Sketch, ...]) -> Floats:
+    """Return the left, top, right and bottom edges of the sketches' boxes, as four rows."""
+    return np.array([sketch_box(each).getCoords() for each in sketches]).reshape(-1, 4).T
 
 
 def _is_halved(key: _Key) -> bool:

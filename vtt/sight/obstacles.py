@@ -96,8 +96,9 @@ class Obstacles:
         One may brush past a wall's end, but not slip through a joint. So each line is tried a hair
         to its left and a hair to its right, and is stopped only if both are.
         """
-        corners = np.vstack([goals, start])
-        solid, terrain = self.in_box((*corners.min(axis=0), *corners.max(axis=0)), start)
+        corners = np.concatenate([goals, [start]])
+        box = *corners.min(axis=0).tolist(), *corners.max(axis=0).tolist()
+        solid, terrain = self.in_box(box, start)
         if not (len(solid) or len(terrain)):
             return np.ones(len(goals), bool)
         stopped = crossings(solid, start, goals) > 0
