@@ -1,51 +1,34 @@
-"""Reads a user's file, whatever its ending says: the content decides."""
+"""Reads a user's file, whatever its ending says: the content decides.
+
+The readers of documents are imported when one comes, so that a plain picture waits for none.
+"""
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
 
 from rules.errors import Refusal
 from rules.sheets.sheet import Game
-from vtt.importers.donjon import draft_from_donjon
 from vtt.importers.draft import Draft
-from vtt.importers.dungeon_scrawl import draft_from_dungeon_scrawl
-from vtt.importers.foreign_files import refuse_if_foreign
-from vtt.importers.foundry_packs import drafts_of_pack, foundry_drafts
-from vtt.importers.json_files import parse_json
 from vtt.importers.media_files import MediaFile, media_file_at
 from vtt.importers.moving_maps import read_still_or_animation, read_video
-from vtt.importers.notes import NoteBundle, read_notes
-from vtt.importers.one_page import draft_from_one_page
+from vtt.importers.notes import NoteBundle
 from vtt.importers.pdfs import Pdf, is_pdf, open_pdf
 from vtt.importers.plain_picture import draft_from_picture
 from vtt.importers.reading import not_imported, read_bytes
-from vtt.importers.rosters.opening import open_roster
 from vtt.importers.rosters.reading import Roster
 from vtt.importers.rosters.tables import RosterFile
-from vtt.importers.scrawl_file import is_scrawl_archive, is_scrawl_json
 from vtt.importers.sounds import SOUND_ENDINGS, SoundDraft, read_sound
 from vtt.importers.sources import Source
-from vtt.importers.stat_blocks.note_files import blocks_and_notes
-from vtt.importers.stat_blocks.reading import find_in_json, roster_of
-from vtt.importers.universal import draft_from_universal
 from vtt.media.files import opener_of
 from vtt.media.picture_kinds import kind_of
-from vtt.media.pictures import (
-    Picture,
-    Watch,
-    is_picture,
-    make_handout,
-    unwatched,
-)
+from vtt.media.pictures import Picture, Watch, is_picture, make_handout, unwatched
 from vtt.media.portraits import Portrait, make_portrait
 from vtt.media.probing import Prober
 
 # What a source can hold. A roster's file and a PDF leave the GM something to choose.
 Content = Draft | NoteBundle | Roster | RosterFile | Pdf | SoundDraft
 
-_BEFORE_JSON = b"\xef\xbb\xbf\xfe\xff\0 \t\r\n"  # byte-order marks and space, in UTF-8 or UTF-16
-_MAP_FORMATS = "Universal VTT, Foundry, Dungeon Scrawl, One Page Dungeon or donjon"
 _START = 256  # bytes; enough to tell a picture by
 
 
@@ -64,8 +47,12 @@ def contents_of(
     """
     try:
         if source.kind == "notes":
-            yield from _contents_of_notes(source, game, watch)
+            from vtt.importers.documents import contents_of_notes
+
+            yield from contents_of_notes(source, game, watch)
         elif source.kind == "pack":
+            from vtt.importers.foundry_packs import drafts_of_pack
+
             yield from drafts_of_pack(source.path, watch, prober)
         elif source.path.is_dir():
             raise Refusal("there is nothing in it to import")
@@ -75,20 +62,6 @@ def contents_of(
             yield from _contents_of_file(source.path, game, prober, watch, glimpse)
     except Refusal as reason:
         raise not_imported(source.name, reason) from None
-
-
-def _contents_of_notes(source: Source, game: Game, watch: Watch) -> Iterator[Content | Refusal]:
-    """Yield the characters of any stat blocks in some text files, and then the notes."""
-    notes = list(source.notes)
-    try:
-        found, only_notes = blocks_and_notes(source.path, notes, game.system, watch)
-        if found.blocks:
-            yield roster_of(found, game.system, watch)
-        notes = only_notes
-    except Refusal as reason:  # each file then comes in as a note
-        yield not_imported(f"A stat block of {source.name}", reason)
-    if notes:
-        yield read_notes(source.path, notes, watch)
 
 
 def _content_of_media(
@@ -117,60 +90,10 @@ def _contents_of_file(
         picture = read_still_or_animation(data, prober, watch)
         glimpse(picture)
         yield draft_from_picture(path.stem, picture)
-    elif is_scrawl_archive(data):
-        yield draft_from_dungeon_scrawl(path.stem, data)
-    elif data[:4096].lstrip(_BEFORE_JSON).startswith((b"{", b"[")):
-        yield from _contents_of_json(path, data, game, prober, watch)
     else:
-        refuse_if_foreign(path, data)
-        roster = open_roster(data, path.name, game, watch)
-        if roster is None and path.suffix.lower() == ".json" and b"{" in data[:4096]:
-            raise Refusal("it has a comment, a Markdown fence or other text before its JSON")
-        if roster is None:
-            raise Refusal(
-                f"it is not a picture, a sound, a PDF, a note (Markdown), a map ({_MAP_FORMATS})"
-                " or a roster (CSV, XLSX or JSON, with a column of names)"
-            )
-        yield roster
+        from vtt.importers.documents import contents_of_document
 
-
-def _contents_of_json(
-    path: Path, data: bytes, game: Game, prober: Prober | None, watch: Watch
-) -> Iterator[Content | Refusal]:
-    """Hand a JSON file to the importer whose keys it has. Foundry's may be a scene a line."""
-    document = None
-    problem = Refusal(f"it is JSON, but no list of characters, nor a map from {_MAP_FORMATS}")
-    try:
-        document = parse_json(data)
-    except Refusal as refusal:
-        problem = refusal
-    if isinstance(document, dict) and (draft := _single_map(path, document)):
-        del document
-        yield draft
-    elif is_scrawl_json(document):
-        yield draft_from_dungeon_scrawl(path.stem, data)
-    elif (found := find_in_json(document, game.system)).blocks:
-        yield roster_of(found, game.system, watch)
-    elif (drafts := foundry_drafts(path, data, watch, prober)) is not None:
-        yield from drafts
-    else:
-        refuse_if_foreign(path, data)
-        roster = None if document is None else open_roster(data, path.name, game, watch)
-        if roster is None:
-            raise problem
-        yield roster
-
-
-def _single_map(path: Path, document: dict[str, Any]) -> Draft | None:
-    if "resolution" in document:
-        return draft_from_universal(path, document)
-    if "rects" in document:
-        return draft_from_one_page(path.stem, document)
-    if "cell_bit" in document:
-        return draft_from_donjon(path.stem, document)
-    if "pixelsPerTile" in document:
-        raise Refusal("Dungeon Alchemist wrote it for another tabletop. Export as Universal VTT")
-    return None
+        yield from contents_of_document(path, data, game, prober, watch)
 
 
 def is_picture_file(path: Path) -> bool:

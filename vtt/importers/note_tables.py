@@ -1,11 +1,16 @@
 """Gives a note that is being imported a link to roll each of its die tables."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
-from vtt.text.found_tables import FoundTable
 from vtt.text.markdown import line_starts
 from vtt.text.note_markup import bare_name, without_secrets
+
+if TYPE_CHECKING:
+    from vtt.text.found_tables import FoundTable
 
 # How Obsidian's Dice Roller rolls on a table: `dice: [[Note#^block]]`
 DICE_ROLLER = re.compile(

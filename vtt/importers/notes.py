@@ -1,5 +1,7 @@
 """Reads Markdown and text files, or a whole Obsidian vault, as notes, tables and pictures."""
 
+from __future__ import annotations
+
 import os
 import re
 from collections import Counter
@@ -7,6 +9,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import TYPE_CHECKING
 from unicodedata import normalize
 
 from rules.errors import Cancelled, Refusal
@@ -16,9 +19,11 @@ from vtt.importers.note_tables import has_own_roller, with_table_links
 from vtt.importers.reading import read_bytes, text_of_bytes
 from vtt.media.pictures import Watch, key_of, make_handout
 from vtt.text.digests import digest
-from vtt.text.found_tables import FoundTable, table_from_text, tables_in_markdown
 from vtt.text.names import name_from, storable
 from vtt.text.note_markup import MAX_TEXT, NotePart, readdressed, with_links_rewritten
+
+if TYPE_CHECKING:
+    from vtt.text.found_tables import FoundTable
 
 MOST_FILES = 20_000
 MOST_TEXT_BYTES = 100_000_000
@@ -123,6 +128,8 @@ class _Reader:
             raise Cancelled
 
     def read(self, path: Path) -> None:
+        from vtt.text.found_tables import table_from_text, tables_in_markdown  # slow to import
+
         real = Path(os.path.realpath(path))
         if not real.is_relative_to(self._root):
             raise Refusal("it is a link to a file outside its folder")

@@ -5,6 +5,7 @@ import math
 import os
 import sys
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
@@ -204,8 +205,18 @@ def watched(image: Any, watch: Watch) -> Iterator[None]:
 def read_picture(data: bytes, watch: Watch = unwatched) -> Picture:
     """Return a user's picture with a preview, or refuse it.
 
-    Making the preview reads all of it, so a damaged picture never gets into a campaign.
+    Making the preview reads all of it, so a damaged picture never gets into a campaign. It is
+    hashed meanwhile on another core, so that the window's thread need not do that.
     """
+    with ThreadPoolExecutor(1) as other_core:
+        key = other_core.submit(key_of, data)
+        picture = _with_preview(data, watch)
+    is_mended = picture.data is not data
+    vars(picture)["key"] = key_of(picture.data) if is_mended else key.result()
+    return picture
+
+
+def _with_preview(data: bytes, watch: Watch) -> Picture:
     file, quarters = file_and_turns(data)
     check_readable(file)
     if _is_unfinished_download(file):
@@ -220,11 +231,9 @@ def read_picture(data: bytes, watch: Watch = unwatched) -> Picture:
                 raise
             data += _JPEG_END
             preview = _make_preview(file + _JPEG_END, quarters, watch)
-        picture = Picture(data, image.width, image.height, preview, remarks=_remarks_on(file))
+        return Picture(data, image.width, image.height, preview, remarks=_remarks_on(file))
     except vips().Error as error:
         raise Refusal(reason_for(error)) from None
-    _ = picture.key  # hashed now, while still off the window's thread
-    return picture
 
 
 def check_size(file: bytes) -> None:
@@ -291,6 +300,8 @@ def _make_preview(file: bytes, quarters: int, watch: Watch) -> PicturePreview:
     small = image.shrink(min(factor, image.width), min(factor, image.height)).cast("uchar")
     with watched(small, watch):
         rgb = small.write_to_memory()
+    if not quarters:
+        return PicturePreview(bytes(rgb), small.width, small.height)
     whole = vips().Image.new_from_memory(rgb, small.width, small.height, 3, "uchar")
     turned = whole.rot(f"d{90 * quarters}")
     return PicturePreview(bytes(turned.write_to_memory()), turned.width, turned.height)

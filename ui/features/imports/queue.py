@@ -10,8 +10,6 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
 from rules.errors import Cancelled, Refusal
-from ui.features.imports.pdf_picker import open_pdf_picker
-from ui.features.imports.roster_preview import ask_how_to_read
 from ui.kit.progress import Job
 from ui.kit.pump import Pump
 from ui.kit.worker import Worker
@@ -134,6 +132,8 @@ class ImportQueue(QObject):
         elif isinstance(piece, RosterFile):
             self._questions.append((task, piece))
         elif isinstance(piece, Pdf):
+            from ui.features.imports.pdf_picker import open_pdf_picker
+
             open_pdf_picker(self._live, self._focus, self._parent, piece)
         else:
             self._pump.run(self._store(task, piece, job), partial(self._note_refusal, task))
@@ -179,6 +179,8 @@ class ImportQueue(QObject):
         if self._is_asking or self._job:
             return
         if self._questions:
+            from ui.features.imports.roster_preview import ask_how_to_read
+
             task, file = self._questions.popleft()
             self._is_asking = True
             ask_how_to_read(self._live, self._parent, file, partial(self._answered, task, file))
