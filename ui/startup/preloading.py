@@ -31,7 +31,9 @@ PUT_OFF = (
     "ui.features.notes.table_editor",
     "vtt.importers.files",
     "ui.features.imports.queue",
-    "vtt.importers.stat_blocks.reading",
+    "vtt.importers.documents",
+    "ui.features.imports.pdf_picker",
+    "ui.features.imports.roster_preview",
     "ui.system_editor.editor",
 )
 

@@ -73,6 +73,12 @@ def test_a_roll_and_the_help_import_next_to_nothing(words, needed):
     assert not NOT_FOR_A_ROLL & loaded
 
 
+def test_a_dropped_picture_waits_for_no_reader_of_documents():
+    (loaded,) = modules_listed("import sys, ui.features.imports.queue; print(*sys.modules)")
+    assert "vtt.importers.plain_picture" in loaded
+    assert not {"vtt.importers.foundry", "vtt.text.found_tables", "vtt.importers.pdf_text"} & loaded
+
+
 def test_the_start_leaves_much_for_later(tmp_path):
     path = tmp_path / "new.campaign"
     create_campaign(path, "d20").close()

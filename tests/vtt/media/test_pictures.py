@@ -1,3 +1,4 @@
+import hashlib
 import struct
 import zlib
 
@@ -86,6 +87,12 @@ def test_a_jpeg_without_its_end_marker_is_whole(form, lacking):
     picture = read_picture(data[:-lacking])
     assert (decoded(picture.data).numpy() == decoded(data).numpy()).all()
     assert make_portrait(data[:-lacking]) == make_portrait(data)
+
+
+@pytest.mark.parametrize("end", [None, -2])
+def test_a_picture_s_key_is_the_hash_of_what_is_stored(end):
+    picture = read_picture(noise().jpegsave_buffer()[:end])
+    assert picture.key == hashlib.sha256(picture.data).hexdigest()
 
 
 @pytest.mark.parametrize(
