@@ -82,6 +82,26 @@ def test_the_backup_at_closing_copies_no_table_and_is_the_campaign_row_for_row(
     assert BackupFolder.of(campaign.path).find(header_of(campaign.path).stamp) == last
 
 
+def test_backups_at_closing_do_not_nest_over_many_nights_and_rescues(campaign_path, tmp_path):
+    path = campaign_path
+    for night in range(4):
+        with open_campaign(path) as campaign:
+            campaign.keep().back_up()
+            characters.add_character(campaign, "hero")
+            if night % 2:
+                campaign.keep().go_on_in(tmp_path / f"rescued {night}.campaign")
+                campaign.keep().back_up()
+            handouts.add_handout(campaign, "Letter", Random(night).randbytes(100))
+            notes.add_note(campaign, "Taken back")
+            campaign.undo()
+        path = campaign.path
+        last = backups_of(path)[-1]
+        with zipfile.ZipFile(last.file) as outer:
+            assert "tables" in zipfile.ZipFile(outer.open("earlier.zip")).namelist()
+        assert last.restore(restored := tmp_path / f"restored {night}.campaign") == []
+        assert everything(restored) == everything(path)
+
+
 @pytest.mark.parametrize("harm", [Path.unlink, spoil])
 def test_the_backup_at_closing_does_not_build_on_a_lost_one(campaign_path, tmp_path, harm):
     with open_campaign(campaign_path) as campaign:

@@ -129,6 +129,27 @@ def test_damage_that_leaves_the_files_time_alone_is_found_by_reading(played, mee
     assert_whole(played.path)
 
 
+def break_the_pages_of_a_note(data):
+    page = int.from_bytes(data[16:18])
+    start = data.index(b"word " * (page // 5 - 2)) // page * page
+    return data[:start] + b"\xff" * page + data[start + page :]
+
+
+@pytest.mark.parametrize("how", [alter_a_note, break_the_pages_of_a_note])
+def test_damage_that_closing_does_not_meet_stays_out_of_its_backup(played, how, tmp_path):
+    invalidate(played.path, how, seconds_later=0)
+    played.close()
+    BackupFolder.of(played.path).backups()[-1].restore(tmp_path / "restored.campaign")
+    assert_whole(tmp_path / "restored.campaign")
+
+
+def test_a_broken_page_that_closing_does_not_meet_is_found_at_the_next_opening(played):
+    invalidate(played.path, break_the_pages_of_a_note, seconds_later=0)
+    played.close()
+    with pytest.raises(Damaged):
+        open_campaign(played.path)
+
+
 def test_a_change_that_runs_into_damage_can_be_made_again(played):
     invalidate(played.path, zero_tables, seconds_later=0)
     played.database.pragmas("shrink_memory")
