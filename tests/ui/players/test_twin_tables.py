@@ -49,7 +49,7 @@ from vtt.queries.situations import call_on_map, calls_on_each
 from vtt.queries.timers import fallen_due
 from vtt.records.characters import Character, Eyes
 from vtt.records.cutouts import Cutout
-from vtt.records.log import ActionCall, TrayRoll
+from vtt.records.log import ActionCall, LogEntry, TrayRoll
 from vtt.records.scenes import Drawing, Scene, Wall
 from vtt.records.tripwires import Halt, Harm
 from vtt.records.zones import Zone
@@ -99,9 +99,17 @@ def passing_traps(twin, cup):
 
 
 def advance_the_horde(twin, rng, cup):
+    """Where the unseen make the others choose other deeds, a secret has been openly used."""
+    campaign = twin.campaign
     members = [twin.token(each).id for each in twin.foes + twin.unseen]
+    (last,) = campaign.newest(LogEntry, 1)
     with passing_traps(twin, cup):
-        hordes.advance_horde(twin.campaign, plan_advance(twin.campaign, members), cup)
+        hordes.advance_horde(campaign, plan_advance(campaign, members), cup)
+    entries = (each for each in campaign.newest(LogEntry, 100) if each.id > last.id)
+    deeds = filter(None, (each.replay and each.replay.deed for each in entries))
+    twin.outcomes.append(
+        [(each.actor, each.action, each.target) for each in deeds if each.actor in twin.public]
+    )
 
 
 def exchange(twin, rng, cup):
@@ -411,6 +419,7 @@ def test_secrets_change_nothing_that_the_players_get_until_one_is_openly_used(
         assert plain in tables or len(secret.listener.cues) == cues[1], what
         stands = plain.truth(plain) == secret.truth(plain)
         stands &= plain not in tables or secret.went_as(plain)
+        stands &= not plain.campaign.get(Wall, plain.door).open  # or all see into the cellar
         for twin, (step, asked, outcomes), heard in zip(twins, before, cues, strict=True):
             if not stands:
                 twin.undo_back_to(step)
