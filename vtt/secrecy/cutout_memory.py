@@ -23,7 +23,7 @@ from vtt.sight.imprints import Ground, Imprint, imprint_of, not_under
 from vtt.sight.vision import Eye, Vision
 
 UNSAVED = 0  # the id of a memory that is not yet a record
-_Spares = Callable[[Cutout, CutoutMemory | None], bool]
+_PictureTest = Callable[[Cutout, CutoutMemory | None], bool]
 
 
 def ground_in_view(campaign: Campaign, scene: Scene, passing: Sequence[Eye] = ()) -> Ground:
@@ -78,7 +78,8 @@ def memories_after_look(campaign: Campaign, scene: Scene, ground: Ground) -> lis
     cutouts = campaign.find(Cutout, scene_id=scene.id)
     closed = closed_roofs(campaign, scene)
     last_look = campaign.sight(scene.id).cached("last look", (cutouts, closed), _LastLook)
-    after = after_look(scene, memories, cutouts, closed, ground, last_look.spares(scene, ground))
+    has_no_news = last_look.news_test(scene, ground)
+    after = after_look(scene, memories, cutouts, closed, ground, has_no_news)
     last_look.note(ground, after)
     return after
 
@@ -98,22 +99,22 @@ class _LastLook:
         self._ground = ground
         self._seen = {each.appearance: each.seen for each in after}
 
-    def spares(self, scene: Scene, ground: Ground) -> _Spares:
+    def news_test(self, scene: Scene, ground: Ground) -> _PictureTest:
         """Return a test of whether a look at some ground is sure to leave a memory as it is."""
         news = {}
         for tile, points in ground.items():
             before = self._ground.get(tile)
-            if (
-                points is not before
-                and (new := points if before is None else points > before).any()
-            ):
+            if points is before:
+                continue
+            new = points if before is None else points > before
+            if new.any():
                 news[tile] = new
 
-        def is_spared(cutout: Cutout, memory: CutoutMemory | None) -> bool:
+        def has_no_news(cutout: Cutout, memory: CutoutMemory | None) -> bool:
             is_as_left = self._seen.get(cutout.appearance) == (memory.seen if memory else None)
             return is_as_left and not (news and imprint_of(scene, cutout).meets(news))
 
-        return is_spared
+        return has_no_news
 
 
 def memories_now(campaign: Campaign, scene: Scene) -> list[CutoutMemory]:
@@ -132,11 +133,11 @@ def after_look(
     cutouts: Iterable[Cutout],
     closed: Collection[Cutout],
     ground: Ground,
-    is_spared: _Spares = lambda cutout, memory: False,
+    has_no_news: _PictureTest = lambda cutout, memory: False,
 ) -> list[CutoutMemory]:
     """Return memories as they are after some ground is seen, from the top down.
 
-    The `closed` roofs hide what is below them. A picture that `is_spared` is not looked at.
+    The `closed` roofs hide what is below them. A picture that `has_no_news` is not looked at.
     """
     present = {each.appearance: each for each in cutouts if not each.hidden}
     remembered = {each.appearance: each for each in memories}
@@ -147,7 +148,7 @@ def after_look(
         memory = remembered.get(appearance)
         if cutout is None:
             memory = _less_what_is_gone(remembered[appearance], scene, ground)
-        elif (memory is None or memory.seen) and not is_spared(cutout, memory):
+        elif (memory is None or memory.seen) and not has_no_news(cutout, memory):
             memory = _with_what_is_seen(cutout, memory, scene, ground)
         if memory:
             after.append(memory)

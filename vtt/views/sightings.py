@@ -59,14 +59,14 @@ def sightings_in(
     found = {}
     for token_id, look in looks.items():
         token = campaign.get(Token, token_id)
-        is_counted = knows_hit_points(campaign, campaign.sheet(token.character_id))
+        known = None
+        if knows_hit_points(campaign, campaign.sheet(token.character_id)):
+            known = hit_points(builder.looks.apparent(token.character_id))
         found[token.character_id] = Sighting(
             at=token.at,
             radius=token.size * view.ground.grid.cell / 2,
             look=look,
-            hit_points=hit_points(builder.looks.apparent(token.character_id))
-            if is_counted
-            else None,
+            hit_points=known,
         )
     return found
 

@@ -21,23 +21,23 @@ from vtt.sight.fog import HIDDEN, Polygon
 
 @pytest.fixture
 def checked_looks(monkeypatch):
-    """Hold every look, also those along a way, against one that spares no picture."""
+    """Hold every look, also those along a way, against one that passes over no picture."""
     after_look = cutout_memory.after_look
-    spared = []
+    passed_over = []
 
     def checked(*arguments):
-        *plain, is_spared = arguments
+        *plain, has_no_news = arguments
 
         def counted(*picture):
-            spared.append(is_spared(*picture))
-            return spared[-1]
+            passed_over.append(has_no_news(*picture))
+            return passed_over[-1]
 
         after = after_look(*plain, counted)
         assert after == after_look(*plain)
         return after
 
     monkeypatch.setattr(cutout_memory, "after_look", checked)
-    return spared
+    return passed_over
 
 
 @pytest.mark.parametrize("seed", range(2))

@@ -114,10 +114,8 @@ class WeatherBackdrop(MovingBackdrop):
         if not (before.mood.flames or content.mood.flames):
             return []
         is_same_map = before.ground == content.ground
-        if is_same_map and (before.mood.flames, before.cover) == (
-            content.mood.flames,
-            content.cover,
-        ):
+        has_same_flames = before.mood.flames == content.mood.flames
+        if is_same_map and has_same_flames and before.cover == content.cover:
             return []
         earlier = self._flicker
         self._flicker = self._new_flicker()
