@@ -3,16 +3,15 @@
 from PySide6.QtCore import QEvent, QMargins, QPoint, QPointF, QRect, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import (
     QMouseEvent,
-    QNativeGestureEvent,
     QPainter,
     QPaintEvent,
     QRegion,
     QResizeEvent,
     QTransform,
-    QWheelEvent,
 )
 from PySide6.QtWidgets import QApplication, QFrame, QGraphicsScene, QGraphicsView, QWidget
 
+from ui.kit.pan_and_zoom import PanAndZoom
 from ui.render.backdrop import Backdrop
 from ui.render.backdrop_cache import BackdropCache
 from ui.render.layers import MapContent
@@ -36,6 +35,7 @@ class MapView(QGraphicsView):
     camera_moved = Signal()
 
     def __init__(self, art: MapArt) -> None:
+        self._gestures: PanAndZoom | None = None  # Qt sends events before it can be made
         super().__init__()
         self._scene = QGraphicsScene(-_ROOM, -_ROOM, 2 * _ROOM, 2 * _ROOM, self)  # it stays empty
         self.setScene(self._scene)
@@ -61,6 +61,14 @@ class MapView(QGraphicsView):
         self._grip: QPointF | None = None
         self._panned = False
         self._being_painted = QRegion()
+        # Dashes that a pan has painted in strips may not meet, so all is painted once it rests.
+        self._rest_timer = QTimer(self, interval=120, singleShot=True)
+        self._rest_timer.timeout.connect(self.viewport().update)
+        self._is_sliding = False
+        self._gestures = PanAndZoom(self.viewport())
+        self._gestures.panned.connect(self._slide)
+        self._gestures.zoomed.connect(self._zoom_step)
+        self._gestures.interrupted.connect(self.drop_press)
         art.ready.connect(self.redraw)
 
     def show_content(self, content: MapContent) -> None:
@@ -135,7 +143,7 @@ class MapView(QGraphicsView):
     def scrollContentsBy(self, dx: int, dy: int) -> None:
         """Repaint all when Qt scrolls, as for an arrow key. A pan sees to its own pixels."""
         super().scrollContentsBy(dx, dy)
-        if not self.panning:
+        if not self._is_sliding:
             self.viewport().update()
 
     def pinned_parts(self) -> list[QRect]:
@@ -179,19 +187,21 @@ class MapView(QGraphicsView):
         else:
             self.clicked_without_panning(event)
 
-    def wheelEvent(self, event: QWheelEvent) -> None:
-        notches = event.angleDelta().y() / 120
-        if not notches.is_integer():
-            self._zoom_timer.start()
-        self.zoom_by(1.2**notches, event.position())
+    def drop_press(self) -> None:
+        """Give up what a press began, since a second finger has made it a pan."""
+        self._grip = None
 
     def viewportEvent(self, event: QEvent) -> bool:
-        pinch = Qt.NativeGestureType.ZoomNativeGesture
-        if isinstance(event, QNativeGestureEvent) and event.gestureType() == pinch:
+        return bool(self._gestures and self._gestures.take(event)) or super().viewportEvent(event)
+
+    def _slide(self, pixels: QPointF) -> None:
+        self._pan_to(self._centre - pixels / self.zoom)
+        self._rest_timer.start()
+
+    def _zoom_step(self, factor: float, at: QPointF, goes_on: bool) -> None:
+        if goes_on:
             self._zoom_timer.start()
-            self.zoom_by(1 + event.value(), event.position())
-            return True
-        return super().viewportEvent(event)
+        self.zoom_by(factor, at)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
@@ -242,7 +252,9 @@ class MapView(QGraphicsView):
         viewport = self.viewport()
         before = self.viewportTransform()
         pinned = self.pinned_parts()
+        self._is_sliding = True
         self._set_centre(centre)
+        self._is_sliding = False
         now = self.viewportTransform()
         across = round(now.dx() - before.dx())
         down = round(now.dy() - before.dy())

@@ -89,6 +89,13 @@ class ToolView(MapView):
             self._pressed = None
             held.release(self._track_pointer(event))
 
+    def drop_press(self) -> None:
+        super().drop_press()
+        if self._pressed:
+            self._pressed.cancel()
+            self._pressed = None
+            self.viewport().update()
+
     def _tool_at(self, pointer: Pointer) -> Tool:
         grabbing = (each for each in self.over_tools if each.grabs(pointer))
         return self.borrower or next(grabbing, self.tool)

@@ -2,7 +2,7 @@
 
 import math
 
-from PySide6.QtCore import QPointF, QRectF, Qt, Signal
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import (
     QColor,
     QImage,
@@ -12,11 +12,11 @@ from PySide6.QtGui import (
     QPainterPath,
     QPaintEvent,
     QPen,
-    QWheelEvent,
 )
 from PySide6.QtWidgets import QSlider, QWidget
 
 from ui.kit import theme
+from ui.kit.pan_and_zoom import PanAndZoom
 from ui.kit.popup import Popup
 from ui.kit.widgets import Label, button, column, row
 from ui.render.token_art import disc_brush, rim_color
@@ -31,7 +31,7 @@ _SIDE = 294
 _CIRCLE = 210
 _STEP = 1.04  # of the zoom, for one step of the slider
 _MOST_STEPS = 70
-_NOTCH = 3  # steps, for a notch of the wheel or a key
+_NOTCH = 3  # steps, for a key
 _ARROWS = {
     Qt.Key.Key_Left: QPointF(-8, 0),
     Qt.Key.Key_Right: QPointF(8, 0),
@@ -42,11 +42,12 @@ _ZOOM_KEYS = {Qt.Key.Key_Plus: _NOTCH, Qt.Key.Key_Equal: _NOTCH, Qt.Key.Key_Minu
 
 
 class CropView(QWidget):
-    """A picture behind a token's rim. A drag or the arrows move it; the wheel, + and - zoom it."""
+    """A picture behind a token's rim, which pans and zooms as the map does, and by the keys."""
 
     zoomed = Signal(int)
 
     def __init__(self, picture: QImage, crop: Crop, look: CharacterView) -> None:
+        self._gestures: PanAndZoom | None = None  # Qt sends events before it can be made
         super().__init__()
         self._picture = picture
         self._look = look
@@ -57,6 +58,9 @@ class CropView(QWidget):
         self.setAccessibleName("Portrait")
         self.setCursor(Qt.CursorShape.OpenHandCursor)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self._gestures = PanAndZoom(self)
+        self._gestures.panned.connect(self._slide)
+        self._gestures.zoomed.connect(self._zoom_by)
 
     @property
     def steps(self) -> float:
@@ -97,11 +101,12 @@ class CropView(QWidget):
         self._held_at = event.position()
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        self._slide(event.position() - self._held_at)
+        if event.buttons():
+            self._slide(event.position() - self._held_at)
         self._held_at = event.position()
 
-    def wheelEvent(self, event: QWheelEvent) -> None:
-        self.zoom_to(self.steps + _NOTCH * event.angleDelta().y() / 120, event.position())
+    def event(self, event: QEvent) -> bool:
+        return bool(self._gestures and self._gestures.take(event)) or super().event(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key = Qt.Key(event.key())
@@ -111,6 +116,9 @@ class CropView(QWidget):
             self.zoom_to(self.steps + _ZOOM_KEYS[key])
         else:
             super().keyPressEvent(event)
+
+    def _zoom_by(self, factor: float, about: QPointF) -> None:
+        self.zoom_to(self.steps + math.log(factor, _STEP), about)
 
     def _slide(self, by: QPointF) -> None:
         shift = by * self.crop.side / _CIRCLE
@@ -134,7 +142,7 @@ def ask_crop(parent: QWidget, live: LiveCampaign, character_id: int) -> None:
     slider.actionTriggered.connect(lambda _: view.zoom_to(slider.sliderPosition()))
     view.zoomed.connect(slider.setValue)
     reset = button("Reset", lambda: view.set_crop(likely_crop(original)), "chip")
-    hint = Label("Drag to move it, and scroll to zoom.", "muted")
+    hint = Label("Drag to move it, and pinch or turn the wheel to zoom.", "muted")
     form = column(view, row(Label("Zoom", "muted"), slider, reset), hint)
 
     def accept() -> None:

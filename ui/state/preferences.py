@@ -2,11 +2,13 @@
 
 import os
 from pathlib import Path
+from typing import get_args
 from urllib.parse import quote, unquote_to_bytes
 
 import msgspec
 from PySide6.QtCore import QByteArray, QSettings
 
+from ui.kit.scrolling import Scrolling
 from ui.players.lens import Lens
 from vtt.disk import folders
 
@@ -49,6 +51,28 @@ class Preferences:
 
     def keep_playing_moving_maps(self, plays: bool) -> None:
         self._store.setValue("plays_moving_maps", "yes" if plays else "no")
+
+    @property
+    def scrolling(self) -> Scrolling:
+        """What the wheel, and two fingers on a trackpad, do on a map."""
+        kept = self._store.value("scrolling")
+        return next((each for each in get_args(Scrolling) if each == kept), "by_device")
+
+    def keep_scrolling(self, scrolling: Scrolling) -> None:
+        self._store.setValue("scrolling", scrolling)
+
+    @property
+    def warns_of_mirroring(self) -> bool:
+        return str(self._store.value("warns_of_mirroring", "")) != "no"
+
+    def keep_warning_of_mirroring(self, warns: bool) -> None:
+        self._store.setValue("warns_of_mirroring", "yes" if warns else "no")
+
+    def is_first_time(self, hint: str) -> bool:
+        """Return whether a hint has yet to be given on this computer, and note that it now is."""
+        is_new = not self._store.contains(f"hints/{hint}")
+        self._store.setValue(f"hints/{hint}", "given")
+        return is_new
 
     def keep_news(self, news: str) -> None:
         """Keep something that the GM must be told at the next start."""

@@ -32,6 +32,7 @@ FEATURES = [
     "ui.features.art",
     "ui.features.sound",
     "ui.features.between_fights",
+    "ui.features.scrolling",
 ]
 
 

@@ -80,7 +80,7 @@ def test_a_portrait_is_cropped_by_drag_and_wheel_and_shown_whole(gm):
     gm.undoable(lambda: gm.press("Return"))
     after = gm.campaign.get(Character, before.id)
     x, y, side = before.crop
-    assert after.crop == pytest.approx((x, y + side / 2, side / 1.04**6))
+    assert after.crop == pytest.approx((x, y + side / 2, side / 1.2**2))
     assert after.original == before.original and after.picture != before.picture
     assert gm.campaign.get(Character, gm.id("Ghoul")).picture == after.picture
     gm.command("this portrait")
