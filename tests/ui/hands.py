@@ -1,6 +1,7 @@
 """A GM's hands. Events enter at the window, so Qt itself routes them, as it does real ones."""
 
 import numpy as np
+import PySide6
 from PySide6.QtCore import QEvent, QMimeData, QPoint, QPointF, Qt, QUrl, QVariantAnimation
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QImage, QKeySequence, QWheelEvent
 from PySide6.QtTest import QTest
@@ -31,6 +32,11 @@ def pixels(widget):
 def alike(a, b):
     """Where a picture was drawn in parts, scaling may round a pixel the other way."""
     return np.abs(a.astype(int) - b).max() <= 2
+
+
+def drag_point(point):
+    """A point as the events of a drag take it: the newest Qt wants fractions, older ones none."""
+    return QPointF(point) if PySide6.__version_info__ >= (6, 12) else point
 
 
 class Gm:
@@ -215,7 +221,7 @@ class Gm:
         """No display can carry a drag here, so this sends what the end of one sends."""
         widget, point = spot or (onto or self.canvas.viewport(), QPoint(20, 20))
         rest = Qt.DropAction.CopyAction, data, LEFT, PLAIN
-        QApplication.sendEvent(widget, enter := QDragEnterEvent(QPointF(point), *rest))
+        QApplication.sendEvent(widget, enter := QDragEnterEvent(drag_point(point), *rest))
         assert enter.isAccepted()
         QApplication.sendEvent(widget, QDropEvent(QPointF(point), *rest))
         self.settle()

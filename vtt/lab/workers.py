@@ -5,7 +5,6 @@ import multiprocessing
 import os
 import pickle
 import signal
-import sys
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, ProcessPoolExecutor, wait
@@ -20,6 +19,7 @@ from rules.loading.system_files import read_system
 from vtt.lab.arena import Arena
 from vtt.lab.match import MOST_FIGHTERS, MOST_RUNS, Match
 from vtt.lab.prepared_match import PreparedMatch
+from vtt.lab.priority import lower_priority
 from vtt.lab.tally import Tally
 
 _FIGHTERS_A_BATCH = 100  # small, so that the first estimate and a cancel come soon
@@ -134,8 +134,8 @@ def _start_worker(lifeline: Connection, aside: bool) -> None:
             parent.join()
             os._exit(0)
 
-    if aside and sys.platform != "win32":
-        os.nice(10)
+    if aside:
+        lower_priority()
     gc.set_threshold(200_000)  # most of what a worker makes is kept
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=exit_with_parent, daemon=True).start()

@@ -6,7 +6,7 @@ from PySide6.QtGui import QDragEnterEvent, QDragMoveEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QDialog
 
 from tests.helpers import contents, picture, save, universal
-from tests.ui.hands import LEFT, PLAIN
+from tests.ui.hands import LEFT, PLAIN, drag_point
 from tests.vtt.scrawls import two_rooms
 from ui.kit.progress import Job
 from vtt.records.notes import Note
@@ -21,8 +21,8 @@ def drop_on(gm, widget, *paths):
     top = widget.window()
     point = widget.mapTo(top, widget.rect().center())
     rest = Qt.DropAction.CopyAction, data, LEFT, PLAIN
-    QApplication.sendEvent(top.windowHandle(), QDragEnterEvent(QPointF(point), *rest))
-    QApplication.sendEvent(top.windowHandle(), move := QDragMoveEvent(QPointF(point), *rest))
+    QApplication.sendEvent(top.windowHandle(), QDragEnterEvent(drag_point(point), *rest))
+    QApplication.sendEvent(top.windowHandle(), move := QDragMoveEvent(drag_point(point), *rest))
     assert move.isAccepted()
     QApplication.sendEvent(top.windowHandle(), QDropEvent(QPointF(point), *rest))
 
