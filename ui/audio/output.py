@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import QIODevice, QObject, Qt, QTimer, Slot
-from PySide6.QtMultimedia import QAudioDevice, QAudioSink, QMediaDevices, QtAudio
+from PySide6.QtMultimedia import QAudioDevice, QAudioSink, QMediaDevices
 
 from ui.audio import messages
 from ui.audio.decoders import Decoders
@@ -115,7 +115,8 @@ class Output(QObject):
         self._blocks = 0
         self._silent_blocks = 0
         self._idle_ticks = 0
-        if not self._line or self._sink.error() != QtAudio.Error.NoError:
+        # By name: the error's class is QAudio's in Qt 6.8, and QtAudio's later.
+        if not self._line or self._sink.error().name != "NoError":
             self._release()
             return False
         self._timer.start()

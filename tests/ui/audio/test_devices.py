@@ -28,7 +28,7 @@ class Sink:
         self.setNativePeriodFrameCount = self.deleteLater = lambda *_: None
         self.bufferSize = lambda: self.size
         self.bytesFree = lambda: self.size - self.queued
-        self.error = lambda: output.QtAudio.Error.NoError
+        self.error = lambda: SimpleNamespace(name="NoError")
 
     def setBufferSize(self, size):
         self.size = size
