@@ -2,7 +2,6 @@
 
 import argparse
 import gc
-import io
 import os
 import re
 import sys
@@ -12,6 +11,7 @@ from contextlib import suppress
 from rules.errors import Refusal, suggest
 from ui.cli.commands import COMMANDS, as_path, command_parser
 from ui.cli.reply import Reply, complain
+from ui.cli.streams import prepare_streams, print_output
 
 _NEGATIVE_START = re.compile(r"^(?=-([\d.,({]|d[\d%f]))")
 
@@ -19,9 +19,7 @@ _NEGATIVE_START = re.compile(r"^(?=-([\d.,({]|d[\d%f]))")
 def main(argv: Sequence[str] | None = None) -> int:
     """Run the command that the arguments name, else open the window. Return the exit status."""
     arguments = list(sys.argv[1:] if argv is None else argv)
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")
+    prepare_streams()
     name = next((word for word in arguments if word != "--json"), "")
     try:
         if name not in COMMANDS:
@@ -76,7 +74,7 @@ def _run_command(parser: argparse.ArgumentParser, arguments: list[str]) -> int:
 
         output = json.dumps(reply.data)
     if output:
-        print(output, flush=True)
+        print_output(output)
     return reply.status
 
 

@@ -6,8 +6,8 @@ from PySide6.QtWidgets import QFileDialog, QSplitter, QToolButton, QWidget
 
 from ui.kit import theme
 from vtt.disk import folders
+from vtt.disk.file_names import file_stem
 from vtt.store.files import SUFFIX
-from vtt.text.names import file_stem
 
 _Mode = QFileDialog.FileMode
 _ARROWS = {"backButton": "arrow-left", "forwardButton": "arrow-right", "toParentButton": "arrow-up"}

@@ -31,10 +31,10 @@ from ui.workspace.map_area import MapArea
 from ui.workspace.map_overlays import MapOverlays
 from ui.workspace.pending_edits import PendingEdits
 from vtt.campaign.campaign import Campaign
+from vtt.disk.file_names import file_stem
 from vtt.records.cutouts import Cutout
 from vtt.records.scenes import Scene
 from vtt.store.editing import Notice
-from vtt.text.names import file_stem
 
 
 class MainWindow(QMainWindow):

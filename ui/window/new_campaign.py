@@ -11,9 +11,10 @@ from rules.loading.system_files import load_system, shipped_ids
 from ui.kit.files import ask_for_file, ask_for_folder
 from ui.kit.widgets import Label, LineEntry, button, column, growing, row
 from vtt.disk import folders
+from vtt.disk.file_names import file_stem
 from vtt.session.opening import create_campaign
 from vtt.store.files import SUFFIX
-from vtt.text.names import clean_name, file_stem
+from vtt.text.names import clean_name
 
 
 class NewCampaign(QDialog):

@@ -4,13 +4,17 @@
 moved out of its folders stays private to one account.
 """
 
+import os
 import secrets
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from rules.errors import Refusal
+from vtt.disk.file_names import check_name
+from vtt.disk.os_errors import reason_of
+from vtt.disk.windows import may_be_held, patiently
 
 
 def scratch_path(folder: Path) -> Path:
@@ -26,7 +30,15 @@ def scratch_folder(parent: Path) -> Iterator[Path]:
     try:
         yield folder
     finally:
-        shutil.rmtree(folder, ignore_errors=True)
+        with suppress(OSError):
+            patiently(lambda: shutil.rmtree(folder))
+
+
+def discard(scratch: Path) -> None:
+    """Remove a scratch file, if it is there and can be removed."""
+    with suppress(OSError):
+        if scratch.exists():  # or a forbidden folder would be waited for
+            patiently(scratch.unlink)
 
 
 def is_writable(folder: Path) -> bool:
@@ -37,7 +49,18 @@ def is_writable(folder: Path) -> bool:
     probe = scratch_path(folder)
     try:
         probe.touch()
-        probe.unlink()
+    except OSError:
+        return False
+    discard(probe)
+    return True
+
+
+def can_be_changed(file: Path, wait: bool = False) -> bool:
+    """Say whether a file can be opened for writing: just now, or after a wait for its holder."""
+    if not os.access(file, os.W_OK):
+        return False
+    try:
+        patiently(lambda: file.open("rb+").close(), times_as_long=1 if wait else 0)
     except OSError:
         return False
     return True
@@ -47,9 +70,22 @@ def is_writable(folder: Path) -> bool:
 def replacing(path: Path) -> Iterator[Path]:
     """Give a file to write, which takes that one's place only once it is whole."""
     try:
+        check_name(path)
         with scratch_folder(path.parent) as scratch:
             done = scratch / "done"
             yield done
-            done.replace(path)
+            _replace(path, done)
     except OSError as error:
-        raise Refusal(f"{path} cannot be written: {error.strerror}.") from None
+        raise Refusal(f"{path} cannot be written: {reason_of(error)}.") from None
+
+
+def _replace(path: Path, new: Path) -> None:
+    try:
+        patiently(lambda: new.replace(path))
+    except OSError as error:
+        if may_be_held(error) and path.is_file():
+            raise Refusal(
+                f"{path} is open in another program, or is read-only."
+                " Close it there, or choose another name."
+            ) from None
+        raise

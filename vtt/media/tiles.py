@@ -22,6 +22,7 @@ from rules.errors import Refusal
 from vtt.disk import folders
 from vtt.disk.os_errors import reason_of
 from vtt.disk.scratch import scratch_folder
+from vtt.disk.windows import patiently
 from vtt.media.pictures import Watch, decoded, make_thumbnail, reason_for, unwatched, vips, watched
 
 TILE = 512
@@ -118,6 +119,8 @@ def _pyramid_in(folder: Path) -> Pyramid | None:
 
 
 def discard_pyramid(pyramid: Pyramid) -> None:
+    with suppress(OSError):  # first, since without it what cannot be removed is no pyramid
+        patiently((pyramid.folder / _SIZE_FILE).unlink)
     shutil.rmtree(pyramid.folder, ignore_errors=True)
 
 
@@ -138,13 +141,21 @@ def build_pyramid(key: str, data: bytes, watch: Watch = unwatched) -> Pyramid:
             with watched(image, watch):
                 image.dzsave(str(work / "map"), tile_size=TILE, overlap=0, suffix=suffix)
             (work / _SIZE_FILE).write_text(json.dumps([image.width, image.height]))
-            if cached_pyramid(key) is None:
-                shutil.rmtree(folder, ignore_errors=True)
-                work.rename(folder)
+            # A virus scanner goes through the new tiles, and one that is open holds its folder.
+            patiently(lambda: _move_in(work, key), times_as_long=10)
     except (OSError, vips().Error) as error:
         reason = reason_of(error) if isinstance(error, OSError) else reason_for(error)
         raise Refusal(f"The map could not be prepared in {folder.parent}: {reason}.") from None
     return Pyramid(folder, image.width, image.height)
+
+
+def _move_in(work: Path, key: str) -> None:
+    """Put a finished pyramid in the cache, unless another was quicker."""
+    if cached_pyramid(key) is None:
+        folder = _pyramid_folder(key)
+        with suppress(FileNotFoundError):
+            shutil.rmtree(folder)  # the rest of one that was discarded
+        work.rename(folder)
 
 
 def _bytes_of_tiles(width: int, height: int) -> int:

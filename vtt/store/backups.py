@@ -17,6 +17,7 @@ from filelock import FileLock, Timeout
 
 from rules.errors import Cancelled, Refusal
 from vtt.disk import folders
+from vtt.disk.scratch import discard, scratch_path
 from vtt.media.pictures import Watch, unwatched
 from vtt.store import backup_zips
 from vtt.store.backup_thinning import worth_keeping
@@ -214,7 +215,7 @@ class BackupFolder:
         next.
         """
         file = self._next_file()
-        tables = self.folder / "tables.part"
+        tables = scratch_path(self.folder)
         try:
             with self._adding(file) as work:
                 tables.write_bytes(b"")
@@ -226,8 +227,7 @@ class BackupFolder:
                 backup_zips.pack_tables(work, msgspec.json.encode(about), tables)
                 meanwhile()  # refuses if the file was swapped under the copy
         finally:
-            with suppress(OSError):
-                tables.unlink()
+            discard(tables)
         return Backup(file, about)
 
     def take_from(

@@ -5,16 +5,20 @@ from __future__ import annotations
 import json
 import secrets
 import sqlite3
+import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
 import sqlalchemy as sa
 
 from rules.errors import Refusal
+from vtt.disk import windows
+from vtt.disk.scratch import can_be_changed
 from vtt.media.files import IncomingFile
 from vtt.store import schema, statements
 
@@ -26,6 +30,7 @@ _WHY_UNSAVED = {
     "SQLITE_CANTOPEN": "it or its folder cannot be written to",
     "SQLITE_IOERR": "the disk is full or has failed",
 }
+JOURNAL_PATIENCE = 15.0  # seconds to wait for another program to let go of the journal
 _MOST_CHECKED_WHOLE = 100_000_000  # bytes
 _RECALL = "SELECT value FROM memory WHERE key = ?"
 _CORRUPT = "SQLITE_CORRUPT", "SQLITE_NOTADB"
@@ -66,6 +71,9 @@ class Write:
 class Guard:
     """The hooks that a `Database` calls at each use of its file. Here they do nothing."""
 
+    # Whether all changes go through `write` and `change`, and so can be made a second time.
+    can_redo = False
+
     def look(self) -> None:
         """Check on the file before it is read."""
 
@@ -96,14 +104,19 @@ class Database:
         self.guard = Guard()
         self.stamp = 0  # every change puts a new one in the file's header
         self.path = path
+        # SQLite silently opens a file only for reading if it cannot write to it at that moment.
+        self.is_read_only = False
         self._writes: list[Write] | None = None  # of the open transaction, if there is one
+        self._statements: list[Callable[[], object]] = []  # with which it made them
         self._connect(path)
 
     def reconnect(self, path: Path) -> None:
         """Go on with a new connection, to a file with the same content."""
         old = self.connection
+        is_read_only = not can_be_changed(path, wait=True)
         self._connect(path)
         self.path = path
+        self.is_read_only = is_read_only
         with suppress(sa.exc.DBAPIError):  # its handle may be dead
             old.close()
         self.pragmas(*schema.PLAY_PRAGMAS)
@@ -162,10 +175,12 @@ class Database:
                     continue
                 if each.gone:
                     deleting = statements.deleting(each.table.name, each.table.c[0].name)
-                    self.driver.executemany(deleting, each.rows)
+                    self._run(partial(self.driver.executemany, deleting, each.rows))
                 else:
                     rows = statements.for_driver(each.table, each.rows)
-                    self.driver.executemany(statements.putting(each.table), rows)
+                    self._run(
+                        partial(self.driver.executemany, statements.putting(each.table), rows)
+                    )
                 self._writes.append(each)
 
     def change(
@@ -175,8 +190,13 @@ class Database:
         if values:
             with self.transaction():
                 assert self._writes is not None
-                self.connection.execute(statement, values)
+                self._run(partial(self.connection.execute, statement, values))
                 self._writes.append(Write(table, ()))
+
+    def _run(self, statement: Callable[[], object]) -> None:
+        statement()
+        if self.guard.can_redo:
+            self._statements.append(statement)
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
@@ -192,17 +212,49 @@ class Database:
             self._writes = writes
             stamp = self.stamp
             try:
-                with self.plain_errors(), self.connection.begin():
+                with self.plain_errors(), self._committing():
                     yield
                     if writes:
                         stamp = secrets.randbits(31)
-                        self.driver.execute(f"PRAGMA user_version={stamp}")
+                        self._run(partial(self.driver.execute, f"PRAGMA user_version={stamp}"))
                 self.stamp = stamp
             finally:
                 self._writes = None
+                self._statements = []
                 if self.driver.in_transaction:  # SQLite keeps it open when the commit fails
                     with self.plain_errors():
                         self.driver.rollback()
+
+    @contextmanager
+    def _committing(self) -> Iterator[None]:
+        """Begin and commit, and make the changes again for as long as the journal is held.
+
+        A commit is the removal of the journal, which Windows refuses while another program has
+        that open. SQLite tries for 1.4 seconds, and then rolls back.
+        """
+        is_complete = False
+        try:
+            with self.connection.begin():
+                yield
+                is_complete = True
+        except (sa.exc.DBAPIError, sqlite3.Error) as error:
+            if not (is_complete and self._statements and _is_journal_held(error)):
+                raise
+            self._redo()
+
+    def _redo(self) -> None:
+        deadline = time.monotonic() + JOURNAL_PATIENCE
+        while True:
+            try:
+                self.driver.rollback()
+                with self.connection.begin():
+                    for statement in self._statements:
+                        statement()
+                return
+            except (sa.exc.DBAPIError, sqlite3.Error) as error:
+                if not _is_journal_held(error) or time.monotonic() >= deadline:
+                    raise
+            time.sleep(0.05)
 
     def shrink(self, size: int) -> None:
         """Give unused pages back to the disk: up to twice the bytes that were just freed."""
@@ -266,6 +318,11 @@ class Database:
             raise self.damaged() from None
         except (sa.exc.DBAPIError, sqlite3.Error) as error:
             cause, code = cause_of(error)
+            if _is_journal_held(error):
+                raise Unsaved(
+                    f"{self.path} cannot be saved: another program, such as a virus scanner,"
+                    " is holding its journal."
+                ) from error
             if code in _WHY_UNSAVED and self._writes is not None:
                 raise Unsaved(f"{self.path} cannot be saved: {_WHY_UNSAVED[code]}.") from error
             if code in _CORRUPT:
@@ -301,6 +358,11 @@ def cause_of(error: BaseException) -> tuple[BaseException, str]:
     """Return SQLite's own error behind an exception, and the name of its kind."""
     cause = getattr(error, "orig", error)
     return cause, "_".join(getattr(cause, "sqlite_errorname", "").split("_")[:2])
+
+
+def _is_journal_held(error: BaseException) -> bool:
+    cause, _ = cause_of(error)
+    return windows.IS_WINDOWS and getattr(cause, "sqlite_errorname", "") == "SQLITE_IOERR_DELETE"
 
 
 def code_of(refusal: Refusal) -> str:

@@ -2,6 +2,7 @@
 
 import errno
 import os
+import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -9,8 +10,10 @@ from pathlib import Path
 
 from rules.errors import Refusal
 from vtt.disk import folders
+from vtt.disk.file_names import check_name
 from vtt.disk.os_errors import reason_of
-from vtt.disk.scratch import is_writable, scratch_path
+from vtt.disk.scratch import discard, is_writable, scratch_path
+from vtt.disk.windows import patiently
 from vtt.store.database import Damaged, code_of
 from vtt.store.flushing import flush_file, flush_folder
 from vtt.store.schema import APPLICATION_ID
@@ -48,8 +51,17 @@ def files_in(folder: Path, pattern: str = "*") -> list[Path]:
 
 
 def free_path(folder: Path, stem: str) -> Path:
-    """Return a path for a new campaign in a folder, numbered if its name is taken."""
-    return folder / (unique(stem, (path.stem for path in files_in(folder))) + SUFFIX)
+    """Return a path for a new campaign in a folder, numbered if its name is taken.
+
+    Most disks of Windows and macOS tell names apart neither by case nor by how accents are stored.
+    """
+    plain = _plain(stem)
+    number = unique(plain, (_plain(path.stem) for path in files_in(folder))).removeprefix(plain)
+    return folder / f"{stem}{number}{SUFFIX}"
+
+
+def _plain(name: str) -> str:
+    return unicodedata.normalize("NFC", name).casefold()
 
 
 def path_beside(path: Path, remark: str) -> Path:
@@ -66,15 +78,13 @@ def new_file(path: Path) -> Iterator[Path]:
     """Give an empty file to fill, which gets that name once it is whole. Never overwrite."""
     work = scratch_path(path.parent)
     try:
+        check_name(path)
         _must_be_free(path)
         path.parent.mkdir(parents=True, exist_ok=True)
         work.touch()
         yield work
         flush_file(work)
-        _must_be_free(path)
-        # SQLite would play a dead namesake's journal into the new file.
-        Path(f"{path}-journal").unlink(missing_ok=True)
-        work.rename(path)
+        patiently(lambda: _give_name(work, path))
         flush_folder(path.parent)
     except OSError as error:
         raise Refusal(f"{path} was not made: {reason_of(error)}.") from None
@@ -85,8 +95,14 @@ def new_file(path: Path) -> Iterator[Path]:
             raise Refusal(f"{path} was not made: the disk is full.") from None
         raise Refusal(str(refusal).replace(str(work), str(path))) from None
     finally:
-        with suppress(OSError):
-            work.unlink()
+        discard(work)
+
+
+def _give_name(work: Path, path: Path) -> None:
+    _must_be_free(path)
+    # SQLite would play a dead namesake's journal into the new file.
+    Path(f"{path}-journal").unlink(missing_ok=True)
+    work.rename(path)
 
 
 def _must_be_free(path: Path) -> None:

@@ -5,10 +5,12 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 
+from vtt.disk.windows import patiently
+
 
 def flush_file(path: Path) -> None:
     """Wait until the drive has stored a file's content."""
-    with path.open("rb+") as file:
+    with patiently(lambda: path.open("rb+")) as file:
         _flush(file.fileno())
 
 

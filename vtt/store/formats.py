@@ -7,6 +7,8 @@ from pathlib import Path
 import sqlalchemy as sa
 
 from rules.errors import Refusal
+from vtt.disk.scratch import can_be_changed
+from vtt.disk.windows import may_be_held, patiently
 from vtt.store import schema
 from vtt.store.backups import BackupFolder
 from vtt.store.database import Database
@@ -22,7 +24,7 @@ _EMPTY_FILES: dict[Path, bytes] = {}  # by the migrations that make one, which s
 def create_tables(path: Path) -> None:
     """Make a campaign's tables in an empty file."""
     if empty := _EMPTY_FILES.get(MIGRATIONS):
-        path.write_bytes(empty)
+        patiently(lambda: path.write_bytes(empty))
         return
     with closing(Database(path)) as database:
         database.pragmas(*schema.NEW_FILE_PRAGMAS)
@@ -33,12 +35,18 @@ def create_tables(path: Path) -> None:
 def open_database(path: Path) -> Database:
     """Open a campaign's file, check it, and upgrade it after a backup if it is older."""
     try:
-        header = header_of(path)
+        header = patiently(lambda: header_of(path))
     except OSError as error:
+        if may_be_held(error) and path.is_file():
+            raise Refusal(
+                f"{path} is open in another program, or this account may not read it."
+            ) from None
         raise Refusal(f"{path} cannot be opened: {error.strerror}.") from None
     if header.stamp is None:
         raise Refusal(f"{path} is not a Lantern Table campaign.")
+    is_read_only = not can_be_changed(path, wait=True)
     database = Database(path)
+    database.is_read_only = is_read_only
     try:
         database.pragmas("trusted_schema=OFF")
         revision = _revision(database)

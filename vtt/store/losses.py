@@ -1,10 +1,10 @@
 """What can befall a campaign's file in play: where the game then goes on, and what is said."""
 
-import os
 from collections.abc import Iterator
 from pathlib import Path
 
 from vtt.disk import folders
+from vtt.disk.scratch import is_writable
 from vtt.store.file_uses import FileUse, describe_missing
 from vtt.store.files import path_beside
 
@@ -16,7 +16,7 @@ DAMAGED = "damaged"
 
 def places_for_rescue(path: Path, loss: str) -> Iterator[Path]:
     """Yield the names to try for a rescued campaign, the best first."""
-    if loss == REMOVED and os.access(path.parent, os.W_OK):
+    if loss == REMOVED and is_writable(path.parent):
         yield path
     yield path_beside(path, "rescued")
     yield path_beside(folders.campaigns() / path.name, "rescued")

@@ -4,12 +4,13 @@
 This module decides when each of them acts.
 """
 
-import os
 from collections.abc import Callable, Generator, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from rules.errors import Cancelled, Refusal
+from vtt.disk import windows
+from vtt.disk.scratch import can_be_changed, is_writable
 from vtt.media.files import IncomingFile
 from vtt.media.pictures import Watch, unwatched
 from vtt.store.backups import Backup, BackupFolder
@@ -23,6 +24,8 @@ from vtt.store.watched_file import WatchedFile
 
 class Recovery(Guard):
     """The guard of a campaign in play: it has it backed up, and rescued into a new file."""
+
+    can_redo = True
 
     def __init__(self, database: Database) -> None:
         self.trouble = ""  # why no change can be saved just now
@@ -58,6 +61,7 @@ class Recovery(Guard):
             return
         loss = self._file.loss()
         if not loss:
+            self._leave_read_only()
             return
         self._file.lost = True
         path = self._database.path
@@ -158,6 +162,14 @@ class Recovery(Guard):
             self._prepare_file()
         self._rescue(path)
 
+    def _leave_read_only(self) -> None:
+        """Open the file anew if it has become writable, as when a sync program has let go."""
+        database = self._database
+        if database.is_read_only and can_be_changed(database.path):
+            with suppress(Refusal), self._file.writing:
+                database.reconnect(database.path)
+                self._note_whether_writable()
+
     def _prepare_file(self) -> None:
         """Read from the file, which mends what can be mended before a change depends on it."""
         self.look()
@@ -181,5 +193,10 @@ class Recovery(Guard):
         self._claim.enter_context(BackupFolder.of(path).claimed(path))
         self._file.begin()
         self._copier.begin(former_backup)
-        writable = os.access(path, os.W_OK) and os.access(path.parent, os.W_OK)
-        self.trouble = "" if writable else f"{path} is read-only, so nothing in it can be changed."
+        self._note_whether_writable()
+
+    def _note_whether_writable(self) -> None:
+        path = self._database.path
+        writable = not self._database.is_read_only and is_writable(path.parent)
+        why = "is read-only or held by another program" if windows.IS_WINDOWS else "is read-only"
+        self.trouble = "" if writable else f"{path} {why}, so nothing in it can be changed."

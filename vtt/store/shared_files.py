@@ -9,6 +9,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from rules.errors import Cancelled
+from vtt.disk.scratch import discard, scratch_path
+from vtt.disk.windows import patiently
 from vtt.media.files import IncomingFile, Unreadable, opener_of
 from vtt.media.pictures import Watch
 from vtt.store.flushing import flush_file, flush_folder
@@ -62,7 +64,7 @@ class SharedFiles:
     def add(self, key: str, chunks: Iterable[bytes], watch: Watch) -> bool:
         """Store a file in place of any damaged copy, and say whether it was whole."""
         self.folder.mkdir(exist_ok=True)
-        work = self.backups / "file.part"
+        work = scratch_path(self.backups)
         digest = hashlib.sha256()
         try:
             with work.open("wb") as file:
@@ -76,9 +78,9 @@ class SharedFiles:
             if digest.hexdigest() != key:
                 return False
             flush_file(work)
-            work.replace(self.folder / key)
+            patiently(lambda: work.replace(self.folder / key))
         finally:
-            work.unlink(missing_ok=True)  # or half a video would keep the disk full
+            discard(work)  # or half a video would keep the disk full
         flush_folder(self.folder)
         self._write_receipt(key)
         return True

@@ -47,11 +47,6 @@ def name_from(text: str, otherwise: str) -> str:
     return clean_name(storable(text).strip()[: MAX_NAME - 10].strip() or otherwise)
 
 
-def file_stem(name: str) -> str:
-    """Return a name as a file name, without an ending, that every operating system takes."""
-    return re.sub(r'[<>:"/\\|?*]', "_", name)[:60].strip(" .") or "Untitled"
-
-
 @lru_cache(maxsize=4096)  # every view of a fight asks it of each fighter, several times
 def unnumbered(name: str) -> str:
     """Return "Zombie" for "Zombie 2"."""

@@ -41,7 +41,7 @@ def test_an_export_into_a_forbidden_folder_is_refused_at_the_first_try(campaign,
         raise PermissionError(13, "Access is denied")
 
     monkeypatch.setattr(os, "mkdir", forbid)
-    with pytest.raises(Refusal, match="cannot be written: Access is denied"):
+    with pytest.raises(Refusal, match="cannot be written: access is denied"):
         export_log(campaign, campaign.path.with_name("log.md"), secrets=False)
 
 
@@ -62,7 +62,7 @@ def test_an_export_is_made_in_a_folder_as_open_as_any_other(campaign, tmp_path, 
 
 
 def test_on_macos_a_new_file_is_flushed_past_the_drives_cache(campaign_path, monkeypatch):
-    fcntl = pytest.importorskip("fcntl")
+    fcntl = pytest.importorskip("fcntl", reason="Windows has no fcntl to stand in for macOS's")
     asked = []
     monkeypatch.setattr(sys, "platform", "darwin")
     monkeypatch.setattr(fcntl, "F_FULLFSYNC", 51, raising=False)
