@@ -11,8 +11,10 @@ from rules.errors import Refusal
 from ui.startup.headless import use_offscreen_platform
 from ui.startup.system_libraries import check_system_libraries
 from vtt.session.opening import create_campaign, open_campaign
+from vtt.text import key_names
 
 use_offscreen_platform()
+key_names.PLATFORM = "linux"  # so that messages read the same everywhere; test_keys.py tries macOS
 settings.register_profile(
     "seeded",
     derandomize=True,

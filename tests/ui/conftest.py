@@ -11,6 +11,7 @@ from tests.ui.ear import Ear
 from tests.ui.hands import Gm
 from ui.cli.main import main
 from ui.features.initiative import chance
+from ui.kit.layouts import AnyLayout
 from ui.kit.theme import apply_theme
 from ui.render.weather.clock import WeatherClock
 from ui.startup.pyside_workaround import shield_overrides
@@ -25,6 +26,7 @@ from vtt.sight.fog import UNSET
 @pytest.fixture(scope="session")
 def themed(qapp):
     apply_theme(qapp)
+    AnyLayout(qapp)
     shield_overrides()
 
 

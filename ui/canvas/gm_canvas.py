@@ -30,6 +30,7 @@ from vtt.queries.stages import speaker_on
 from vtt.records.characters import Token
 from vtt.records.scenes import FogTile, Scene
 from vtt.sight.fog import has_hand
+from vtt.text.key_names import native_keys
 from vtt.views.cutouts import gm_cutouts
 from vtt.views.walls import gm_lines
 
@@ -213,7 +214,7 @@ class GmCanvas(ToolView):
             return f"{campaign.sheet(token.character_id).name} speaks"
         if token := campaign.maybe(Token, scene.watcher):
             name = campaign.sheet(token.character_id).name
-            return f"The players see only {name}’s view · Shift+Y ends it"
+            return f"The players see only {name}’s view · {native_keys('Shift+Y')} ends it"
         return ""
 
     @property

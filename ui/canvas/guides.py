@@ -14,6 +14,7 @@ from vtt.geometry.grid import Grid
 from vtt.queries.allowances import cells_left
 from vtt.records.characters import Token
 from vtt.records.scenes import Scene
+from vtt.text.key_names import native_keys
 
 _RING = 0.62  # a ring's radius, in widths of its token
 
@@ -47,7 +48,7 @@ class Guides(QObject):
         else:
             on = "In a fight, the selected token shows where it can move."
             self._live.said.emit(
-                on if self.shows_reach else "Reach is off. Shift+M shows it again."
+                on if self.shows_reach else native_keys("Reach is off. Shift+M shows it again.")
             )
 
     def paint_under(self, painter: QPainter) -> None:

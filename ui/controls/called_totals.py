@@ -16,8 +16,9 @@ from rules.dice.real_dice import is_test
 from rules.errors import Refusal
 from ui.kit.keys import ENTER
 from ui.kit.widgets import Label, LineEntry, button, column, empty, framed, growing, row, styled
+from vtt.text.key_names import native_keys
 
-_HINT = "Totals, in any order: ↑ and ↓ pick a hero. Enter alone rolls it here."
+_HINT = native_keys("Totals, in any order: ↑ and ↓ pick a hero. Enter alone rolls it here.")
 
 
 @dataclass

@@ -23,10 +23,11 @@ from rules.errors import Refusal
 from rules.sheets.sheet import Identity
 from ui.controls.called_totals import CalledTotals
 from ui.kit.flow import FlowLayout
-from ui.kit.keys import ENTER, is_ctrl_enter
+from ui.kit.keys import ENTER, RESULT_KEYS, is_ctrl_enter
 from ui.kit.widgets import Label, LineEntry, button, column, framed, growing, row, styled
 from ui.state.live_campaign import LiveCampaign
 from vtt.queries.situations import rolls_real_dice
+from vtt.text.key_names import native_keys
 
 RollingJob = Callable[[Cup], object]
 
@@ -73,7 +74,7 @@ class DicePrompt(QFrame):
             "Roll the rest", self._roll_the_rest, hint="The program rolls all that is left"
         )
         self.all_dice = QCheckBox("Type the GM’s dice too")
-        self.all_dice.setToolTip("Or the program rolls for monsters.  (Ctrl+Enter)")
+        self.all_dice.setToolTip(native_keys("Or the program rolls for monsters.  (Ctrl+Enter)"))
         self.all_dice.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.all_dice.toggled.connect(self._ask_for_all_dice)
         entry_row = row(growing(self.entry), rest)
@@ -209,11 +210,12 @@ class DicePrompt(QFrame):
 
         The key must end here, or it would go on to answer whatever is asked next.
         """
-        if (
-            isinstance(event, QKeyEvent)
-            and event.type() == QEvent.Type.KeyPress
-            and event.key() in ENTER
-        ):
+        if not (isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress):
+            return False
+        if event.key() in RESULT_KEYS and not (event.text().isascii() or self.entry.text()):
+            self.entry.insert(RESULT_KEYS[Qt.Key(event.key())])
+            return True
+        if event.key() in ENTER:
             if is_ctrl_enter(event):
                 self.all_dice.setChecked(True)
             if self.entry.text().strip() or not is_ctrl_enter(event):
@@ -340,9 +342,9 @@ def _other_answers(request: Roll) -> str:
         natural = (
             f"n{write(dice.sides)} or n1 is a natural roll. " if dice.sides and is_tested else ""
         )
-        return f"{natural}Enter alone rolls it here."
+        return f"{natural}{native_keys('Enter')} alone rolls it here."
     if not request.later_bonus().known:
-        return "The dice alone, with nothing added. Enter alone rolls it."
+        return native_keys("The dice alone, with nothing added. Enter alone rolls it.")
     if is_test(request.dice):
-        return "Or = and the total, or hit or miss. Enter alone rolls it."
-    return "Or = and the total. Enter alone rolls it."
+        return native_keys("Or = and the total, or hit or miss. Enter alone rolls it.")
+    return native_keys("Or = and the total. Enter alone rolls it.")

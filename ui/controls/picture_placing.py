@@ -22,6 +22,7 @@ from vtt.operations.figures import add_figure_token, set_figure
 from vtt.operations.portraits import set_portrait
 from vtt.operations.tokens import add_token
 from vtt.records.characters import Thing, Token
+from vtt.text.key_names import native_keys
 from vtt.text.names import name_from
 
 T = TypeVar("T")
@@ -72,7 +73,9 @@ class PicturePlacer(QObject):
         def keep(campaign: Campaign, portrait: Portrait) -> None:
             set_portrait(campaign, character_id, portrait)
             name = campaign.sheet(character_id).name
-            self._live.said.emit(f"It is {name}’s portrait. Ctrl+Z takes that back.")
+            self._live.said.emit(
+                f"It is {name}’s portrait. {native_keys('Ctrl+Z')} takes that back."
+            )
 
         self._read(read_portrait, path, lambda portrait: self._live.do(keep, portrait))
 

@@ -8,8 +8,12 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QPushButton, QToolButton, QWidget
 
 from ui.kit import theme
+from ui.kit.keys import DELETE, first_key_of, sequences
 from ui.kit.menus import MenuPlace
 from ui.kit.widgets import button, tip
+
+# The commands that macOS keeps in the menu of the program's name. Qt would guess from the labels.
+_ROLES = {"quit": QAction.MenuRole.QuitRole, "about": QAction.MenuRole.AboutRole}
 
 
 @dataclass(frozen=True)
@@ -19,7 +23,7 @@ class Command:
     id: str
     label: str
     run: Callable[[], object]
-    keys: tuple[str, ...] = ()
+    keys: tuple[str, ...] = ()  # as Windows writes them; `keys_for` adds any second keys
     icon: str = ""
     enabled: Callable[[], object] | None = None  # without it, always
     checked: Callable[[], object] | None = None
@@ -117,9 +121,12 @@ class Commands(QObject):
 
     def _make_action(self, command: Command) -> QAction:
         action = QAction(command.label, self)
-        action.setShortcuts([QKeySequence(keys) for keys in command.keys])
-        keys = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+        action.setShortcuts(sequences(*command.keys))
+        keys = first_key_of(action)
         action.setToolTip(tip(f"{command.label}  ({keys})" if keys else command.label))
+        # Or a Backspace that is held too long would delete one thing after another.
+        action.setAutoRepeat(not any(QKeySequence(key) in action.shortcuts() for key in DELETE))
+        action.setMenuRole(_ROLES.get(command.id, QAction.MenuRole.NoRole))
         action.setData(command.words)
         action.setCheckable(command.checked is not None)
         action.setIconVisibleInMenu(False)

@@ -9,6 +9,7 @@ from PySide6.QtCore import QEvent, Qt, QTimer, Signal
 from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication, QMessageBox
 
+from ui.kit.layouts import AnyLayout
 from ui.kit.theme import apply_theme
 from ui.startup.error_reports import reporting
 from ui.startup.preloading import preload_when_idle
@@ -62,6 +63,7 @@ def _application() -> QApplication:
         app.setApplicationName("Lantern Table")
         app.setDesktopFileName("lantern-table")
         apply_theme(app)
+        AnyLayout(app)
     return app
 
 

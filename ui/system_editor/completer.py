@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QTreeWidget, QTreeWidge
 
 from rules.editing.completion import Name, half_typed
 from ui.kit import theme
-from ui.kit.keys import ENTER
+from ui.kit.keys import ENTER, is_key
 from ui.system_editor.source_edit import index_of
 
 _MOST_ROWS = 8
@@ -52,7 +52,7 @@ class Completer(QObject):
         key = Qt.Key(event.key())
         if self.list.isVisible() and self._steer(key):
             return True
-        if key == Qt.Key.Key_Space and event.modifiers() == Qt.KeyboardModifier.ControlModifier:
+        if is_key(event, "Ctrl+Space"):
             self._offer()
             return True
         is_erasing = key == Qt.Key.Key_Backspace and self.list.isVisible()

@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeyEvent, QKeySequence, QShortcut
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QApplication, QDialog, QMenu, QStackedWidget, QWidget
 
 from rules.editing import reference
@@ -22,6 +22,7 @@ from rules.loading.system_files import (
 )
 from rules.loading.trial_run import mistakes_and_warnings_in
 from ui.kit.files import ask_for_file, ask_where_to_save
+from ui.kit.keys import add_shortcuts
 from ui.kit.pause import Pause
 from ui.kit.pickers import Picker
 from ui.kit.widgets import Label, button, column, framed, growing, icon_button, row
@@ -36,6 +37,7 @@ from ui.system_editor.source_edit import SourceEdit
 from ui.system_editor.try_out import TryOut
 from vtt.disk.scratch import replacing
 from vtt.operations.systems import change_system
+from vtt.text.key_names import native_keys
 
 _PAUSE = 400  # ms
 _MOST_MISTAKES = 50
@@ -70,7 +72,7 @@ class SystemEditor(QDialog):
         pages = reference.Reference(reference.FOLDER)
         self._base_game = pages.base_game
         self.reference = ReferencePane(pages)
-        self.beside = Picker({_TRIAL: "Try it", _REFERENCE: "Reference  F1"})
+        self.beside = Picker({_TRIAL: "Try it", _REFERENCE: native_keys("Reference  F1")})
         self.note = Label(role="muted", wrap=True)
         self.use_button = button("Use in this campaign", self._use_in_campaign, "primary")
         self._pages = QStackedWidget()
@@ -91,8 +93,8 @@ class SystemEditor(QDialog):
         starts.addSeparator()
         starts.addAction("The campaign’s rules as they are", partial(self._load, None))
         starts.addAction("A file…", self._open_file)
-        undo = icon_button("undo", "Undo  (Ctrl+Z)", self.source.undo)
-        find = icon_button("magnify", "Find  (Ctrl+F)", self.find_bar.open)
+        undo = icon_button("undo", native_keys("Undo  (Ctrl+Z)"), self.source.undo)
+        find = icon_button("magnify", native_keys("Find  (Ctrl+F)"), self.find_bar.open)
         tools = row(*self.parts.adders, None, undo, find, start, spacing=4)
         text = row(self.parts, column(self.source, self.find_bar))
         self._pages.addWidget(self.try_out)
@@ -120,8 +122,7 @@ class SystemEditor(QDialog):
             "F3": self.find_bar.find_next,
             "Shift+F3": self.find_bar.find_previous,
         }
-        for key, run in keys.items():
-            QShortcut(QKeySequence(key), self).activated.connect(run)
+        add_shortcuts(self, keys)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Keep Esc from closing the window: it is for the card, the sheet and the find bar."""
@@ -242,7 +243,11 @@ class SystemEditor(QDialog):
         except Refusal as refusal:
             self._show_refusal(refusal)
             return
-        sentences = "The campaign now plays these rules.", news, "Ctrl+Z takes that back."
+        sentences = (
+            "The campaign now plays these rules.",
+            news,
+            native_keys("Ctrl+Z takes that back."),
+        )
         self._live.said.emit(" ".join(filter(None, sentences)))
         self.close()
 

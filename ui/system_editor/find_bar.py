@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 from ui.kit.keys import ENTER
 from ui.kit.widgets import Label, button, column, icon_button, row, styled
 from ui.system_editor.source_edit import SourceEdit
+from vtt.text.key_names import native_keys
 
 
 class FindBar(QWidget):
@@ -26,8 +27,8 @@ class FindBar(QWidget):
         finding = row(
             self.wanted,
             self.count,
-            icon_button("chevron-up", "Previous  (Shift+F3)", self.find_previous),
-            icon_button("chevron-down", "Next  (F3)", self.find_next),
+            icon_button("chevron-up", native_keys("Previous  (Shift+F3)"), self.find_previous),
+            icon_button("chevron-down", native_keys("Next  (F3)"), self.find_next),
             icon_button("close", "Close  (Esc)", self.put_away),
         )
         replacing = row(

@@ -21,6 +21,7 @@ from ui.system_editor.forms.table_form import TableForm
 from ui.system_editor.outline import Outline
 from ui.system_editor.snippets import SNIPPETS, Snippet, with_snippet
 from ui.system_editor.source_edit import SourceEdit
+from vtt.text.key_names import native_keys
 
 _WIDTH = 176
 
@@ -90,7 +91,9 @@ class PartsPane(QWidget):
         instead = f", in place of your {listed(keys, 'and')}" if keys else ""
         labels = [new.at((*path, "label")) for path in brought]
         also = f" It brought {listed(labels, 'and')}, which it needs." if labels else ""
-        self.said.emit(f"The example is in your game{instead}.{also} Ctrl+Z takes that back.")
+        self.said.emit(
+            f"The example is in your game{instead}.{also} {native_keys('Ctrl+Z')} takes that back."
+        )
 
     def _draft(self) -> Draft | None:
         """Return the text as a draft, or else go to the mistake that prevents that."""
@@ -98,7 +101,10 @@ class PartsPane(QWidget):
             return Draft(self._source.toPlainText())
         except UnreadableSystem as refusal:
             self._source.go_to(refusal.mistakes[0].line)
-            self.said.emit(f"Mend this first, or take it back with Ctrl+Z. {refusal.mistakes[0]}")
+            self.said.emit(
+                f"Mend this first, or take it back with {native_keys('Ctrl+Z')}. "
+                f"{refusal.mistakes[0]}"
+            )
             return None
 
     def _show_in_text(self, path: Path) -> None:
@@ -113,7 +119,9 @@ class PartsPane(QWidget):
         elif len(path) > 1:
             self._show_in_text(path)
             self._source.setFocus()
-            self.said.emit("Change this in the text. F1 explains whatever the cursor is on.")
+            self.said.emit(
+                native_keys("Change this in the text. F1 explains whatever the cursor is on.")
+            )
 
     def _open(self, make: FormMaker, path: Path = ()) -> None:
         if (draft := self._draft()) and draft.at(path) is not None:

@@ -22,6 +22,7 @@ from PySide6.QtWidgets import (
 from rules.editing.reference import Entry, Reference
 from ui.kit import theme
 from ui.kit.widgets import column, row, tip
+from vtt.text.key_names import native_keys
 
 _COPY, _ADD = "copy", "add"  # the schemes of the links under an example
 _STYLE = f"""
@@ -146,7 +147,7 @@ class ReferencePane(QWidget):
     def _follow(self, link: QUrl) -> None:
         if link.scheme() == _COPY:
             QApplication.clipboard().setText(self._examples[int(link.path())])
-            self.said.emit("The example is copied. Ctrl+V puts it into the text.")
+            self.said.emit(native_keys("The example is copied. Ctrl+V puts it into the text."))
         elif link.scheme() == _ADD:
             self.example_wanted.emit(self._examples[int(link.path())])
         elif self.entry:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QColor, QKeySequence
+from PySide6.QtGui import QColor
 from PySide6.QtWidgets import (
     QDialog,
     QLayout,
@@ -14,21 +14,24 @@ from PySide6.QtWidgets import (
 )
 
 from ui.kit import theme
+from ui.kit.keys import keys_of
 from ui.kit.version import version
 from ui.kit.widgets import Label, LineEntry, column
+from ui.window.menu_bar import StandIn
+from vtt.text.key_names import native_keys
 
 _GESTURES = {
     "Right-drag, Space+drag": "Pan the map",
     "Wheel": "Zoom at the pointer",
-    "Click, Shift+click, box": "Select tokens",
+    native_keys("Click, Shift+click, box"): "Select tokens",
     "Tab": "Select the next token",
     "Arrows": "Step a cell",
     "Space, in a drag": "Add a waypoint",
     "Arrows, in another tool": "Move a pointer (Shift: finely); hold Space as its button",
     "[ and ]": "A smaller and a larger fog brush",
     "Long press": "Ping",
-    "Alt+drag": "Move off the grid",
-    "Enter, double-click": "Open the token’s sheet",
+    native_keys("Alt+drag"): "Move off the grid",
+    native_keys("Enter, double-click"): "Open the token’s sheet",
     "Right-click, Menu key": "The menu of a token, a door or the floor",
     "Esc": "Cancel, or go back to the map",
 }
@@ -70,11 +73,10 @@ def show_keys(parent: QWidget, menus: Mapping[str, QMenu]) -> None:
 
 def _keys_in(menu: QMenu) -> Iterator[tuple[str, str]]:
     """Yield the keys and the label of each entry of a menu and of its submenus."""
-    native = QKeySequence.SequenceFormat.NativeText
     for part in (menu, *menu.findChildren(QMenu)):
-        for action in (each for each in part.actions() if each.shortcuts()):
-            keys = ", ".join(each.toString(native) for each in action.shortcuts())
-            yield keys, action.text().rstrip("…")
+        for entry in part.actions():
+            if keys := keys_of(entry.original if isinstance(entry, StandIn) else entry):
+                yield ", ".join(keys), entry.text().rstrip("…")
 
 
 def show_about(parent: QWidget) -> None:

@@ -13,6 +13,7 @@ from vtt.records.base import OnScene
 from vtt.records.notes import Pin
 from vtt.records.scenes import Scene
 from vtt.store.editing import Notice
+from vtt.text.key_names import native_keys
 
 
 class HistoryStatus(Label):
@@ -50,7 +51,9 @@ class HistoryStatus(Label):
         self._step_to_undo = history.next(undone=False)
         self._step_to_redo = history.next(undone=True)
         saved = (
-            f"Saved · Ctrl+Z undoes “{self._step_to_undo.label}”" if self._step_to_undo else "Saved"
+            f"Saved · {native_keys('Ctrl+Z')} undoes “{self._step_to_undo.label}”"
+            if self._step_to_undo
+            else "Saved"
         )
         self.setText("Cannot save" if self._troubled else saved)
 

@@ -35,6 +35,7 @@ from vtt.disk.file_names import file_stem
 from vtt.records.cutouts import Cutout
 from vtt.records.scenes import Scene
 from vtt.store.editing import Notice
+from vtt.text.key_names import native_keys
 
 
 class MainWindow(QMainWindow):
@@ -135,7 +136,7 @@ class MainWindow(QMainWindow):
                 "keys",
                 "Keys",
                 lambda: show_keys(self, self.menus),
-                ("F1",),
+                ("F1", "?"),
                 menu=menus.HELP_TOPICS.at(2),
             ),
             Command(
@@ -168,7 +169,9 @@ class MainWindow(QMainWindow):
             self.commands.put_in_menu(pane.toggleViewAction(), menus.VIEW_PANES)
         self.menus = build_menu_bar(self.menuBar(), self.commands.menu_entries)
         # Kept, because the menu bar does not take it from Python.
-        self._palette_button = self.commands.button("palette", "Ctrl+K  find anything", "flat")
+        self._palette_button = self.commands.button(
+            "palette", native_keys("Ctrl+K  find anything"), "flat"
+        )
         self.menuBar().setCornerWidget(self._palette_button)
 
     def _build_status_bar(self, history: HistoryStatus) -> None:

@@ -3,10 +3,9 @@
 from collections.abc import Iterator
 from functools import partial
 
-from PySide6.QtGui import QKeySequence
-
 from ui.controls.deed_chips import begin_deed
 from ui.kit.commands import Commands
+from ui.kit.keys import first_key_of
 from ui.state.focus import Focus
 from ui.window.palette import PaletteEntry
 from vtt.campaign.campaign import Campaign
@@ -22,7 +21,7 @@ def command_entries(commands: Commands) -> Iterator[PaletteEntry]:
     """Yield an entry for each command that is enabled."""
     for action in commands:
         if action.isEnabled():
-            keys = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+            keys = first_key_of(action)
             yield PaletteEntry(action.text(), keys, action.trigger, action.data())
 
 

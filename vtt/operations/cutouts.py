@@ -17,6 +17,7 @@ from vtt.queries.cutouts import cutouts_on, name_of_cutouts
 from vtt.records.cutouts import Cutout
 from vtt.records.scenes import Scene
 from vtt.text.file_words import words_of
+from vtt.text.key_names import native_keys
 from vtt.text.names import clean_name, name_from
 
 SMALLEST = 0.1  # cells, of a picture's longer side
@@ -66,7 +67,7 @@ def pose_cutouts(campaign: Campaign, poses: Mapping[int, Pose], verb: str = "Mov
     cutouts = _all(campaign, list(poses))
     scene = campaign.get(Scene, cutouts[0].scene_id)
     if locked := [each for each in cutouts if each.locked]:
-        raise Refusal(f"{locked[0].name} is locked. Ctrl+L frees it.")
+        raise Refusal(f"{locked[0].name} is locked. {native_keys('Ctrl+L')} frees it.")
     for pose in poses.values():
         if problem := misfit(scene, pose):
             raise Refusal(problem)

@@ -26,6 +26,7 @@ from vtt.records.notes import Note, RollTable
 from vtt.records.scenes import Scene
 from vtt.records.sounds import Sound
 from vtt.store.history import UndoStep
+from vtt.text.key_names import native_keys
 from vtt.text.names import name_from
 from vtt.text.running_time import running_time
 
@@ -128,7 +129,9 @@ class Batch:
         """Return what the GM should know of a new scene before the players look at it."""
         remarks = []
         if scene.sight and scene.ambient == "dark":
-            remarks.append("it is dark, so heroes need a light or dark vision (Shift+L)")
+            remarks.append(
+                native_keys("it is dark, so heroes need a light or dark vision (Shift+L)")
+            )
         if gaps := self._campaign.sight(scene.id).gaps:
             remarks.append(
                 f"its walls have {plural(len(gaps), 'gap')} that sight may pass through."

@@ -35,6 +35,7 @@ from vtt.records.scenes import Scene
 from vtt.records.tripwires import Halt
 from vtt.records.zones import Zone
 from vtt.secrecy.visibility import may_tell_of, watchers
+from vtt.text.key_names import native_keys
 
 _MOST_WAYS = 40  # in a larger group, only those who mind walls are given a way round them
 
@@ -58,7 +59,7 @@ def move_tokens(
         chosen = (campaign.get(Token, each) for each in places)
         before = [token for token in chosen if not token.locked]
         if not before:
-            raise Refusal(f"{name} is locked. Ctrl+L frees it.")
+            raise Refusal(f"{name} is locked. {native_keys('Ctrl+L')} frees it.")
         scene = campaign.get(Scene, before[0].scene_id)
         if not all(scene.holds(places[token.id]) for token in before):
             raise Refusal("That is off the map.")
@@ -231,7 +232,9 @@ def step_tokens(
         board = campaign.board(token.scene_id)
         places[token.id] = board.grid.step(token.at, across, down, token.size)
         if board.walls.way_along([token.eye, places[token.id]]) is None:
-            raise Refusal("A wall or a closed door is in the way. Hold Ctrl and drag to pass it.")
+            raise Refusal(
+                native_keys("A wall or a closed door is in the way. Hold Ctrl and drag to pass it.")
+            )
     return move_tokens(campaign, places, cup=cup)
 
 

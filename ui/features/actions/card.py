@@ -33,8 +33,9 @@ from ui.state.live_campaign import LiveCampaign
 from vtt.operations.actions import resolve_action
 from vtt.queries.situations import attempt_of, call_on_map, calls_on_each, objections
 from vtt.records.log import ActionCall
+from vtt.text.key_names import native_keys
 
-_REAL_DICE_HINT = "The actor’s and the heroes’. Ctrl+Enter asks for the GM’s dice too."
+_REAL_DICE_HINT = native_keys("The actor’s and the heroes’. Ctrl+Enter asks for the GM’s dice too.")
 
 
 class ActionCard(QFrame):
@@ -63,7 +64,7 @@ class ActionCard(QFrame):
         self.forecast = Forecast()
         self.victims = Victims(live, self.aiming)
         self.objection = Label(role="problem", wrap=True)
-        self.roll_button = button("Roll", self._roll, "primary", "Enter")
+        self.roll_button = button("Roll", self._roll, "primary", native_keys("Enter"))
         self.real_button = button("Type real dice", self._type_dice, hint=_REAL_DICE_HINT)
         self.typing_hint = Label(role="muted", wrap=True)
         buttons = row(growing(self.roll_button), self.real_button)

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 
 from ui.features.actions.aiming import Aiming
 from ui.features.actions.shape_keys import is_shape_key, steer
-from ui.kit.keys import ENTER, is_ctrl_enter
+from ui.kit.keys import ENTER, RESULT_KEYS, is_ctrl_enter
 
 _SIGNS = ("+", "-")
 _ANSWER_STARTS = tuple("0123456789=hm")  # how a die, a total, "hit" and "miss" begin
@@ -17,7 +17,9 @@ def _typed(event: QKeyEvent) -> str:
     """Return what a key types. Ctrl+1 has the text "1", but is a command; AltGr is Ctrl+Alt."""
     held = event.modifiers()
     keys = Qt.KeyboardModifier
-    return "" if held & keys.ControlModifier and not held & keys.AltModifier else event.text()
+    if held & keys.ControlModifier and not held & keys.AltModifier:
+        return ""
+    return RESULT_KEYS.get(Qt.Key(event.key()), event.text())
 
 
 class CardKeys(QObject):
@@ -85,7 +87,7 @@ class CardKeys(QObject):
         elif _typed(event) in _SIGNS:
             self.signed.emit(event.text())
         elif _typed(event).lower() in _ANSWER_STARTS:
-            self.answered.emit(event.text())
+            self.answered.emit(_typed(event))
         else:
             return False
         return True

@@ -37,6 +37,7 @@ from ui.state.live_campaign import LiveCampaign
 from vtt.board.exchanges import ExchangeRow
 from vtt.operations.exchanges import resolve_exchange
 from vtt.queries.exchanges import Plan, catching_off_guard, exchange_objections, plan_exchange
+from vtt.text.key_names import native_keys
 
 _ROW_HEIGHT = 30
 
@@ -62,7 +63,9 @@ class ExchangeGrid(QFrame):
         self.problem = Label(role="problem", wrap=True)
         self.prompt = DicePrompt(live)
         hint = Label(
-            "Enter takes a die. Type a name to jump to it. The rest are rolled or asked for.",
+            native_keys(
+                "Enter takes a die. Type a name to jump to it. The rest are rolled or asked for."
+            ),
             "muted",
             wrap=True,
         )
@@ -70,7 +73,7 @@ class ExchangeGrid(QFrame):
             row(
                 growing(hint),
                 self.modifier,
-                button("Resolve", self._resolve, "primary", "Ctrl+Enter"),
+                button("Resolve", self._resolve, "primary", native_keys("Ctrl+Enter")),
             )
         )
         head = row(

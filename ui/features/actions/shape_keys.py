@@ -5,6 +5,7 @@ from PySide6.QtGui import QKeyEvent
 
 from ui.features.actions.aiming import Aiming
 from ui.kit.keys import ARROWS
+from vtt.text.key_names import native_keys
 
 
 def is_shape_key(aiming: Aiming, event: QKeyEvent) -> bool:
@@ -39,4 +40,4 @@ def how_to_aim(aiming: Aiming) -> str:
         return ""
     if shape.surrounds_actor:
         return "A click on the map shows it to the players."
-    return "Click or use the arrows to place it. Alt leaves the grid."
+    return native_keys("Click or use the arrows to place it. Alt leaves the grid.")

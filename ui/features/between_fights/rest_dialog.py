@@ -21,8 +21,9 @@ from vtt.operations.rests import MOST_SPENT, spend_in_rest, spending_call
 from vtt.queries.party import resters
 from vtt.queries.situations import attempt_of
 from vtt.store.editing import Notice
+from vtt.text.key_names import native_keys
 
-_HINT = (
+_HINT = native_keys(
     "Roll spends as many as the number says. Or type the dice as they are called: 5\xa03, or"
     " 2=14 for two that come to 14 in all. +14 only heals. Ctrl+Z takes back the whole rest."
 )

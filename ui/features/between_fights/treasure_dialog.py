@@ -23,6 +23,7 @@ from ui.state.gifts import GiftDrops
 from ui.state.live_campaign import LiveCampaign
 from vtt.operations.treasure import belongings, hand_over_typed
 from vtt.queries.party import living_heroes, party_heroes
+from vtt.text.key_names import native_keys
 from vtt.text.treasure import Find
 
 # What From and To can be, besides a character's id.
@@ -62,7 +63,7 @@ class TreasureDialog(QDialog):
         self.what = LineEntry("What", "roll", f"{money}1d4 torches, a rope; or all")
         self.source = combo("From", {})
         self.goal = combo("To", {})
-        self.go_button = button("Give", self._hand_over, "primary", "Enter")
+        self.go_button = button("Give", self._hand_over, "primary", native_keys("Enter"))
         self.prompt = DicePrompt(live)
         self.outcome = Label(role="accent", wrap=True)
         self.outcome.hide()

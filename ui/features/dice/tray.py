@@ -45,6 +45,7 @@ from vtt.operations.tray_rolls import roll_in_tray
 from vtt.queries.tray_rolls import tray_rolls
 from vtt.records.log import TrayRoll
 from vtt.records.settings import Favourite, RealDice
+from vtt.text.key_names import native_keys
 
 _WHO_ROLLS: dict[RealDice, str] = {
     "nobody": "The program rolls for all",
@@ -358,7 +359,9 @@ class DiceTray(Pane):
             before = self._live.campaign.settings.favourites
             settings.save_favourite(self._live.campaign, name, text)
             if len(self._live.campaign.settings.favourites) == len(before):
-                self._live.said.emit(f"{name.strip()} now rolls {text}. Ctrl+Z undoes that.")
+                self._live.said.emit(
+                    f"{name.strip()} now rolls {text}. {native_keys('Ctrl+Z')} undoes that."
+                )
 
         ask_text(self, f"A name for {text}", typed.label, "Save", save)
 

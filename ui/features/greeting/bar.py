@@ -9,6 +9,7 @@ from vtt.campaign.campaign import Campaign
 from vtt.queries.nights import last_night, night_title
 from vtt.queries.timers import running_timers
 from vtt.records.log import LogEntry
+from vtt.text.key_names import native_keys
 
 _MOST_TIMERS = 6
 
@@ -19,7 +20,7 @@ class Greeting(QFrame):
     def __init__(self, live: LiveCampaign, commands: Commands) -> None:
         super().__init__()
         self._live = live
-        self._tips = live.campaign.bookmarks.welcome.splitlines()
+        self._tips = native_keys(live.campaign.bookmarks.welcome).splitlines()
         self._place = 0
         self.setProperty("role", "card")
         self.label = Label(wrap=True)

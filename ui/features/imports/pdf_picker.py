@@ -43,6 +43,7 @@ from vtt.importers.pdf_words import PageWords, words_on
 from vtt.importers.pdfs import Pdf, Pick
 from vtt.records.notes import Note, RollTable
 from vtt.records.scenes import Scene
+from vtt.text.key_names import native_keys
 
 T = TypeVar("T")
 _HOW_TO_PICK = "Tick several to add them together."
@@ -335,7 +336,7 @@ def _summary(outcome: Outcome) -> str:
         what = plural(len(outcome.added), noun) if outcome.added[1:] else f"the {noun} {first.name}"
         sentences.append(f"Added {what}.")
         if isinstance(first, Scene) and not first.pinned:
-            sentences.append("Ctrl+E lists all scenes.")
+            sentences.append(native_keys("Ctrl+E lists all scenes."))
     sentences += outcome.problems[:2]
     if more := outcome.problems[2:]:
         sentences.append(f"Nor could {len(more)} more be.")

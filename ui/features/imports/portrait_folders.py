@@ -22,6 +22,7 @@ from vtt.importers.art_folders import ArtFile, survey
 from vtt.operations.figures import set_figures, store_figure
 from vtt.operations.portraits import set_portraits, store_portrait
 from vtt.queries.characters import library
+from vtt.text.key_names import native_keys
 
 _Matched = tuple[list[ArtFile], dict[ArtFile, int]]
 _MOST_TOLD = 3  # refusals
@@ -137,7 +138,11 @@ class PortraitFolders(QObject):
     def _tell(self, count: int | None, noun: str, refusals: list[str]) -> None:
         if count is None:
             return
-        lines = [f"{plural(count, noun)} set. Ctrl+Z takes that back."] if count else []
+        lines = (
+            [f"{plural(count, noun)} set. {native_keys('Ctrl+Z')} takes that back."]
+            if count
+            else []
+        )
         lines += refusals[:_MOST_TOLD]
         if more := len(refusals[_MOST_TOLD:]):
             lines.append(f"{plural(more, 'more file')} could not be read.")

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QDialog, QWidget
 from ui.kit.widgets import Label, button, column, framed, row, scrolled
 from vtt.importers.reading import with_full_stop
 from vtt.operations.imports import ImportResult
+from vtt.text.key_names import native_keys
 
 _MOST_CARDS = 200
 _MOST_REMARKS = 30  # on one card
@@ -25,7 +26,9 @@ class ImportReport(QDialog):
         came = sum(not each.failed for each in results)
         of_one = "What came in" if came else "Nothing came in"
         head = Label(f"{came} of {len(results)} came in" if len(results) > 1 else of_one, "heading")
-        hint = "Ctrl+E lists all scenes." if any(each.scene for each in results) else ""
+        hint = (
+            native_keys("Ctrl+E lists all scenes.") if any(each.scene for each in results) else ""
+        )
         foot = row(Label(hint, "muted"), None, button("Close", self.close, "primary"))
         self.setLayout(column(head, scrolled(column(*cards, None)), foot, margins=(14, 12)))
         remarks = sum(len(each.remarks) for each in results)

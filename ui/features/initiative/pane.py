@@ -33,6 +33,7 @@ from vtt.queries.lengths import show_length
 from vtt.queries.timers import idle_turn_seconds, used_of_idle_turn
 from vtt.records.scenes import Scene
 from vtt.text.durations import show_clock
+from vtt.text.key_names import native_keys
 
 _ONLY_A_CLOCK = "Click the time to move it on. Whatever falls due is listed here."
 
@@ -199,7 +200,7 @@ class InitiativePane(QWidget):
         group = next((each for each in rows if each.acting and each.members), None)
         hint = "They all act before Next." if group else ""
         if group and group.look.side != "party":
-            hint += " Shift+A plays them together."
+            hint += native_keys(" Shift+A plays them together.")
         self.group_hint.say(hint)
         self._follow_selection()
 

@@ -32,6 +32,7 @@ from vtt.queries.characters import library
 from vtt.records.base import Record
 from vtt.records.characters import Character
 from vtt.store.editing import Notice
+from vtt.text.key_names import native_keys
 
 
 class LibraryPane(QWidget):
@@ -236,7 +237,9 @@ class LibraryPane(QWidget):
             name = self._live.campaign.sheet(character_id).name
             self._live.do(characters.delete_character, character_id)
             if self._live.campaign.maybe(Character, character_id) is None:
-                self._live.said.emit(f"{name} is deleted, sheet and all. Ctrl+Z undoes that.")
+                self._live.said.emit(
+                    f"{name} is deleted, sheet and all. {native_keys('Ctrl+Z')} undoes that."
+                )
 
 
 def _as_listed(record: Record | None) -> tuple[str, str] | None:

@@ -26,6 +26,7 @@ from vtt.queries.notes import notes_under
 from vtt.records.base import Record
 from vtt.records.notes import Note, Pin
 from vtt.store.editing import Notice
+from vtt.text.key_names import native_keys
 
 
 class NotesPane(QStackedWidget):
@@ -223,4 +224,6 @@ class NotesPane(QStackedWidget):
         count = len(notes_under(self._live.campaign, folder))
         self._live.do(notes.delete_folder, folder)
         if not notes_under(self._live.campaign, folder):
-            self._live.said.emit(f"Deleted {plural(count, 'note')}. Ctrl+Z takes that back.")
+            self._live.said.emit(
+                f"Deleted {plural(count, 'note')}. {native_keys('Ctrl+Z')} takes that back."
+            )

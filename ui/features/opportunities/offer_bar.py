@@ -19,6 +19,7 @@ from vtt.operations.opportunities import pass_up, take_opportunity
 from vtt.queries.corrections import open_offers
 from vtt.queries.opportunities import OpenOpportunity, open_opportunities
 from vtt.records.log import LogEntry
+from vtt.text.key_names import native_keys
 
 _WIDTH = 330
 _MOST_ROWS = 3  # the rest come up as these are taken
@@ -61,7 +62,7 @@ class OfferBar(QFrame):
             "Let the monsters choose",
             self.play_for_monsters,
             "option",
-            "Each takes its best.  (Shift+Q)",
+            native_keys("Each takes its best.  (Shift+Q)"),
         )
         self._foot = framed(row(growing(self._more), self.monsters_button))
         self.setLayout(column(self._column, self._foot, spacing=6, margins=(10, 7)))

@@ -13,10 +13,13 @@ from ui.kit.widgets import Label, LineEntry, button, column, row
 from ui.state.focus import Focus
 from ui.state.live_campaign import LiveCampaign
 from vtt.operations.paper_heroes import add_paper_heroes, place_together
+from vtt.text.key_names import native_keys
 
 _FIRST_ROWS = 4
 _MOST_ROWS = 12
-_HINT = "Their players keep the sheets, and call their totals. Enter on an empty row adds them all."
+_HINT = native_keys(
+    "Their players keep the sheets, and call their totals. Enter on an empty row adds them all."
+)
 
 
 class PartyForm(QDialog):

@@ -22,6 +22,7 @@ from vtt.records.notes import Note
 from vtt.records.tripwires import Halt
 from vtt.records.zones import Zone
 from vtt.store.editing import Notice
+from vtt.text.key_names import native_keys
 
 SPRING_KEY = "Shift+X"
 PASS_KEY = "Shift+F"
@@ -52,8 +53,10 @@ class HaltBar(QFrame):
         self.effects = Label(role="muted", wrap=True)
         self._read = button("Read", self._read_note, "option", "Open its note, for you alone")
         answers = row(
-            button("Spring it", self.spring, "primary", SPRING_KEY),
-            button("Let them pass", self.let_pass, hint=f"The move goes on.  ({PASS_KEY})"),
+            button("Spring it", self.spring, "primary", native_keys(SPRING_KEY)),
+            button(
+                "Let them pass", self.let_pass, hint=f"The move goes on.  ({native_keys(PASS_KEY)})"
+            ),
             None,
             self._read,
         )

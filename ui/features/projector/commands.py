@@ -15,6 +15,7 @@ from ui.kit.commands import Command, Commands
 from ui.kit.widgets import clear_menu
 from ui.state.live_campaign import LiveCampaign
 from vtt.drawables.values import SIDES, CameraMode
+from vtt.text.key_names import native_keys
 
 # The label, keys and icon of each mode's command.
 CAMERAS: dict[CameraMode, tuple[str, tuple[str, ...], str]] = {
@@ -178,7 +179,8 @@ class ProjectorCommands(QObject):
         projector.open_dark()
         behind = f"B lifts the blackout from {projector.scene.name}. " if projector.scene else ""
         self._live.said.emit(
-            f"The players’ window is black. {behind}Shift+F5 shows the scene that you have in view."
+            f"The players’ window is black. {behind}"
+            f"{native_keys('Shift+F5')} shows the scene that you have in view."
         )
 
     def _is_aimed(self, mode: CameraMode) -> bool:

@@ -35,7 +35,14 @@ class SceneCommands(QObject):
                 ("Ctrl+Shift+N",),
                 menu=menus.SCENE_OPEN,
             ),
-            on_scene("rename_scene", "Rename scene…", self._rename, menu=menus.SCENE_MANAGE.at(2)),
+            on_scene(
+                "rename_scene",
+                "Rename scene…",
+                self._rename,
+                ("F2",),
+                within=canvas,
+                menu=menus.SCENE_MANAGE.at(2),
+            ),
             Command(
                 "grid",
                 "Grid…",

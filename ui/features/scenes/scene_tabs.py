@@ -14,6 +14,7 @@ from ui.state.live_campaign import LiveCampaign
 from vtt.queries.floors import floor_name
 from vtt.records.characters import Fight
 from vtt.records.scenes import Scene
+from vtt.text.key_names import native_keys
 
 _LONGEST_TITLE = 18
 _LEVEL_ICONS = {-1: "home-floor-negative-1"} | {level: f"home-floor-{level}" for level in range(4)}
@@ -118,7 +119,8 @@ def _tab_of(scene: Scene) -> _Tab:
     hint = scene.name
     icon = ""
     if scene.storey:
-        hint += f"\nFloor {scene.storey.level} of {scene.storey.building} · Ctrl+PgUp goes up"
+        hint += f"\nFloor {scene.storey.level} of {scene.storey.building}"
+        hint += native_keys(" · Ctrl+PgUp goes up")
         icon = _LEVEL_ICONS.get(scene.storey.level, "layers-outline")
     if len(title) > _LONGEST_TITLE:
         title = f"{title[: _LONGEST_TITLE - 1]}…"

@@ -18,9 +18,12 @@ from ui.kit.pane import Pane
 from ui.kit.widgets import Label, column, framed
 from ui.state.focus import Aim, Focus
 from ui.state.live_campaign import LiveCampaign
+from vtt.text.key_names import native_keys
 
 _NO_SHEET = "Select a token, or a character in the Library, to see its sheet."
-_PROP_HAS_NO_SHEET = "A prop has no sheet. Shift+T sets its size, and whether it is in the way."
+_PROP_HAS_NO_SHEET = native_keys(
+    "A prop has no sheet. Shift+T sets its size, and whether it is in the way."
+)
 
 
 class SheetPane(Pane):

@@ -24,6 +24,7 @@ from vtt.operations import party
 from vtt.operations.damage import deal, is_for_an_action
 from vtt.operations.sheets import type_value
 from vtt.queries.party import party_heroes
+from vtt.text.key_names import native_keys
 
 _HINT = (
     "Type in any cell. Under All, +10 or +1d6 awards, -3 takes and 12 sets. Pick a row to roll it."
@@ -51,7 +52,7 @@ class PartyTable(QDialog):
         self.grid.verticalHeader().setDefaultSectionSize(24)
         self.dice = LineEntry("Roll for all", "roll", "d20 + @field")
         self.prompt = DicePrompt(live)
-        self.roll_button = button("Roll for all", self._roll, "primary", "Enter")
+        self.roll_button = button("Roll for all", self._roll, "primary", native_keys("Enter"))
         self.note = Label(_HINT, "muted", wrap=True)
         self.outcome = Label(role="accent", wrap=True)
         self.outcome.hide()

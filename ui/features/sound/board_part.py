@@ -6,7 +6,6 @@ from PySide6.QtCore import QPoint, QRectF, QSize, Qt, QTimer
 from PySide6.QtGui import (
     QColor,
     QContextMenuEvent,
-    QKeySequence,
     QPainter,
     QPaintEvent,
     QPen,
@@ -23,6 +22,7 @@ from vtt.operations.soundtrack import put_on_board, take_off
 from vtt.queries.soundtrack import pad_at
 from vtt.records.sounds import Sound
 from vtt.records.soundtrack import PADS, Pad
+from vtt.text.key_names import native_keys
 
 _ACROSS = 3
 _FLASH = 250  # milliseconds
@@ -35,7 +35,7 @@ class PadButton(QAbstractButton):
         super().__init__()
         self._desk = desk
         self._number = number
-        self._keys = QKeySequence(pad_keys(number)).toString(QKeySequence.SequenceFormat.NativeText)
+        self._keys = native_keys(pad_keys(number))
         self._name = ""
         self._is_target = False
         self._flash = QTimer(self, singleShot=True, interval=_FLASH)

@@ -17,10 +17,11 @@ from vtt.session.soundtrack import Soundtrack
 from vtt.store.editing import Notice
 
 _BOARD = menus.Menu("Board", menus.SOUND_BOARD).group(1)
+_PAD_KEY = "Ctrl+"  # and its number
 
 
 def pad_keys(number: int) -> str:
-    return f"Ctrl+{number}"
+    return f"{_PAD_KEY}{number}"
 
 
 class SoundCommands(QObject):

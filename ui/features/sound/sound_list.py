@@ -28,14 +28,13 @@ from rules.numbers import plural
 from ui.features.sound.desk import icon_name
 from ui.kit import mime, theme
 from ui.kit.cards import CENTRE, RIGHT, Index, as_card_list, paint_text
-from ui.kit.keys import ENTER
+from ui.kit.keys import DELETE, ENTER
 from ui.kit.widgets import tip
 from vtt.queries.soundtrack import Playable
 from vtt.records.soundtrack import Playlist
 from vtt.text.running_time import running_time
 
 ROW_HEIGHT = 26
-_REMOVING = Qt.Key.Key_Delete, Qt.Key.Key_Backspace
 _VERB_WIDTH = 66
 _PLAY_WIDTH = 24
 
@@ -147,7 +146,7 @@ class SoundList(QListWidget):
             self.play_wanted.emit(chosen[0])
         elif chosen and event.key() in ENTER:
             self.verb_wanted.emit(chosen)
-        elif chosen and event.key() in _REMOVING:
+        elif chosen and event.key() in DELETE:
             self.removal_wanted.emit(chosen)
         else:
             super().keyPressEvent(event)

@@ -25,6 +25,7 @@ from vtt.queries.characters import name_of_tokens
 from vtt.queries.token_links import has_links
 from vtt.records.characters import Token
 from vtt.records.scenes import Scene
+from vtt.text.key_names import native_keys
 
 
 class Clipboard(QObject):
@@ -84,7 +85,9 @@ class Clipboard(QObject):
             return
         self._waiting = self._focus.selected
         name = name_of_tokens(campaign, self._waiting)
-        self._live.said.emit(f"Ctrl+V will move {name}, on this scene or to another.")
+        self._live.said.emit(
+            f"{native_keys('Ctrl+V')} will move {name}, on this scene or to another."
+        )
 
     def _paste(self) -> None:
         """Paste copied tokens or stat blocks, or treat files or a picture as dropped on the map."""

@@ -24,6 +24,7 @@ from vtt.operations.travel import party_before, take_passage
 from vtt.queries.floors import passage_from, passages_at, where_it_leads
 from vtt.records.characters import Token
 from vtt.records.tripwires import Halt
+from vtt.text.key_names import native_keys
 
 _TAKE_KEY = "Shift+U"
 _FOLLOW_KEY = "Shift+C"
@@ -35,7 +36,7 @@ class FarEndTool(Tool):
 
     cursor = Qt.CursorShape.CrossCursor
     banner = "Click where it leads, on this scene or another · Esc cancels"
-    hint = "Go to the other scene first, then click · Enter takes the same spot there"
+    hint = native_keys("Go to the other scene first, then click · Enter takes the same spot there")
 
     def __init__(
         self, canvas: GmCanvas, start: tuple[int, Point], lead: Callable[[int, Point], object]
@@ -180,7 +181,7 @@ class PassageCommands(QObject):
         def lead(scene_id: int, at: Point) -> None:
             if passage := make(scene_id, at):
                 self._focus.select([passage.exit.id])
-                news = f"{_TAKE_KEY} takes a token that stands beside it through."
+                news = f"{native_keys(_TAKE_KEY)} takes a token that stands beside it through."
                 if passage.entrance.hidden:
                     news += " Its start is hidden from the players: H shows it."
                 self._live.said.emit(news)
@@ -291,9 +292,11 @@ class PassageCommands(QObject):
             self._go_to(list(dict.fromkeys([*arrived, *ahead])))
         is_party = any(campaign.sheet(each.character_id).who.open for each in arrived)
         if objections:
-            self._live.refused.emit(f"{' '.join(objections)} Ctrl+Z takes it back.")
+            self._live.refused.emit(
+                f"{' '.join(objections)} {native_keys('Ctrl+Z')} takes it back."
+            )
         elif is_party and left and not (self._focus.fight or is_waiting):
-            self._live.said.emit(f"{_FOLLOW_KEY} brings the rest of the party.")
+            self._live.said.emit(f"{native_keys(_FOLLOW_KEY)} brings the rest of the party.")
         else:
             self._live.said.emit("")
 
@@ -304,4 +307,4 @@ class PassageCommands(QObject):
             if passages:
                 name = self._campaign.sheet(token.character_id).name
                 where = listed([where_it_leads(self._campaign, each) for each in passages], "or")
-                self._live.said.emit(f"{_TAKE_KEY} takes {name} {where}.")
+                self._live.said.emit(f"{native_keys(_TAKE_KEY)} takes {name} {where}.")

@@ -18,6 +18,7 @@ from ui.state.live_campaign import LiveCampaign
 from vtt.board.grid_fit import aligned
 from vtt.geometry.grid import Grid, Point
 from vtt.operations.scenes import set_grid
+from vtt.text.key_names import native_keys
 
 _HAND_ERROR = 2.5  # screen pixels by which a dragged box may be off
 
@@ -25,7 +26,9 @@ _HAND_ERROR = 2.5  # screen pixels by which a dragged box may be off
 class AlignTool(MapTool):
     """The tool that sets a scene's grid from a box dragged around some of the picture's cells."""
 
-    hint = "Zoom in, and box exactly that many of the picture’s cells · Enter when it fits"
+    hint = native_keys(
+        "Zoom in, and box exactly that many of the picture’s cells · Enter when it fits"
+    )
     cursor = Qt.CursorShape.CrossCursor
     fog = 0.0
     shows_grid = True

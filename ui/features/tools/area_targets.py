@@ -10,6 +10,7 @@ from ui.controls.damage_entry import DamageEntry
 from ui.kit.widgets import Label, button, column, framed, row
 from ui.state.focus import Focus
 from ui.state.live_campaign import LiveCampaign
+from vtt.text.key_names import native_keys
 
 _MOST_NAMED = 12
 
@@ -28,7 +29,7 @@ class AreaTargets(QWidget):
         self.amount.setFixedWidth(110 if self.entry.forms[False].editors else 76)
         self.amount.returnPressed.connect(partial(self._deal, False))
         self.amount.escaped.connect(focus.map_wanted)
-        damage = button("Damage", partial(self._deal, False), "option", "Enter")
+        damage = button("Damage", partial(self._deal, False), "option", native_keys("Enter"))
         heal = button("Heal", partial(self._deal, True), "option")
         buttons = (
             damage,

@@ -26,6 +26,7 @@ from vtt.geometry.grid import Point
 from vtt.operations.cutouts import misfit, pose_cutouts
 from vtt.queries.cutouts import cutouts_at, cutouts_on
 from vtt.records.cutouts import Cutout
+from vtt.text.key_names import native_keys
 
 _STEP = 0.5  # cells, for an arrow key
 _FINE_STEP = 0.05
@@ -52,7 +53,9 @@ class _Grip:
 class CutoutTool(MapTool):
     """The only tool that takes hold of pictures. A press on a token puts it down."""
 
-    hint = "Drag a picture or a handle, with Alt for no snapping · Click again for the one beneath"
+    hint = native_keys(
+        "Drag a picture or a handle, with Alt for no snapping · Click again for the one beneath"
+    )
     takes_delete = True
     takes_arrows = True
     fog = 0.25

@@ -17,6 +17,7 @@ from vtt.queries.lengths import show_length
 from vtt.records.characters import Character, Token
 from vtt.secrecy.known_ground import known_ground
 from vtt.secrecy.visibility import in_view, is_seen
+from vtt.text.key_names import native_keys
 
 _DETOUR = 1.5  # cells; a pointer that clips a door's frame is still leading by hand
 _LONGEST_DETOURED = 12  # cells
@@ -98,7 +99,7 @@ class DragTrail:
         if self.way_is_unseen:
             asides.append("the way round is unexplored")
         elif self.stopped:
-            asides.append("a wall: hold Ctrl to pass")
+            asides.append(native_keys("a wall: hold Ctrl to pass"))
         elif not clear:
             asides.append("through a wall")
         # The players' path must not tell them where in the dark an enemy goes, or a wall ends.

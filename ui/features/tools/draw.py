@@ -22,6 +22,7 @@ from ui.state.live_campaign import LiveCampaign
 from vtt.geometry.grid import Point
 from vtt.operations.drawings import add_drawing, erase_drawings
 from vtt.records.scenes import Drawing, DrawingKind
+from vtt.text.key_names import native_keys
 from vtt.views.walls import sketch_of
 
 _KINDS: tuple[DrawingKind | None, ...] = ("pen", "line", "box", "ellipse", "text", None)
@@ -33,7 +34,9 @@ _ERASER_RADIUS = 8  # screen pixels
 class DrawTool(MapTool):
     """The tool that draws on the map. With no kind of drawing picked, it erases."""
 
-    hint = "Drag to draw or erase · Alt ignores the grid · Dashes and (brackets) are yours alone"
+    hint = native_keys(
+        "Drag to draw or erase · Alt ignores the grid · Dashes and (brackets) are yours alone"
+    )
     cursor = Qt.CursorShape.CrossCursor
 
     def __init__(

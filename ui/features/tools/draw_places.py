@@ -21,6 +21,7 @@ from vtt.geometry.grid import Point
 from vtt.operations.tripwires import add_place
 from vtt.queries.room_shapes import shape_of_room
 from vtt.sight.rooms import Room
+from vtt.text.key_names import native_keys
 
 _KINDS = {
     "Box": "Drag over cells, or click one",
@@ -33,7 +34,9 @@ _KINDS = {
 class DrawPlaceTool(MapTool):
     """The tool that draws one place, and then hands it to `pick` to be set up."""
 
-    hint = "Draw where it acts · A polygon ends on its first corner, or with Enter · Alt: no grid"
+    hint = native_keys(
+        "Draw where it acts · A polygon ends on its first corner, or with Enter · Alt: no grid"
+    )
     cursor = Qt.CursorShape.CrossCursor
     shows_walls = True
 

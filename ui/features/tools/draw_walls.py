@@ -22,12 +22,15 @@ from ui.state.live_campaign import LiveCampaign
 from vtt.geometry.grid import Point
 from vtt.operations.walls import draw_walls
 from vtt.sight.fog import Polygon
+from vtt.text.key_names import native_keys
 
 
 class DrawWallsTool(MapTool):
     """The tool that draws walls of the kind picked in its bar."""
 
-    hint = "Click corner to corner, or drag a room · Enter ends · 1-8 pick the kind · Alt frees"
+    hint = native_keys(
+        "Click corner to corner, or drag a room · Enter ends · 1-8 pick the kind · Alt frees"
+    )
     cursor = Qt.CursorShape.CrossCursor
     shows_walls = True
     fog = 0.25

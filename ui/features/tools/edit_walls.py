@@ -15,6 +15,7 @@ from ui.features.tools.map_tool import MapTool
 from ui.features.tools.snapping import MAGNET, end_near, snapped
 from ui.features.tools.wall_bar import WallBar
 from ui.kit import theme
+from ui.kit.keys import DELETE
 from ui.state.focus import Focus
 from ui.state.live_campaign import LiveCampaign
 from vtt.geometry.grid import Point, Segment
@@ -122,7 +123,7 @@ class EditWallsTool(MapTool):
             open_door_menu(self._live, wall, self._view)
 
     def key(self, key: Qt.Key) -> bool:
-        if key in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace):
+        if key in DELETE:
             self._live.do(walls.delete_walls, [wall.id for wall in self.selected])
             self.cancel()
             return True

@@ -11,12 +11,13 @@ from ui.canvas.tool import Pointer, outline
 from ui.features.tools.fog_bar import FogBar
 from ui.features.tools.map_tool import MapTool
 from ui.features.tools.snapping import MAGNET
-from ui.kit.keys import ENTER
+from ui.kit.keys import DELETE, ENTER
 from ui.state.focus import Focus
 from ui.state.live_campaign import LiveCampaign
 from vtt.geometry.grid import Point
 from vtt.operations.fog import paint_fog
 from vtt.sight.fog import Polygon, Shape, Stroke
+from vtt.text.key_names import native_keys
 
 
 class FogTool(MapTool):
@@ -132,7 +133,9 @@ class BrushTool(FogTool):
 class RectangleTool(FogTool):
     """The tool that reveals or hides a dragged rectangle."""
 
-    hint = "Drag over a room · X swaps reveal and hide · Alt ignores the grid · Esc when done"
+    hint = native_keys(
+        "Drag over a room · X swaps reveal and hide · Alt ignores the grid · Esc when done"
+    )
 
     def press(self, pointer: Pointer) -> None:
         self._points = [self._aimed(pointer)]
@@ -152,7 +155,8 @@ class RectangleTool(FogTool):
 class PolygonTool(FogTool):
     """The tool that reveals or hides a shape clicked corner by corner."""
 
-    hint = "Click each corner · Enter closes it · Backspace takes one back · X swaps"
+    hint = native_keys("Click each corner · Enter closes it · Backspace takes one back · X swaps")
+    takes_delete = True
 
     def press(self, pointer: Pointer) -> None:
         near = self._points and math.dist(self._points[0], pointer.at) * self._view.zoom <= MAGNET
@@ -169,7 +173,7 @@ class PolygonTool(FogTool):
         """Close the shape on Enter, or take a corner back on Backspace."""
         if key in ENTER:
             self._close()
-        elif key == Qt.Key.Key_Backspace:
+        elif key in DELETE:
             del self._points[-1:]
             self._view.viewport().update()
         else:

@@ -14,6 +14,7 @@ from vtt.operations.moves import walk_ways
 from vtt.queries.characters import name_of_tokens
 from vtt.records.characters import Token
 from vtt.secrecy.known_ground import known_ground
+from vtt.text.key_names import native_keys
 
 
 class GroupDrag:
@@ -72,11 +73,13 @@ class GroupDrag:
         if self._trail.way_is_unseen:
             return "A wall is in the way. The way round it is unexplored: drag along that to go."
         if self._trail.stopped:
-            return "A wall is in the way. Hold Ctrl to drag through it."
+            return native_keys("A wall is in the way. Hold Ctrl to drag through it.")
         left = [each.id for each in self._followers if each.id not in self.places]
         if left and self.places:
             who = name_of_tokens(self._campaign, left)
-            return f"{who} found no way to follow. Hold Ctrl to drag through walls."
+            return (
+                f"{who} found no way to follow. Hold {native_keys('Ctrl')} to drag through walls."
+            )
         return ""
 
     def drop(self, cup: Cup) -> list[str]:

@@ -18,6 +18,7 @@ from vtt.queries.tripwires import trap_actions, usual_harm
 from vtt.records.characters import Character
 from vtt.records.tripwires import Harm
 from vtt.records.zones import Zone
+from vtt.text.key_names import native_keys
 
 LABEL_WIDTH = 62
 _NONE = "no harm"  # as a choice; it cannot be an action's key
@@ -44,7 +45,7 @@ class HarmForm(QWidget):
             self.kind.addItem(words, key)
         self.damage = LineEntry("Damage", placeholder="2d6")
         self.damage.setFixedWidth(90)
-        self.damage.setToolTip(tip("As for Shift+D. With a + it heals."))
+        self.damage.setToolTip(tip(native_keys("As for Shift+D. With a + it heals.")))
         self.half = tick("Half")
         self.half.setToolTip(tip("A success takes half of the damage, and not none"))
         self.half.setFocusPolicy(Qt.FocusPolicy.TabFocus)

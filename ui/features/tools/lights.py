@@ -15,6 +15,7 @@ from ui.features.tools.lamp_form import LAMPS, LampForm
 from ui.features.tools.map_tool import MapTool
 from ui.kit import theme
 from ui.kit.commands import Commands
+from ui.kit.keys import DELETE
 from ui.kit.widgets import row
 from ui.render.wall_art import badge
 from ui.state.focus import Focus
@@ -23,6 +24,7 @@ from vtt.campaign.campaign import Campaign
 from vtt.operations import lights
 from vtt.queries.lights import lamp_of
 from vtt.records.scenes import Ambient, Light
+from vtt.text.key_names import native_keys
 
 _BADGE_RADIUS = 12  # screen pixels
 
@@ -30,7 +32,9 @@ _BADGE_RADIUS = 12  # screen pixels
 class LightsTool(MapTool):
     """The tool that adds lights and edits the selected one."""
 
-    hint = "Click adds a light · Drag moves it · Shift+drag aims it · Double-click puts it out"
+    hint = native_keys(
+        "Click adds a light · Drag moves it · Shift+drag aims it · Double-click puts it out"
+    )
     cursor = Qt.CursorShape.CrossCursor
     shows_walls = True
     shows_light = True
@@ -111,7 +115,7 @@ class LightsTool(MapTool):
             self._live.do(lights.switch_light, light.id)
 
     def key(self, key: Qt.Key) -> bool:
-        if key in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace) and self.selected:
+        if key in DELETE and self.selected:
             self._live.do(lights.delete_light, self.selected.id)
             return True
         return super().key(key)

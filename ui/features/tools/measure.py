@@ -27,6 +27,7 @@ from vtt.operations.zones import keep_shape
 from vtt.queries.lengths import show_length
 from vtt.secrecy.areas import seen_fill
 from vtt.secrecy.visibility import in_view
+from vtt.text.key_names import native_keys
 
 _KINDS: tuple[Literal["ruler"] | AreaKind, ...] = ("ruler", "circle", "cone", "line", "box")
 
@@ -34,7 +35,7 @@ _KINDS: tuple[Literal["ruler"] | AreaKind, ...] = ("ruler", "circle", "cone", "l
 class MeasureTool(MapTool):
     """The tool that measures a distance, or lays out an area and lists who is in it."""
 
-    hint = (
+    hint = native_keys(
         "Drag measures, Space adds a waypoint · In an area: type an amount, T acts, Enter keeps it"
     )
     cursor = Qt.CursorShape.CrossCursor
@@ -50,7 +51,9 @@ class MeasureTool(MapTool):
         super().__init__(live, focus, view, leave)
         self._pick_zone = pick_zone
         self._area: AreaTemplate | None = None  # that is shown
-        self._keep = button("Keep", self._keep_area, "option", "Leave it on the map  (Enter)")
+        self._keep = button(
+            "Keep", self._keep_area, "option", native_keys("Leave it on the map  (Enter)")
+        )
         self._keep.hide()
         self._dragged_mark: Mark | None = None
         self._kind = Picker({kind: kind.capitalize() for kind in _KINDS})

@@ -25,6 +25,7 @@ from vtt.operations.moves import step_tokens
 from vtt.operations.walls import swing_door
 from vtt.records.characters import Token
 from vtt.records.scenes import Wall
+from vtt.text.key_names import native_keys
 
 _LONG_PRESS = 550  # ms
 
@@ -229,7 +230,9 @@ class SelectTool(MapTool):
 
     def _warn(self, objections: list[str] | None) -> None:
         if objections:
-            self._live.refused.emit(f"{' '.join(objections)} Ctrl+Z takes the move back.")
+            self._live.refused.emit(
+                f"{' '.join(objections)} {native_keys('Ctrl+Z')} takes the move back."
+            )
 
     def paint(self, painter: QPainter) -> None:
         if self._box is not None:

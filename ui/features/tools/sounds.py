@@ -13,6 +13,7 @@ from ui.canvas.tool import Pointer
 from ui.features.tools import sound_art
 from ui.features.tools.map_tool import MapTool
 from ui.features.tools.sound_bar import SoundBar
+from ui.kit.keys import DELETE
 from ui.state.focus import Focus
 from ui.state.live_campaign import LiveCampaign
 from vtt.campaign.campaign import Campaign
@@ -119,7 +120,7 @@ class SoundsTool(MapTool):
             self._live.do(placed_sounds.switch_sound, placed.id)
 
     def key(self, key: Qt.Key) -> bool:
-        if key in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace) and self.selected:
+        if key in DELETE and self.selected:
             self._dragged = None
             self._change(placed_sounds.remove_sound)
             return True

@@ -6,12 +6,15 @@ from ui.canvas.tool import Pointer
 from ui.features.tools.select import SelectTool
 from ui.kit.keys import ARROWS
 from vtt.operations.stages import toggle_speaker
+from vtt.text.key_names import native_keys
 
 
 class StageSelectTool(SelectTool):
     """The default tool of a stage: it selects, picks targets and the speaker, and moves nobody."""
 
-    hint = "Double-click who speaks · H hides · Del takes off · Point and press T to target"
+    hint = native_keys(
+        "Double-click who speaks · H hides · Del takes off · Point and press T to target"
+    )
 
     def press(self, pointer: Pointer) -> None:
         super().press(pointer)

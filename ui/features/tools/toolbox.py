@@ -19,6 +19,7 @@ from vtt.geometry.grid import Point
 from vtt.operations.placed_sounds import place_sound
 from vtt.operations.tripwires import add_trap
 from vtt.records.zones import Zone
+from vtt.text.key_names import native_keys
 
 _SKY_ICONS = {"day": "white-balance-sunny", "dusk": "weather-sunset", "dark": "weather-night"}
 _SIGHT_MENU = "sight", *_SKY_ICONS, "senses", "preview", "watcher", "forget"
@@ -126,7 +127,9 @@ class Toolbox(QWidget):
     def _pick_next_zone(self) -> None:
         ids = [each.id for each in self._live.campaign.find(Zone, scene_id=self._focus.scene_id)]
         if not ids:
-            self._live.said.emit("No area stays on this map. Draw one with M, and press Enter.")
+            self._live.said.emit(
+                native_keys("No area stays on this map. Draw one with M, and press Enter.")
+            )
             return
         selected = self.tools.zones.selected if self._in_use("zones") else None
         self._pick_zone(ids[ids.index(selected.id) - 1] if selected else ids[-1])

@@ -15,6 +15,7 @@ from ui.kit.commands import Commands
 from ui.kit.widgets import Label, button, column, row
 from ui.state.focus import Focus
 from vtt.records.scenes import WallKind
+from vtt.text.key_names import native_keys
 
 _FILLINGS: tuple[WallKind, ...] = ("wall", "door", "secret_door", "window")
 
@@ -41,9 +42,9 @@ class TraceBar(QWidget):
         more = "Trace more from the last drag  (0)"
         self._tighter = button("Tighter", partial(preview.tighten, 1), "option", less)
         self._looser = button("Looser", partial(preview.tighten, -1), "option", more)
-        undo = button("Undo", partial(preview.undo, True), "option", "Ctrl+Z")
+        undo = button("Undo", partial(preview.undo, True), "option", native_keys("Ctrl+Z"))
         discard = button("Discard", preview.clear, "option", "Esc")
-        self._accept = button("Accept", self.accept_wanted.emit, "primary", "Enter")
+        self._accept = button("Accept", self.accept_wanted.emit, "primary", native_keys("Enter"))
         self._of_preview = QWidget()
         self._of_preview.setLayout(
             row(self._tighter, self._looser, undo, discard, None, self._accept, spacing=4)

@@ -28,6 +28,7 @@ from vtt.operations.walls import add_traced_walls, add_walls
 from vtt.sight.openings import doorway_in, span_through
 from vtt.sight.outline import distances
 from vtt.sight.rooms import Room
+from vtt.text.key_names import native_keys
 from vtt.tracing.instructions import NotHere, NotThis, Sample, check_sample
 
 _TRACED = "#8cff4d"  # unlike any kind of wall, and unlike the grid that is being checked
@@ -37,7 +38,7 @@ _MOST_CORNERS = 600  # that are marked with a dot; more would only be clutter
 class TraceWallsTool(MapTool):
     """The tool that traces walls like those dragged along, and fills an opening at a click."""
 
-    hint = (
+    hint = native_keys(
         "Drag along a wall · Right-click or Shift+drag takes out what is wrong · Enter accepts"
         " · Click a leak for a door"
     )
@@ -170,7 +171,9 @@ class TraceWallsTool(MapTool):
 
     def _click(self, at: Point) -> None:
         if self.preview.instructions:
-            self._live.said.emit("Drag along another wall, or press Enter to accept these first.")
+            self._live.said.emit(
+                native_keys("Drag along another wall, or press Enter to accept these first.")
+            )
         elif filling := self._filling_at(at):
             self._live.do(add_walls, self.scene_sight.scene.id, [filling], self._bar.kind)
         else:

@@ -25,6 +25,7 @@ from vtt.queries.zones import time_left, zone_in_words
 from vtt.records.scenes import Scene
 from vtt.records.zones import Zone
 from vtt.text.durations import read_span
+from vtt.text.key_names import native_keys
 
 TURN = 15  # degrees, for a key or a button
 _TICKS = {
@@ -61,7 +62,9 @@ class ZoneBar(QWidget):
             icon_button("rotate-left", "Turn left  (,)", partial(self.turned.emit, -TURN)),
             icon_button("rotate-right", "Turn right  (.)", partial(self.turned.emit, TURN)),
         ]
-        delete = icon_button("delete-outline", "Delete  (Del)", lambda: self._do(zones.delete_zone))
+        delete = icon_button(
+            "delete-outline", native_keys("Delete  (Del)"), lambda: self._do(zones.delete_zone)
+        )
         size = self._size_label, self.sides[0], self._by, self.sides[1], self._unit
         lasts = Label("Lasts", "muted"), self.lasts
         self.tripwire = TripwireForm(live, focus, self._do)

@@ -15,7 +15,7 @@ from ui.features.tools.map_tool import MapTool
 from ui.features.tools.select import SelectTool
 from ui.features.tools.zone_bar import TURN, ZoneBar
 from ui.kit import theme
-from ui.kit.keys import ARROWS
+from ui.kit.keys import ARROWS, DELETE
 from ui.render.zone_art import is_on_rim, label_boxes, labelled, paint_label, paint_zones
 from ui.state.focus import Focus
 from ui.state.live_campaign import LiveCampaign
@@ -160,7 +160,7 @@ class ZoneTool(MapTool):
         zone = self.selected
         if zone is None or self._grip:
             return super().key(key)
-        if key in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace):
+        if key in DELETE:
             self._live.do(zones.delete_zone, zone.id)
         elif key == Qt.Key.Key_H:
             self._live.do(zones.change_zone, zone.id, hidden=not zone.hidden)

@@ -13,6 +13,7 @@ from ui.features.weather.indoors import IndoorsTool
 from ui.features.weather.presets import described, icon_of
 from ui.kit import theme
 from ui.kit.commands import Command
+from ui.kit.keys import first_key_of
 from ui.kit.widgets import tip
 from ui.workspace.context import FeatureContext
 from vtt.campaign.campaign import Campaign
@@ -161,7 +162,7 @@ class WeatherControls(QObject):
         icon = theme.icon(icon_of(mood), theme.ACCENT if words else theme.MUTED)
         if icon.cacheKey() != action.icon().cacheKey():  # or the header is laid out at each round
             action.setIcon(icon)
-        keys = action.shortcut().toString()
+        keys = first_key_of(action)
         action.setToolTip(tip(f"{action.text()}  ({keys})\n{words.capitalize()}".strip()))
         if self.panel and self._is_open:
             self.panel.display()

@@ -5,7 +5,6 @@ from collections.abc import Mapping, Sequence
 from itertools import count
 from typing import Any
 
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import (
     QAbstractItemDelegate,
@@ -18,6 +17,7 @@ from PySide6.QtWidgets import (
 from rules.errors import Refusal
 from rules.words import plain_signs
 from ui.kit.cards import RECORD
+from ui.kit.keys import DELETE
 from ui.system_editor.forms.part_form import as_typed
 from ui.system_editor.forms.typed_values import cell_value
 
@@ -88,7 +88,7 @@ class RowGrid(QTableWidget):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.matches(QKeySequence.StandardKey.Paste):
             self._paste(QApplication.clipboard().text())
-        elif event.key() in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace):
+        elif event.key() in DELETE:
             for each in self.selectedIndexes():
                 self.takeItem(each.row(), each.column())
         else:

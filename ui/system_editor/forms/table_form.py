@@ -14,8 +14,9 @@ from ui.kit.forms import form_of
 from ui.kit.widgets import Label, button, column, row
 from ui.system_editor.forms.part_form import KeyedForm, line
 from ui.system_editor.forms.row_grid import RowGrid
+from vtt.text.key_names import native_keys
 
-_HOW = (
+_HOW = native_keys(
     "A roll takes the first row whose “Up to” it does not pass; the last row takes all the rest. "
     "Ctrl+V pastes rows from a spreadsheet."
 )
