@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QApplication
 
 import resources
 from resources.icon_font import code_points
+from ui.kit.dialog_sizes import ScreenSafeStyle
 from ui.kit.glyph_icon import GlyphEngine
-from ui.kit.hover import HoverSafeStyle
 
 INK = "#14161b"
 PANEL = "#1b1e25"
@@ -33,7 +33,7 @@ _FOLDER = Path(resources.__file__).parent
 
 def apply_theme(app: QApplication) -> None:
     """Give the application its font, palette, style sheet and icon."""
-    app.setStyle(HoverSafeStyle("Fusion"))
+    app.setStyle(ScreenSafeStyle("Fusion"))
     base = app.font()
     base.setFamilies(["Inter", base.family()])
     base.setPixelSize(13)

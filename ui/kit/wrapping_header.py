@@ -1,6 +1,6 @@
 """A header with a left and a right part, which takes a second line rather than cut either."""
 
-from PySide6.QtCore import QEvent
+from PySide6.QtCore import QEvent, QSize
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QFrame, QWidget
 
@@ -15,6 +15,12 @@ class WrappingHeader(QFrame):
         self._parts = left, right
         self._box = row(row(left, None), row(None, right), spacing=2, margins=(6, 2))
         self.setLayout(self._box)
+
+    def minimumSizeHint(self) -> QSize:
+        """Need the width of only one part, or the window would widen before the header wraps."""
+        margins = self._box.contentsMargins()
+        widest = max(part.minimumSizeHint().width() for part in self._parts)
+        return QSize(widest + margins.left() + margins.right(), super().minimumSizeHint().height())
 
     def event(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.LayoutRequest:

@@ -1,19 +1,19 @@
 """The panes around the map: where they stand, their pages, and the round that F6 makes."""
 
+import struct
 from dataclasses import dataclass
 from enum import IntEnum
 
-from PySide6.QtCore import QObject, Qt, QTimer
+from PySide6.QtCore import QByteArray, QObject, Qt, QTimer
 from PySide6.QtWidgets import QApplication, QMainWindow, QWidget
 
 from ui.kit.pane import Pane
 from ui.state.preferences import Preferences
+from ui.workspace.side_widths import SideWidths
 
 _SHARED_PANE = "Initiative, library and notes"  # saved layouts know the pane by this name
-_LEFT_WIDTH = 244
-_RIGHT_WIDTH = 330
-_WIDEST = 420  # to which a side grows for the titles of its tabs
-_LAPTOP_WIDTH = 1200
+_LEAST_HEIGHT = 500  # of a window in which the left side has room for its first shares
+_WIDTHS = struct.Struct("<2H")
 _BARS = 52  # the height of the menu bar and the status bar
 _UPPER_SHARE = 0.66  # of the left side: the turn order and the library need more than the log
 
@@ -45,6 +45,7 @@ class Docks(QObject):
         self._fitting = QTimer(self, singleShot=True, interval=0)
         self._fitting.timeout.connect(self._fit_right_side)
         self._is_reset_due = False
+        self._widths = SideWidths(window)
         shared = Pane(_SHARED_PANE, window)
         self.add_pane(Corner.TOP_LEFT, shared, stop=shared.tabs)
 
@@ -84,7 +85,9 @@ class Docks(QObject):
 
     def save_layout(self) -> None:
         self._preferences.keep_layout(
-            geometry=self._window.saveGeometry(), panes=self._window.saveState()
+            geometry=self._window.saveGeometry(),
+            panes=self._window.saveState(),
+            widths=QByteArray(_WIDTHS.pack(*self._widths.chosen)),
         )
 
     def restore_layout(self) -> None:
@@ -95,6 +98,9 @@ class Docks(QObject):
             window.setWindowState(Qt.WindowState.WindowMaximized)
         self.reset_layout()
         self._is_reset_due = not window.restoreState(self._preferences.layout("panes"))
+        widths = bytes(self._preferences.layout("widths").data())
+        if len(widths) == _WIDTHS.size:
+            self._widths.chosen = list(_WIDTHS.unpack(widths))
 
     def follow_window(self) -> None:
         """Fit the panes to a window that has changed its size.
@@ -102,7 +108,8 @@ class Docks(QObject):
         A first window opens small and is then maximized, so its panes may have been squeezed.
         """
         if self._is_reset_due:
-            self._give_first_sizes()
+            self._share_left_side()
+        self._widths.apply()
         self._fitting.start()
 
     def reset_layout(self) -> None:
@@ -117,29 +124,22 @@ class Docks(QObject):
             else:
                 window.addDockWidget(Qt.DockWidgetArea.RightDockWidgetArea, dock.pane)
             dock.pane.show()
-        self._give_first_sizes()
+        self._widths.chosen = [0, 0]
+        self._widths.apply()
+        self._share_left_side()
         self._fit_right_side()
 
-    def _give_first_sizes(self) -> None:
+    def _share_left_side(self) -> None:
         window = self._window
-        top_left, bottom_left, top_right, bottom_right = (
-            self._first_in(each).pane for each in Corner
-        )
-        widths = [
-            min(_WIDEST, max(usual, *(pane.wanted_width() for pane in panes)))
-            for usual, panes in (
-                (_LEFT_WIDTH, (top_left, bottom_left)),
-                (_RIGHT_WIDTH, (top_right, bottom_right)),
-            )
-        ]
-        window.resizeDocks([top_left, top_right], widths, Qt.Orientation.Horizontal)
+        top_left = self._first_in(Corner.TOP_LEFT).pane
+        bottom_left = self._first_in(Corner.BOTTOM_LEFT).pane
         height = window.height() - _BARS
         upper = round(height * _UPPER_SHARE)
         window.resizeDocks(
             [top_left, bottom_left], [upper, height - upper], Qt.Orientation.Vertical
         )
         # Once the window has had room for these, the sizes are the GM's to change.
-        self._is_reset_due &= window.width() < _LAPTOP_WIDTH
+        self._is_reset_due &= window.height() < _LEAST_HEIGHT or not window.isVisible()
 
     def _first_in(self, corner: Corner) -> _Dock:
         return next(dock for dock in self._docks if dock.corner == corner)

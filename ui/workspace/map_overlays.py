@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from PySide6.QtCore import QEvent, QObject, QRect, QSize, QTimer
+from PySide6.QtCore import QEvent, QObject, QPoint, QRect, QSize, QTimer
 from PySide6.QtGui import QMouseEvent, QResizeEvent
 from PySide6.QtWidgets import QFrame, QWidget
 
@@ -16,6 +16,9 @@ from ui.state.focus import Focus
 from ui.state.live_campaign import LiveCampaign
 
 _EDGE = 10
+_WINDOW_EDGE = 3
+_LEAST_TOAST = 300  # pixels wide, however narrow the map
+_ROOM_FOR_BAR = 720  # that a bar of options may take, however narrow the map
 
 # Is given an overlay's box at the top centre, and the room that there is. Returns where it goes.
 Placement = Callable[[QRect, QRect], QRect]
@@ -24,8 +27,9 @@ Placement = Callable[[QRect, QRect], QRect]
 class Toast(QFrame):
     """A message that needs no answer. It goes by itself, or at a click."""
 
-    def __init__(self) -> None:
+    def __init__(self, map_widget: QWidget) -> None:
         super().__init__()
+        self._map = map_widget
         self.label = Label(wrap=True)
         self.setLayout(column(self.label, margins=(12, 8)))
         self._timer = QTimer(self, singleShot=True)
@@ -40,7 +44,8 @@ class Toast(QFrame):
     def say(self, text: str, role: str = "floating") -> None:
         self.label.setText(text)
         widest = max(map(self.fontMetrics().horizontalAdvance, text.splitlines() or [""]))
-        self.setFixedWidth(min(widest + 32, 480))
+        room = max(_LEAST_TOAST, self._map.width() - 2 * _EDGE)
+        self.setFixedWidth(min(widest + 32, 480, room))
         styled(self, role).setVisible(bool(text))
         self._timer.start(3000 + 60 * len(text))
 
@@ -56,6 +61,7 @@ class MapOverlays(QWidget):
         self._canvas = canvas
         self._placements: dict[QWidget, Placement] = {}
         self._corner: QWidget | None = None
+        self._is_changing_parent = False
         # No layout: each overlay that came, went or grew would have the whole window laid out.
         canvas.setParent(self)
         self.setSizePolicy(canvas.sizePolicy())
@@ -64,7 +70,7 @@ class MapOverlays(QWidget):
         self.prompt.setContentsMargins(11, 9, 11, 9)
         self.prompt.setFixedWidth(340)
         self.progress = Progress()
-        self.toast = Toast()
+        self.toast = Toast(self)
         self._adopt(self.prompt, _top_centre)
         self._adopt(self.progress, _top_right)
         self._adopt(self.toast, self._bottom_centre)
@@ -87,7 +93,7 @@ class MapOverlays(QWidget):
         """
 
         def best_corner(_: QRect, room: QRect) -> QRect:
-            width = min(room.width(), overlay.sizeHint().width())
+            width = min(max(room.width(), _ROOM_FOR_BAR), overlay.sizeHint().width())
             height = _height_of(overlay, width)
             tops = room.top(), max(room.top(), room.bottom() + 1 - height)
             lefts = room.left(), room.right() + 1 - width
@@ -109,14 +115,25 @@ class MapOverlays(QWidget):
         self._canvas.lower()
 
     def arrange(self) -> None:
-        """Put each overlay that shows in its place."""
+        """Put each overlay that shows in its place.
+
+        One that does not fit on the map lies over the panes as well, within the window.
+        """
+        if self._is_changing_parent:  # which shows the overlay again
+            return
         room = self.rect().adjusted(_EDGE, _EDGE, -_EDGE, -_EDGE)
         # The latest first, since the toast's place depends on the corner's.
         for overlay, placement in reversed(self._placements.items()):
             if not overlay.isHidden():
                 width = overlay.width()
                 box = QRect((self.width() - width) // 2, _EDGE, width, _height_of(overlay, width))
-                overlay.setGeometry(placement(box, room))
+                self._put(overlay, placement(box, room))
+
+    @property
+    def window_box(self) -> QRect:
+        """The whole window, in the map's coordinates."""
+        window = self.window()
+        return QRect(self.mapFrom(window, QPoint()), window.size())
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() in (QEvent.Type.Show, QEvent.Type.LayoutRequest):
@@ -139,6 +156,34 @@ class MapOverlays(QWidget):
         overlay.hide()
         overlay.installEventFilter(self)
 
+    def _put(self, overlay: QWidget, box: QRect) -> None:
+        if overlay is self._corner or self.rect().contains(box) or not self.isVisible():
+            self._change_parent(overlay, self)
+            overlay.setGeometry(box)
+            return
+        window = self.window()
+        room = window.rect().adjusted(_WINDOW_EDGE, _WINDOW_EDGE, -_WINDOW_EDGE, -_WINDOW_EDGE)
+        size = box.size().boundedTo(room.size())
+        corner = self.mapTo(window, box.topLeft())
+        x = max(room.left(), min(corner.x(), room.right() + 1 - size.width()))
+        y = max(room.top(), min(corner.y(), room.bottom() + 1 - size.height()))
+        self._change_parent(overlay, window)
+        overlay.setGeometry(QRect(QPoint(x, y), size))
+
+    def _change_parent(self, overlay: QWidget, parent: QWidget) -> None:
+        """Move an overlay between the map and the window, with the keyboard where it was."""
+        if overlay.parentWidget() is parent:
+            return
+        focused = self.window().focusWidget()
+        self._is_changing_parent = True
+        overlay.setParent(parent)
+        overlay.show()
+        self._is_changing_parent = False
+        for each in (self.prompt, self.progress, self.toast):
+            each.raise_()
+        if focused and (focused is overlay or overlay.isAncestorOf(focused)):
+            focused.setFocus()
+
     def _roll(self, job: Callable[[Cup], object], known: Sequence[Answer], typed: bool) -> None:
         """Run a job at the prompt. If its `known` dice were `typed`, their rollers go on typing."""
         rollers = {each.roller for each in known if each.by in ("table", "both", "corrected")}
@@ -153,8 +198,9 @@ class MapOverlays(QWidget):
             each for each in self._placements if each is not self.toast and each.isVisible()
         )
         for other in floating:
-            if other.geometry().intersects(box) and other.y() - box.height() > 2 * _EDGE:
-                box.moveBottom(other.y() - _EDGE)
+            taken = QRect(self.mapFromGlobal(other.mapToGlobal(QPoint())), other.size())
+            if taken.intersects(box) and taken.y() - box.height() > 2 * _EDGE:
+                box.moveBottom(taken.y() - _EDGE)
         return box
 
 

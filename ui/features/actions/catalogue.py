@@ -13,6 +13,9 @@ from ui.kit import theme
 from ui.kit.cards import RIGHT
 from ui.kit.widgets import tip
 
+_HEIGHT = 270
+_LEAST_HEIGHT = 110  # on a small screen
+
 
 class Catalogue(QTreeWidget):
     """A tree of the ready-made items that the parameter `key` of an action can name."""
@@ -32,13 +35,17 @@ class Catalogue(QTreeWidget):
         self.setItemsExpandable(False)
         self.setIndentation(16)
         self.setIconSize(QSize(14, 14))
-        self.setFixedHeight(270)
+        self.setMinimumHeight(_LEAST_HEIGHT)
+        self.setMaximumHeight(_HEIGHT)
         self.header().setStretchLastSection(False)
         self.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
         self.header().setSectionResizeMode(1, QHeaderView.ResizeMode.ResizeToContents)
         self._add_items(attempt)
         self.currentItemChanged.connect(self._row_picked)
         self.itemDoubleClicked.connect(self._row_taken)
+
+    def sizeHint(self) -> QSize:
+        return QSize(super().sizeHint().width(), _HEIGHT)
 
     def _add_items(self, attempt: Attempt) -> None:
         field = attempt.fields[self._key]

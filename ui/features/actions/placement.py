@@ -15,7 +15,6 @@ from vtt.records.characters import Character, Token
 _USUAL_CARD_HEIGHT = 330
 _ENOUGH_OF_CARD = 0.6  # of its width, for the panes beside the map to be a place for it
 _UNDER_MENUS = 30  # pixels
-_EDGE = 3
 
 
 class CardPlace:
@@ -39,10 +38,11 @@ class CardPlace:
         self._canvas = canvas
         self._overlays = overlays
         self._shape = QRectF()  # in the scene, as it last came to rest
+        self._has_shape = False
         self._is_on_the_left = False
         self._placed_for: object = None
         self._corner = QPoint()
-        card.aiming.moved.connect(self._change_parent)
+        card.aiming.moved.connect(self._follow_shape)
 
     def keep_clear_of_shape(self) -> None:
         self._shape = QRectF()
@@ -51,32 +51,21 @@ class CardPlace:
             self._shape = QRectF(left, top, right - left, bottom - top)
         self._overlays.arrange()
 
-    def _change_parent(self) -> None:
-        """Move the card between the map and the window, with the keyboard where it was."""
-        card = self._card
-        window = self._overlays.window()
-        beyond_map = (
-            window.width() - self._overlays.mapTo(window, QPoint(self._overlays.width(), 0)).x()
-        )
-        leaves_map = card.aiming.shape and beyond_map > _ENOUGH_OF_CARD * card.width()
-        parent = window if leaves_map else self._overlays
-        if card.parentWidget() is parent:
-            return
-        focused = window.focusWidget()
-        was_shown = not card.isHidden()
-        card.setParent(parent)
-        card.setVisible(was_shown)
-        if was_shown and focused and (focused is card or card.isAncestorOf(focused)):
-            focused.setFocus()
+    def _follow_shape(self) -> None:
+        """Place the card anew when it takes up a shape, or puts one down."""
+        has_shape = self._card.aiming.shape is not None
+        if has_shape != self._has_shape:
+            self._has_shape = has_shape
+            self._overlays.arrange()
 
     def for_card(self, box: QRect, room: QRect) -> QRect:
-        """Return where the card goes, in its parent."""
+        """Return where the card goes, which may be beyond the map."""
         if self._card.aiming.shape is None:
             return self._beside_target(box, room)
-        window = self._overlays.window()
-        if self._card.parentWidget() is window:
-            top = min(_UNDER_MENUS, max(0, window.height() - box.height()))
-            return QRect(QPoint(window.width() - box.width() - _EDGE, top), box.size())
+        window = self._overlays.window_box
+        if window.right() + 1 - self._overlays.width() > _ENOUGH_OF_CARD * box.width():
+            box.moveTopRight(window.topRight() + QPoint(0, _UNDER_MENUS))
+            return box
         return self._at_a_side(box, room)
 
     def _beside_target(self, box: QRect, room: QRect) -> QRect:

@@ -13,8 +13,9 @@ from rules.numbers import plural, show_chance
 from rules.sheets.sheet import Sheet
 from ui.features.actions.aiming import Aiming
 from ui.kit import theme
-from ui.kit.widgets import Label, column, no_mnemonic, scrolled, tip
+from ui.kit.widgets import Label, column, no_mnemonic, tip
 from ui.kit.worker import Worker
+from ui.kit.yielding_area import YieldingArea
 from ui.state.live_campaign import LiveCampaign
 
 _ROW = 21  # pixels
@@ -104,7 +105,7 @@ class Victims(QWidget):
         self.summary = Label(role="accent", wrap=True)
         self._headings = _Headings()
         self._rows = column(None, spacing=0)
-        self._list = scrolled(self._rows)
+        self._list = YieldingArea(self._rows)
         self.setLayout(column(self.summary, self._headings, self._list, spacing=0))
         live.changing.connect(self._forget_odds)
         self.hide()
@@ -167,7 +168,7 @@ class Victims(QWidget):
         """Show only a few chips at a time, or else as many as usual."""
         count = len(self._aiming.caught)
         most = _FEWEST_ROWS if wanted else _MOST_ROWS
-        self._list.setFixedHeight(_ROW * min(most, count))
+        self._list.ask_for_height(_ROW * min(most, count))
         bar = self._list.verticalScrollBar().sizeHint().width()
         self._headings.inset = bar if count > most else 0
         self._headings.update()

@@ -17,7 +17,7 @@ from ui.system_editor.forms.part_form import PartForm, as_typed, line
 from ui.system_editor.forms.typed_values import field_value
 
 _MORE_FIELDS = "To give every item another value, add a field that goes on “Each item of {}”."
-_MOST_ROWS = 13  # more are scrolled to
+_MOST_ROWS = 10  # more are scrolled to
 
 
 def lists_of(draft: Draft) -> dict[Path, Field]:
