@@ -41,6 +41,9 @@ def not_on_windows(reason):
     return pytest.mark.skipif(WINDOWS, reason=reason)
 
 
+takes_an_open_file_away = not_on_windows("Windows lets nobody remove or replace an open campaign")
+
+
 def not_under_wine(reason):
     """For what Wine gets wrong. The test still runs on Windows itself."""
     return pytest.mark.skipif(WINE, reason=f"only under Wine: {reason}")

@@ -1,12 +1,14 @@
 import ast
 import shutil
 import subprocess
-import sys
+import sysconfig
 import tomllib
 from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 
 import pytest
+
+from tests.platforms import not_under_wine
 
 ROOT = Path(__file__).parents[1]
 PACKAGES = ("ui", "vtt", "rules", "resources")
@@ -23,6 +25,8 @@ WRONG_IMPORTS = {
     "What draws for the players cannot reach the campaign": ("ui/players/lens.py", "vtt.records"),
 }
 
+needs_linter = not_under_wine("import-linter is not installed there")
+
 
 @pytest.fixture
 def source(tmp_path):
@@ -38,7 +42,7 @@ def add_line(path, line):
 
 
 def broken_contracts(folder):
-    linter = shutil.which("lint-imports", path=Path(sys.executable).parent)
+    linter = shutil.which("lint-imports", path=sysconfig.get_path("scripts"))
     result = subprocess.run(
         [linter, "--no-cache"], cwd=folder, capture_output=True, encoding="utf-8"
     )
@@ -60,6 +64,7 @@ def imports_by_module(folder):
     return graph
 
 
+@needs_linter
 def test_each_contract_is_broken_by_its_kind_of_wrong_import(source):
     settings = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))
     contracts = {each["name"] for each in settings["tool"]["importlinter"]["contracts"]}
@@ -70,6 +75,7 @@ def test_each_contract_is_broken_by_its_kind_of_wrong_import(source):
     assert broken_contracts(source) == contracts
 
 
+@needs_linter
 def test_a_module_outside_the_layers_breaks_its_package(source):
     for package in ("rules", "vtt", "ui"):
         (source / package / "loose.py").touch()

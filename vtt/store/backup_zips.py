@@ -16,6 +16,7 @@ from typing import IO, Any
 import msgspec
 
 from rules.errors import Refusal
+from vtt.disk.windows import patiently
 from vtt.media.files import CHUNK
 from vtt.store import statements
 from vtt.store.database import Database, Write
@@ -94,7 +95,7 @@ def unpack(file: Path, tables: Path) -> None:
 def _unpack(file: Path | IO[bytes], tables: Path) -> None:
     with _opened(file) as packed:
         if "tables" in packed.namelist():
-            with tables.open("wb") as target:
+            with patiently(lambda: tables.open("wb")) as target:
                 shutil.copyfileobj(packed.open("tables"), target)
             return
         _unpack(io.BytesIO(packed.read("earlier.zip")), tables)
@@ -117,4 +118,4 @@ def _opened(file: Path | IO[bytes]) -> Iterator[zipfile.ZipFile]:
 
 
 def _new_zip(file: Path) -> zipfile.ZipFile:
-    return zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1)
+    return patiently(lambda: zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1))

@@ -166,7 +166,7 @@ def test_signed_abilities_are_bonuses(d20):
 
 
 def test_a_game_of_the_gms_own(tmp_path):
-    (system := tmp_path / "mine.toml").write_text(OWN_GAME)
+    (system := tmp_path / "mine.toml").write_text(OWN_GAME, encoding="utf-8")
     with create_campaign(tmp_path / "mine.campaign", str(system)) as campaign:
         (found,), remarks = take(campaign, "Foe,HP,AC,Strength,CUN,MR,Speed\nA,26,15,17,3,40%,9 m")
     expected = {"hp": 26, "max_hp": 26, "guard": 15, "str": 17, "cunning": 3, "pace": 30}

@@ -7,6 +7,7 @@ import pytest
 
 from rules.errors import Refusal
 from tests.helpers import picture
+from tests.platforms import needs_links
 from tests.vtt.importers import leveldb
 from tests.vtt.importers.test_foundry import made, wall
 from vtt.importers.foundry_leveldb import checksum, read_leveldb
@@ -95,16 +96,14 @@ def test_a_modules_pictures_are_found_anywhere_and_told_apart_by_their_folders(t
     assert widths == [10, 11, 12, None, 13, None]
 
 
+@needs_links
 def test_a_link_leads_no_reader_out_of_the_module(tmp_path):
     outside = write(tmp_path / "secret.png", picture(10, 10))
     write(tmp_path / "other.db", lines(made(name="Outside")))
     module = tmp_path / "module"
     write(module / "packs/scenes.db", lines(made(img="map.png")))
     write(module / "module.json", MANIFEST | {"packs": [{"path": "../other.db", "type": "Scene"}]})
-    try:
-        (module / "map.png").symlink_to(outside)
-    except OSError:
-        pytest.skip("this system makes no links")
+    (module / "map.png").symlink_to(outside)
     assert [(each.name, each.picture) for each in of_module(module)] == [("Inn", None)]
 
 

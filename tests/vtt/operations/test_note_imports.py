@@ -7,6 +7,7 @@ import pytest
 
 from rules.errors import Cancelled, Refusal
 from tests.helpers import contents, picture
+from tests.platforms import needs_links
 from tests.vtt.vaults import LOOT, import_folder, read_folder, store, write_files
 from vtt.campaign.links import Links, linkable
 from vtt.importers import notes as reader
@@ -132,6 +133,7 @@ def test_a_table_s_link_opens_no_secret(campaign, vault, lead):
     assert told.split() == for_players(campaign, text).split()
 
 
+@needs_links
 def test_no_note_leads_out_of_its_folder(campaign, vault, tmp_path):
     write_files(tmp_path, {"out.png": RED, "out.md": "private"})
     text = f"![](../out.png) ![[{tmp_path / 'out.png'}]] ![[link.png]] ![[up/out.png]]"

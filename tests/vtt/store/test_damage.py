@@ -228,6 +228,23 @@ def test_play_can_go_on_in_a_copy_after_the_handle_has_died(played, tmp_path):
     assert everything(played.path) == before
 
 
+def test_a_read_that_fails_as_on_a_dead_handle_is_tried_again_on_a_new_one(played):
+    class Dead:
+        def execute(self, *_):
+            error = sqlite3.OperationalError("disk I/O error")
+            error.sqlite_errorname = "SQLITE_IOERR_READ"
+            raise error
+
+    database, old = played.database, played.database.connection
+    live = type(database).driver
+    with pytest.MonkeyPatch.context() as patch:
+        dead = property(lambda self: Dead() if self.connection is old else live.fget(self))
+        patch.setattr(type(database), "driver", dead)
+        notes.add_note(played, "b")
+    assert database.connection is not old
+    assert_whole(played.path, "b")
+
+
 def test_a_commit_is_flushed_through_to_the_drive(played):
     for _ in range(2):
         ask = played.database.driver.execute

@@ -12,6 +12,7 @@ from random import Random
 import pytest
 
 from rules.errors import Refusal
+from tests.platforms import takes_an_open_file_away
 from tests.vtt.format_samples import FOLDER
 from vtt.campaign.integrity import problems_of
 from vtt.media.files import CHUNK, IncomingFile
@@ -103,7 +104,13 @@ def test_readers_and_saves_do_not_disturb_each_other(campaign, song):
 
 
 @pytest.mark.parametrize("backed_up", [True, False])
-@pytest.mark.parametrize("mishap", ["removed", "written over", "swapped"])
+@pytest.mark.parametrize(
+    "mishap",
+    [
+        "written over",
+        *(pytest.param(each, marks=takes_an_open_file_away) for each in ("removed", "swapped")),
+    ],
+)
 def test_a_sound_plays_on_through_a_rescue_and_a_closing(
     campaign_path, tmp_path, song, mishap, backed_up
 ):

@@ -7,6 +7,7 @@ import pytest
 
 from rules.errors import Refusal
 from tests.helpers import contents, everything, fill_the_disk, picture, read_only_copy
+from tests.platforms import WINDOWS, needs_links, only_on_windows, takes_an_open_file_away
 from vtt.campaign.campaign import Campaign
 from vtt.campaign.integrity import problems_of
 from vtt.media.pictures import key_of
@@ -39,22 +40,33 @@ def played(campaign_path, tmp_path):
 
 
 def pull_out(campaign):
+    """The folder is gone, and nothing can be read through the handle."""
     campaign.path.write_bytes(b"")
+    if WINDOWS:  # which keeps the folder for as long as the handle lives
+        (nothing := campaign.other.with_name("nothing")).touch()
+        campaign.database.close()
+        campaign.database._connect(nothing)
     shutil.rmtree(campaign.path.parent)
+
+
+def taken(*values):
+    return pytest.param(*values, marks=takes_an_open_file_away)
 
 
 @pytest.mark.parametrize(
     ("befall", "says", "goes_on_in"),
     [
-        (lambda c: c.path.unlink(), "removed", "stick/Ours.campaign"),
-        (lambda c: c.path.rename(c.other.with_stem("moved")), "removed", "stick/Ours.campaign"),
-        (
+        taken(lambda c: c.path.unlink(), "removed", "stick/Ours.campaign"),
+        taken(
+            lambda c: c.path.rename(c.other.with_stem("moved")), "removed", "stick/Ours.campaign"
+        ),
+        taken(
             lambda c: shutil.rmtree(c.path.parent),
             "removed",
             "home/campaigns/Ours (rescued).campaign",
         ),
         (pull_out, "removed", "home/campaigns/Ours (rescued).campaign"),
-        (lambda c: c.other.replace(c.path), "replaced", "stick/Ours (rescued).campaign"),
+        taken(lambda c: c.other.replace(c.path), "replaced", "stick/Ours (rescued).campaign"),
         (lambda c: shutil.copy(c.other, c.path), "replaced", "stick/Ours (rescued).campaign"),
         (lambda c: c.path.write_text("oops"), "replaced", "stick/Ours (rescued).campaign"),
     ],
@@ -88,6 +100,7 @@ def test_the_loss_is_noticed_by_whatever_comes_next(played, then):
     assert not any("Theirs" in row for row in everything(played.path)["notes"])
 
 
+@takes_an_open_file_away
 def test_a_file_swapped_for_its_twin_raises_no_alarm(played, tmp_path):
     path = played.path
     shutil.copy(path, tmp_path / "twin").replace(path)
@@ -138,9 +151,31 @@ def test_a_read_only_campaign_opens_says_so_and_goes_on_in_a_copy(played):
         assert (len(everything(campaign.path)["notes"]), path.read_bytes()) == (2, before)
 
 
-def test_only_one_program_at_a_time_keeps_a_campaign(played, tmp_path):
-    (link := tmp_path / "link.campaign").symlink_to(played.path)
-    with open_campaign(link) as second:
+def by_a_link(path):
+    (link := path.with_stem("link")).symlink_to(path)
+    return link
+
+
+def by_another_case(path):
+    return path.with_name(path.name.upper())
+
+
+def by_a_detour(path):
+    return path.parent / ".." / path.parent.name / path.name
+
+
+@pytest.mark.parametrize(
+    "reached",
+    [
+        pytest.param(by_a_link, marks=needs_links),
+        pytest.param(
+            by_another_case, marks=only_on_windows("only Windows gives a path's true case")
+        ),
+        by_a_detour,
+    ],
+)
+def test_only_one_program_at_a_time_keeps_a_campaign(played, reached):
+    with open_campaign(reached(played.path)) as second:
         with pytest.raises(InUse, match="open in another Lantern Table"):
             second.keep()
         played.close()
