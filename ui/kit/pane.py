@@ -57,6 +57,7 @@ class Pane(QDockWidget):
     def add_page(self, title: str, page: QWidget) -> None:
         self.pages.addWidget(page)
         self.tabs.addTab(no_mnemonic(title))
+        self.tabs.updateGeometry()  # or in Qt 6.8 a hidden bar keeps the size of an empty one
 
     def reveal(self, page: QWidget | None = None) -> None:
         """Open the pane if it is closed, and put that page in front."""

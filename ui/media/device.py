@@ -12,18 +12,26 @@ from typing import IO
 import shiboken6
 from PySide6.QtCore import QIODevice, QObject
 
+from vtt.media.sound_tags import TAG_HEADER, tag_length
+
 
 class MediaDevice(QIODevice):
     """An open, seekable device over a file, such as `campaign.files.reader(key)`.
 
     FFmpeg's threads call it. Once its file is closed, a read finds the end.
+
+    It leaves out a leading tag, since Qt 6.8.3 and 6.9.0 get no sound from an MP3 with a cover.
     """
 
     def __init__(self, file: IO[bytes] | io.RawIOBase) -> None:
         super().__init__()
         self.failed = False  # a part of the file could not be read
         self._file = file
-        self._size = file.seek(0, io.SEEK_END)
+        self._start = 0
+        with suppress(OSError):  # the first real read notices it too
+            file.seek(0)
+            self._start = tag_length(file.read(TAG_HEADER) or b"")
+        self._size = max(0, file.seek(0, io.SEEK_END) - self._start)
         self.open(QIODevice.OpenModeFlag.ReadOnly | QIODevice.OpenModeFlag.Unbuffered)
 
     def isSequential(self) -> bool:
@@ -39,7 +47,7 @@ class MediaDevice(QIODevice):
     def readData(self, maxlen: int) -> bytes:
         data = b""
         with suppress(OSError, ValueError):
-            self._file.seek(self.pos())
+            self._file.seek(self._start + self.pos())
             data = self._file.read(maxlen) or b""
         if maxlen and not data and not self.atEnd():
             self.failed = True

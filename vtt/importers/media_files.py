@@ -7,6 +7,7 @@ from pathlib import Path
 from rules.errors import Refusal
 from vtt.media.files import check_file_size
 from vtt.media.picture_kinds import kind_of
+from vtt.media.sound_tags import tag_length
 
 _HEAD = 1 << 16  # bytes that are read of a file's start
 _TAIL = 1 << 20  # and of its end
@@ -22,8 +23,6 @@ _FORMATS = {
     "WebM": re.compile(rb"\x1a\x45\xdf\xa3"),
 }
 _MAY_BE_VIDEO = "Ogg", "MP4", "WebM"
-_ID3 = re.compile(rb"ID3[\x02-\x04]\0.([\0-\x7f]{4})", re.DOTALL)
-_ID3_HEADER = 10
 _MP3_COUNT = re.compile(rb"\0*.{4,40}(Xing|Info|VBRI)", re.DOTALL)  # in its first frame
 _LOCKED_TRACK = re.compile(rb"stsd\0{7}.{5}(drms|drmi|enca|encv|aavd)", re.DOTALL)
 _UNKNOWN_LENGTH = 0x7FFF0000  # and more, in a WAV that was written to a pipe
@@ -57,8 +56,8 @@ def media_file_at(path: Path) -> MediaFile | None:
         size = path.stat().st_size
         with path.open("rb") as file:
             head = file.read(_HEAD)
-            if tag := _ID3.match(head):
-                file.seek(_ID3_HEADER + sum(n << 7 * at for at, n in enumerate(tag[1][::-1])))
+            if tag := tag_length(head):
+                file.seek(tag)
                 head = file.read(_HEAD)
             known = (name for name, start in _FORMATS.items() if start.match(head))
             name = next(known, "MP3" if tag else None)
