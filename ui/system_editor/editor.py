@@ -42,6 +42,7 @@ from vtt.text.key_names import native_keys
 _PAUSE = 400  # ms
 _MOST_MISTAKES = 50
 _BESIDE_WIDTH = 640
+_ROOM_FOR_OUTLINE = 1200  # in a narrower window the text needs its place
 _TRIAL, _REFERENCE = range(2)  # the pages beside the text
 _KINDS = "System files (*.toml);;All files (*)"
 
@@ -68,6 +69,10 @@ class SystemEditor(QDialog):
         self.find_bar = FindBar(self.source)
         self.mistakes = MistakeList()
         self.parts = PartsPane(self.source)
+        self.outline_button = button("Outline", lambda: None, "option", "Show or hide the outline")
+        self.outline_button.setCheckable(True)
+        self.outline_button.setChecked(True)
+        self.outline_button.toggled.connect(self.parts.setVisible)
         self.try_out = TryOut()
         pages = reference.Reference(reference.FOLDER)
         self._base_game = pages.base_game
@@ -80,7 +85,8 @@ class SystemEditor(QDialog):
         self._lay_out()
         self.source.setPlainText(campaign.bookmarks.system_draft or self._own_text())
         self._connect()
-        self.resize((parent.size() * 0.96).boundedTo(self.screen().availableSize()))
+        self.resize(parent.size() * 0.96)
+        self.outline_button.setChecked(parent.width() >= _ROOM_FOR_OUTLINE)
         self.source.setFocus()
         self.read()
 
@@ -95,15 +101,16 @@ class SystemEditor(QDialog):
         starts.addAction("A file…", self._open_file)
         undo = icon_button("undo", native_keys("Undo  (Ctrl+Z)"), self.source.undo)
         find = icon_button("magnify", native_keys("Find  (Ctrl+F)"), self.find_bar.open)
-        tools = row(*self.parts.adders, None, undo, find, start, spacing=4)
+        outline = self.outline_button
+        tools = row(outline, *self.parts.adders, undo, find, start, None, self.beside, spacing=4)
         text = row(self.parts, column(self.source, self.find_bar))
         self._pages.addWidget(self.try_out)
         self._pages.addWidget(self.reference)
-        beside = framed(column(row(self.beside, None), self._pages, spacing=2))
+        beside = framed(column(self._pages))
         beside.setFixedWidth(_BESIDE_WIDTH)
-        body = row(column(tools, text, self.mistakes), beside, spacing=10)
+        body = row(column(text, self.mistakes), beside, spacing=10)
         foot = row(growing(self.note), button("Save a copy…", self._save_file), self.use_button)
-        self.setLayout(column(body, foot, margins=(12, 10)))
+        self.setLayout(column(tools, body, foot, margins=(12, 10)))
 
     def _connect(self) -> None:
         self.source.textChanged.connect(self._pause.wait)

@@ -28,10 +28,10 @@ from ui.kit.widgets import (
     growing,
     icon_button,
     row,
-    scrolled,
     styled,
 )
 from ui.kit.worker import Worker
+from ui.kit.yielding_area import YieldingArea
 from ui.state.focus import Focus
 from ui.state.live_campaign import LiveCampaign
 from vtt.board.exchanges import ExchangeRow
@@ -57,7 +57,7 @@ class ExchangeGrid(QFrame):
         self.setFixedWidth(600)
         self._grid = QGridLayout()
         self._grid.setSpacing(3)
-        self._area = scrolled(column(self._grid, None))
+        self._area = YieldingArea(column(self._grid, None))
         self.modifier = LineEntry("Heroes’ modifier", placeholder="Heroes ±")
         self.modifier.setFixedWidth(80)
         self.problem = Label(role="problem", wrap=True)
@@ -104,7 +104,7 @@ class ExchangeGrid(QFrame):
         empty(self._grid)
         plans.sort(key=lambda plan: not campaign.sheet(plan.actor).who.hero)
         self.lines = [self._add_line(place, plan) for place, plan in enumerate(plans)]
-        self._area.setFixedHeight(min(len(plans), 10) * _ROW_HEIGHT + 4)
+        self._area.ask_for_height(min(len(plans), 10) * _ROW_HEIGHT + 4)
         self.modifier.clear()
         self.show()
         self._update_odds()

@@ -14,7 +14,8 @@ from rules.sheets.vitals import show_hit_points
 from ui.controls.dice_prompt import DicePrompt
 from ui.kit.cards import paint_health
 from ui.kit.forms import spin
-from ui.kit.widgets import Label, LineEntry, button, column, growing, row, scrolled, styled
+from ui.kit.widgets import Label, LineEntry, button, column, growing, row, styled
+from ui.kit.yielding_area import YieldingArea
 from ui.state.focus import Focus
 from ui.state.live_campaign import LiveCampaign
 from vtt.operations.rests import MOST_SPENT, spend_in_rest, spending_call
@@ -103,8 +104,8 @@ class RestDialog(QDialog):
         self.prompt = DicePrompt(live)
         self.outcome = Label(role="accent", wrap=True)
         self.outcome.hide()
-        listed = scrolled(column(*self.rows.values(), None, spacing=5))
-        listed.setMinimumHeight(_ROW_HEIGHT * min(len(self.rows), _MOST_ROWS))
+        listed = YieldingArea(column(*self.rows.values(), None, spacing=5))
+        listed.ask_for_height(_ROW_HEIGHT * min(len(self.rows), _MOST_ROWS))
         done = button("Done", self.close, "primary", "Esc")
         foot = row(growing(Label(_HINT, "muted", wrap=True)), done, spacing=12)
         heading = Label(news.partition("\n")[0], "heading")

@@ -1,6 +1,7 @@
 """The bar that greets the GM: the demo's welcome, or where the last game night left off."""
 
-from PySide6.QtWidgets import QFrame
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QBoxLayout, QFrame
 
 from ui.kit.commands import Commands
 from ui.kit.widgets import Label, button, growing, icon_button, row
@@ -12,6 +13,7 @@ from vtt.records.log import LogEntry
 from vtt.text.key_names import native_keys
 
 _MOST_TIMERS = 6
+_NARROW = 560  # pixels, under which the buttons go below the words
 
 
 class Greeting(QFrame):
@@ -31,11 +33,16 @@ class Greeting(QFrame):
         else:
             self._action = commands.button("last_night", "Read its log", "option")
         close = icon_button("close", "Dismiss", self._dismiss)
-        buttons = self._back, self._next, self._action, close
-        self.setLayout(row(growing(self.label), *buttons, margins=(10, 4)))
+        buttons = row(None, self._back, self._next, self._action, close)
+        self._box = row(growing(self.label), buttons, spacing=4, margins=(10, 4))
+        self.setLayout(self._box)
         self._turn(0)
         if not self.label.text():
             self.hide()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        ways = QBoxLayout.Direction
+        self._box.setDirection(ways.TopToBottom if self.width() < _NARROW else ways.LeftToRight)
 
     def _turn(self, by: int) -> None:
         """Show the tip that is so many further on. Without a welcome, show the recap."""
