@@ -11,6 +11,7 @@ from types import TracebackType
 
 from rules.errors import Refusal
 from vtt.disk import folders
+from vtt.disk.last_error import crash_log, keep_error
 
 
 @contextmanager
@@ -19,16 +20,21 @@ def reporting(show: Callable[[str], object]) -> Iterator[None]:
     log = logging.Logger("lantern-table")
     path = folders.logs() / "errors.log"
     seen: set[object] = set()
+    latest: object = None
 
     def report(
         kind: type[BaseException], error: BaseException, trace: TracebackType | None
     ) -> None:
         """Stand in for `sys.excepthook`."""
+        nonlocal latest
         if isinstance(error, Refusal):  # it is meant for a person, and was only not caught
             show(str(error))
             return
         # Logged once, or an error in painting would push all others out of the log.
         place = (kind, *((frame.f_code, line) for frame, line in walk_tb(trace)))
+        if place != latest:
+            latest = place
+            keep_error(error)
         if place not in seen:
             seen.add(place)
             sys.__excepthook__(kind, error, trace)
@@ -45,8 +51,13 @@ def reporting(show: Callable[[str], object]) -> Iterator[None]:
             file.setFormatter(logging.Formatter("%(asctime)s %(message)s"))
             log.addHandler(stack.enter_context(closing(file)))
             if not faulthandler.is_enabled():
-                faulthandler.enable(stack.enter_context(path.with_name("crashes.log").open("a")))
+                faulthandler.enable(stack.enter_context(crash_log().open("a")))
                 stack.callback(faulthandler.disable)
         stack.callback(setattr, sys, "excepthook", sys.excepthook)
         sys.excepthook = report
-        yield
+        try:
+            yield
+        except Exception as error:  # it ends the program, so the next run must tell of it
+            if not isinstance(error, Refusal):
+                keep_error(error)
+            raise

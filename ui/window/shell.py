@@ -145,7 +145,21 @@ class Shell(QObject):
                 menu=menus.FILE_SAVE.at(3),
             ),
             Command("demo", "Open a fresh demo", self._open_demo, menu=menus.HELP_TOPICS.at(3)),
+            Command(
+                "bug_report",
+                "Copy details for a bug report",
+                self._copy_bug_report,
+                words="error crash version problem",
+                menu=menus.HELP_TOPICS.at(4),
+            ),
         ]
+
+    def _copy_bug_report(self) -> None:
+        from ui.window.bug_report import copy_bug_report  # slow to import
+
+        copy_bug_report()
+        if self.window:
+            self.window.live.said.emit("The details are copied. They hold nothing of a campaign.")
 
     def _recent_menu(self, window: MainWindow) -> QMenu:
         menu = QMenu("Recent", window)
