@@ -72,6 +72,8 @@ class PlayersScreen(QObject):
         self._move.valueChanged.connect(self._follow_move)
         self._move.finished.connect(self._end_move)
         self._move.finished.connect(self._invalidate_all)  # sharp again
+        self._is_camera_held = False
+        self._carried: dict[int, Point] = {}  # where the players are holding their tokens, by id
         self._cache = WeatherBackdrop(self.backdrop, self, self._invalidate, for_players=True)
         self.weather_clock = self._cache.clock
         self.pieces = ShownTokens[TokenView](self._invalidate_tokens)
@@ -156,12 +158,14 @@ class PlayersScreen(QObject):
         moved = _places(view) != _places(self.view)
         if not is_same_map:
             self.effects.stop()
+            self._is_camera_held = False
         self.view = view
         self.settings = settings
         self.effects.reduced_motion = settings.reduced_motion
         self._show_map()
         self._cache.set_playing(not settings.reduced_motion)
         if glides or moved:
+            glides = [each for each in glides if each.piece.id not in self._carried]
             self._start_glides(() if settings.reduced_motion else glides)
         self._show_pieces()
         self._lay_out(afresh, smooth)
@@ -184,6 +188,25 @@ class PlayersScreen(QObject):
         for mark in set(marks) ^ set(self._marks):
             self._invalidate(*mark_parts(mark, self.to_screen, unit_of(self.size), self.size))
         self._marks = marks
+
+    def carry(self, token_id: int, place: Point | None) -> None:
+        """Show a token where a player is holding it, or with None where it stands."""
+        if place == self._carried.get(token_id):
+            return
+        if place:
+            self._carried[token_id] = place
+        else:
+            del self._carried[token_id]
+        self._glide(self._gliding.currentValue() or 0.0)
+
+    def hold_camera(self, held: bool) -> None:
+        """Keep the map where it is, as under a finger, or let the camera catch up."""
+        if held != self._is_camera_held:
+            self._is_camera_held = held
+            if held and self._move.under_way:
+                self._move.stop()
+                self._invalidate_all()
+            self._lay_out(smooth=_may_ease(self.settings, self.settings))
 
     def redraw(self) -> None:
         self._cache.discard()
@@ -255,6 +278,8 @@ class PlayersScreen(QObject):
         self._look_through(camera.to_screen(frame, ground, self.size, true_cell), ground, smooth)
 
     def _look_through(self, aimed: QTransform, ground: MapBase, smooth: bool) -> None:
+        if self._is_camera_held:
+            aimed = self.to_screen
         moved = aimed != self._aimed
         self._aimed = aimed
         if not smooth:
@@ -326,7 +351,8 @@ class PlayersScreen(QObject):
 
     def _glide(self, share: float) -> None:
         steps = max((each.steps for each in self._glides), default=0)
-        self.pieces.preview({each.piece.id: each.at(share * steps) for each in self._glides})
+        gliding = {each.piece.id: each.at(share * steps) for each in self._glides}
+        self.pieces.preview(gliding | self._carried)
 
     def _end_glides(self) -> None:
         self._glides = ()

@@ -15,6 +15,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QWidget
 
 from ui.players.corners import CornerHandles
+from ui.players.gestures import Gestures, is_from_touch_screen
 from ui.players.lens import SQUARE, Lens
 from ui.players.patterns import draw_pattern
 from ui.players.screen import PlayersScreen
@@ -25,12 +26,15 @@ class PlayersWindow(QWidget):
     """Shows the players' picture or the test pattern: turned, squared up and dimmed."""
 
     closed = Signal()
+    _allows_touch = False
+    _takes_touch = False  # it is allowed, and no test pattern is up
 
     def __init__(self, art: MapArt) -> None:
         super().__init__()
         self.lens = Lens()
         self._to_window = QTransform()  # from the picture
         self.picture = PlayersScreen(art, self)
+        self.gestures = Gestures(self, self.picture)
         self.handles = CornerHandles(self)
         self.handles.hide()
         self._pattern: QImage | None = None
@@ -54,6 +58,9 @@ class PlayersWindow(QWidget):
         shrink = 1 / self.devicePixelRatioF()
         self._to_window = lens.transform(self.pixels) * QTransform.fromScale(shrink, shrink)
         size = lens.picture_size(self.pixels)
+        self.gestures.set_lens(self._to_window, lens.pixels_a_mm)
+        if size != self.picture.size:
+            self.gestures.abandon_all()
         self.picture.resize(size, lens.cell)
         self._pattern = draw_pattern(size, lens) if pattern else None
         self.handles.setGeometry(self.rect())
@@ -61,7 +68,21 @@ class PlayersWindow(QWidget):
         self.handles.setVisible(pattern)
         hidden = self.isFullScreen() and not pattern
         self.setCursor(Qt.CursorShape.BlankCursor if hidden else Qt.CursorShape.ArrowCursor)
+        self.allow_touch(self._allows_touch)
         self.update()
+
+    def allow_touch(self, allowed: bool) -> None:
+        """Report gestures or not. While it does, no touch takes the keyboard from the GM."""
+        self._allows_touch = allowed
+        takes_touch = allowed and self._pattern is None
+        if takes_touch == self._takes_touch:
+            return
+        self._takes_touch = takes_touch
+        self.gestures.abandon_all()
+        self.setAttribute(Qt.WidgetAttribute.WA_AcceptTouchEvents, takes_touch)
+        was_visible = self.isVisible()
+        self.setWindowFlag(Qt.WindowType.WindowDoesNotAcceptFocus, takes_touch)  # which hides it
+        self.setVisible(was_visible)
 
     def image(self) -> QImage:
         return self._pattern or self.picture.image()
@@ -90,13 +111,14 @@ class PlayersWindow(QWidget):
     def event(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.DevicePixelRatioChange:
             self.set_lens(self.lens, self._pattern is not None)
-        return super().event(event)
+        return (self._takes_touch and self.gestures.take(event)) or super().event(event)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.set_lens(self.lens, self._pattern is not None)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        self.setWindowState(self.windowState() ^ Qt.WindowState.WindowFullScreen)
+        if not is_from_touch_screen(event):
+            self.setWindowState(self.windowState() ^ Qt.WindowState.WindowFullScreen)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape:

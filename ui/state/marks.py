@@ -9,6 +9,14 @@ from vtt.drawables.values import Mark
 _PING_TIME = 1400  # ms
 
 
+def ping_animation(parent: QObject) -> QVariantAnimation:
+    """Return an animation of a ping's age."""
+    animation = QVariantAnimation(parent, duration=_PING_TIME)
+    animation.setStartValue(0.0)
+    animation.setEndValue(1.0)
+    return animation
+
+
 class Marks(QObject):
     """The marks on the GM's map, each in a named slot."""
 
@@ -17,9 +25,7 @@ class Marks(QObject):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.shown: dict[str, Mark] = {}
-        self._ping = QVariantAnimation(self, duration=_PING_TIME)
-        self._ping.setStartValue(0.0)
-        self._ping.setEndValue(1.0)
+        self._ping = ping_animation(self)
         self._ping.valueChanged.connect(self._spread)
         self._ping.finished.connect(lambda: self.put("ping", None))
 

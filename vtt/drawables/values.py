@@ -396,6 +396,7 @@ class PresentationSettings(msgspec.Struct, frozen=True):
     locked: bool = False
     true_scale: bool = False
     figures: bool = False  # real ones stand for the heroes
+    touch: bool = False  # the players may move their heroes and ping
     reduced_motion: bool = False  # nothing travels: tokens, camera, scenes and effects all cut
     sides: dict[str, Edge | None] = {}  # of the table, for each overlay; None is off
     exhibit: int | None = None  # a handout, a note, or a character for its portrait

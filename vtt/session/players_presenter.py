@@ -72,6 +72,7 @@ class Presenter:
         self._awaited_roll = ""
         self._marks: Sequence[Mark] = ()
         self._marks_scene_id: int | None = None
+        self._own_marks: Sequence[Mark] = ()  # those that the players make
         self._holding_back = False  # frozen by us, until the picture would show nothing new
         self._next_floor: int | None = None  # where play has gone, while the picture is frozen
         self._steps_watched: set[int | None] = set()
@@ -111,9 +112,10 @@ class Presenter:
         """Return only the marks of an audience's view, which change with every mouse move."""
         cover = self._scene_view.cover
         on_shown_scene = self._marks_scene_id == self.settings.scene_id
-        if self._screens[audience] == "closed" or not (self.is_live and on_shown_scene and cover):
+        if self._screens[audience] == "closed" or self.blackout or self.interval or not cover:
             return ()
-        return players_marks(self._marks, cover)
+        gms = self._marks if self.is_live and on_shown_scene else ()
+        return players_marks([*gms, *self._own_marks], cover)
 
     # What the GM does
 
@@ -182,6 +184,10 @@ class Presenter:
     def set_screen(self, audience: AudienceName, state: ScreenState) -> None:
         self._screens[audience] = state
         self._refresh()
+
+    def set_players_marks(self, marks: Iterable[Mark]) -> None:
+        """Note the marks that the players are making on their scene. A freeze lets those show."""
+        self._own_marks = tuple(marks)
 
     def keep_frame(self, frame: Shot | None) -> None:
         """Note where the camera has come to look."""

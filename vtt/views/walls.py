@@ -10,7 +10,7 @@ from vtt.campaign.campaign import Campaign
 from vtt.drawables.gm import PrivateSketch
 from vtt.drawables.values import STYLES, FogMask, Lines, Sketch
 from vtt.geometry.rasters import Floats, Mask, counted
-from vtt.records.scenes import Drawing, Scene
+from vtt.records.scenes import Drawing, Scene, Wall, WallKind
 from vtt.secrecy.visibility import in_view, what_decides_view
 from vtt.sight.scene_sight import SLIVER, SceneSight
 from vtt.sight.walls import DOORS, KINDS, WallMap
@@ -20,7 +20,8 @@ from vtt.views.zones import gm_zones
 _WALL = STYLES.index("wall")
 _WINDOW = STYLES.index("window")
 _OPEN_DOOR = STYLES.index("open door")
-_DRAWN_KINDS = ("wall", "window", "terrain", *DOORS)  # those that the players see on a drawn map
+# Those that the players see on a drawn map.
+_DRAWN_KINDS: tuple[WallKind, ...] = ("wall", "window", "terrain", *DOORS)
 # The place in `STYLES` of each kind of wall when shut, open, locked and barred.
 _BY_STATE = np.array(
     [
@@ -104,21 +105,59 @@ def walls_seen(scene_sight: SceneSight, cover: FogMask, sees: Callable[[Floats],
     """
     walls = scene_sight.walls
     scene = scene_sight.scene
-    doors = walls.of_kind(*DOORS)
-    watched = np.zeros(len(doors), bool)
-    watched[doors] = watched_doors(walls.ends[doors], sees, scene.grid.cell)
+    watched = _watched_among(walls, sees, scene.grid.cell)
     seen_open = watched & walls.opened
     if scene.picture:
         drawn = np.flatnonzero((seen_open | (watched & walls.of_kind("door"))) & scene.sight)
         styles = np.where(seen_open[drawn], _OPEN_DOOR, STYLES.index("door"))
         return _in_order(np.column_stack([_undirected(walls.ends[drawn]), styles]))
+    return _stretches(scene_sight, cover, seen_open)
+
+
+def walls_in_the_way(campaign: Campaign, scene: Scene, cover: FogMask) -> WallMap:
+    """Return what the players take to stop a move: the walls on shown ground, as they look.
+
+    On a drawn map those are the very lines that they see. A picture is taken to show the same.
+    """
+    scene_sight = campaign.sight(scene.id)
+    walls = scene_sight.walls
+    cell = scene.grid.cell
+
+    def build() -> WallMap:
+        watched = _watched_among(walls, partial(in_view, campaign, scene.id), cell)
+        rows = _stretches(scene_sight, cover, watched & walls.opened)
+        shut = [
+            Wall(0, scene.id, x1, y1, x2, y2, "window" if style == _WINDOW else "wall")
+            for x1, y1, x2, y2, style in rows.tolist()
+            if style != _OPEN_DOOR
+        ]
+        return WallMap(shut, cell=cell)
+
+    sight = what_decides_view(campaign, scene)
+    return scene_sight.cached("walls in the way", (walls, cover, *sight), build)
+
+
+def _watched_among(walls: WallMap, sees: Callable[[Floats], Mask], cell: float) -> Mask:
+    """Return which of all the walls are doors that are seen."""
+    doors = walls.of_kind(*DOORS)
+    watched = np.zeros(len(doors), bool)
+    watched[doors] = watched_doors(walls.ends[doors], sees, cell)
+    return watched
+
+
+def _stretches(scene_sight: SceneSight, cover: FogMask, seen_open: Mask) -> Floats:
+    """Return the parts of walls that have shown ground beside them, as they look, as rows."""
+    walls = scene_sight.walls
+    scene = scene_sight.scene
+    # A picture may paint a wall where there is only a curtain.
+    kinds: tuple[WallKind, ...] = (*_DRAWN_KINDS, "curtain") if scene.picture else _DRAWN_KINDS
     # One result for each set of doors that are seen open, for as long as walls and fog last.
-    known = scene_sight.cached("stretches", (walls, cover), dict[bytes, Floats])
+    known = scene_sight.cached("stretches", (walls, cover, scene.picture), dict[bytes, Floats])
     key = np.flatnonzero(seen_open).tobytes()
     if key not in known:
         rows = scene_sight.cached("shut walls", (walls,), partial(_shut_rows, walls)).copy()
         rows[seen_open, 4] = _OPEN_DOOR
-        joined = _join(_join(rows[walls.of_kind(*_DRAWN_KINDS)], _WALL), _WINDOW)
+        joined = _join(_join(rows[walls.of_kind(*kinds)], _WALL), _WINDOW)
         known[key] = _in_order(_shown_stretches(joined, cover, scene.grid.cell))
     return known[key]
 

@@ -23,7 +23,7 @@ from ui.state.live_campaign import LiveCampaign
 from ui.state.preferences import Preferences
 from vtt.drawables.cues import CueSound
 from vtt.drawables.players import Glide
-from vtt.drawables.values import CameraMode, PresentationSettings
+from vtt.drawables.values import CameraMode, Mark, PresentationSettings
 from vtt.records.scenes import Scene
 from vtt.session.players_presenter import Presenter, ScreenState
 from vtt.store.editing import Notice
@@ -53,6 +53,7 @@ class Projector(QObject):
         self._canvas = canvas
         self.presenter = Presenter(live.campaign, live.players_views, live.refuse)
         self.keys: list[QAction] = []  # that work in the players' window too
+        self.players_marks: dict[str, Mark] = {}  # those that the players make, by slot
         self._save_timer = QTimer(self, interval=1000, singleShot=True)
         self._save_timer.timeout.connect(self._save)
         self.displays = Displays(gm, preferences, self._make_window)
@@ -198,6 +199,17 @@ class Projector(QObject):
         if mode == "mirror" and box is None:
             self._mirror()
 
+    def put_players_mark(self, slot: str, mark: Mark | None) -> None:
+        """Show a player's mark on their screen, and on the GM's map if that has their scene."""
+        if mark == self.players_marks.get(slot):
+            return
+        if mark:
+            self.players_marks[slot] = mark
+        else:
+            del self.players_marks[slot]
+        self._focus.marks.put(slot, mark if self.on_this_scene else None)
+        self._show_marks()
+
     def close(self) -> None:
         # The campaign may go on in another window, whose players these are not.
         self.displays.changed.disconnect(self._follow_displays)
@@ -262,6 +274,8 @@ class Projector(QObject):
 
     def _display(self, glides: Sequence[Glide] = ()) -> None:
         """Hand the window the presenter's view."""
+        if window := self.displays.window:
+            window.allow_touch(self.settings.touch)
         if picture := self.picture:
             picture.display(self.presenter.view_for("table"), self.settings, glides)
             self.presenter.keep_frame(picture.settings.frame)
@@ -279,7 +293,10 @@ class Projector(QObject):
             self.aim("mirror", self._canvas.in_view)
 
     def _show_marks(self) -> None:
-        self.presenter.set_marks(self._focus.scene_id, self._focus.marks.shown.values())
+        on_map = self._focus.marks.shown
+        gms = (mark for slot, mark in on_map.items() if slot not in self.players_marks)
+        self.presenter.set_marks(self._focus.scene_id, gms)
+        self.presenter.set_players_marks(self.players_marks.values())
         if picture := self.picture:
             picture.show_marks(self.presenter.marks_for("table"))
 

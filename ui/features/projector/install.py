@@ -13,6 +13,7 @@ from ui.features.projector.header_controls import HeaderControls
 from ui.features.projector.page_bar import PageBar
 from ui.features.projector.preview import PlayersPreview
 from ui.features.projector.theme_commands import add_theme_commands
+from ui.features.projector.touch import TouchTable
 from ui.workspace.context import FeatureContext
 
 
@@ -24,6 +25,7 @@ def install(context: FeatureContext) -> None:
     EnemyDetails(live, context.focus, canvas, commands)
     projector = Projector(live, context.focus, canvas, context.preferences, context.window)
     steering = ProjectorCommands(live, canvas, commands, projector, context.window)
+    TouchTable(context, projector)
     handouts = Handouts(live, context.focus, commands, projector, context.window)
     add_theme_commands(live, commands)
     FrameHandle(live, projector, canvas)
