@@ -3,7 +3,6 @@
 import contextlib
 import io
 import multiprocessing
-import sys
 import threading
 from random import Random
 from types import SimpleNamespace
@@ -11,6 +10,7 @@ from types import SimpleNamespace
 import pytest
 from PySide6.QtCore import QTimer
 
+from tests.platforms import not_on_windows
 from tests.ui.ear import SPEAKERS
 from ui.audio import messages
 from ui.audio import player as player_module
@@ -80,7 +80,7 @@ def test_sound_is_given_up_only_if_it_stops_in_quick_succession(
     assert player.used_device == (None if gives_up else SPEAKERS)
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="Windows keeps a folder that is in use")
+@not_on_windows("Windows lets nobody remove the folder that a program works in")
 def test_a_process_that_cannot_start_is_told_of(player, qapp, monkeypatch, tmp_path):
     monkeypatch.setattr(player_module, "SoundProcess", SoundProcess)
     news = []

@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 from PySide6.QtCore import QLoggingCategory
 
+from tests.platforms import WINDOWS, only_on_linux
 from ui.media.library import multimedia
 from vtt.importers.media_files import media_file_at
 from vtt.importers.sounds import SoundDraft, likely_kind
@@ -89,7 +90,7 @@ def test_a_file_that_would_fail_at_the_table_is_refused_with_its_cause(
     for name, (data, cause) in bad.items():
         (tmp_path / name).write_bytes(data)
         if name == "huge.flac":
-            if sys.platform == "win32":  # where the file would really take that room
+            if WINDOWS:  # where the file would really take that room
                 continue
             os.truncate(tmp_path / name, MAX_MEDIA_FILE + 1)
         vtt("import", campaign_path, tmp_path / name, status=1)
@@ -196,7 +197,7 @@ def test_the_decoders_say_nothing_on_the_terminal(campaign_path, tmp_path):
     assert done.stdout.startswith("{")
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="only Linux has these libraries apart")
+@only_on_linux("only on Linux are the libraries for sound installed apart")
 def test_without_the_systems_libraries_all_else_works(campaign_path, tmp_path):
     for library in ("libva.so.2", "libpulse.so.0"):
         (tmp_path / library).write_text("The loader finds this first, and cannot load it.")

@@ -2,7 +2,7 @@ import pytest
 
 from ui.startup.roomy_stack import with_roomy_stack
 
-resource = pytest.importorskip("resource")
+resource = pytest.importorskip("resource", reason="Python cannot count page faults on Windows")
 
 
 def calls_at(depth):

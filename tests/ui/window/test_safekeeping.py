@@ -7,6 +7,7 @@ import pytest
 from PySide6.QtWidgets import QDialog
 
 from tests.helpers import at, contents, fill_the_disk, picture, put, read_map
+from tests.platforms import takes_an_open_file_away
 from tests.ui.hands import Gm
 from tests.vtt.store.test_damage import PLOT, alter_a_note, invalidate, zero_tables
 from ui.kit import pause
@@ -87,6 +88,7 @@ def test_a_note_is_saved_though_the_typing_never_pauses(gm, monkeypatch):
     gm.qtbot.waitUntil(typed_and_saved, timeout=30_000)
 
 
+@takes_an_open_file_away
 def test_a_file_that_is_deleted_in_play_is_put_back(gm):
     gm.drag((2, 2), (3, 3))
     gm.campaign.path.unlink()

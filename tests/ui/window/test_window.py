@@ -88,7 +88,7 @@ def test_no_key_has_two_meanings(gm):
     assert len(keys) == len(set(keys)) > 30
 
 
-def in_another_qt(test, **environment):
+def in_another_qt(test, folder=None, **environment):
     """Screens and scaling are fixed when Qt starts."""
     command = [
         sys.executable,
@@ -97,11 +97,11 @@ def in_another_qt(test, **environment):
         "-q",
         "-p",
         "no:cacheprovider",
-        f"tests/ui/other_screens.py::{test}",
+        f"{Path(__file__).parents[1] / 'other_screens.py'}::{test}",
     ]
     result = subprocess.run(
         command,
-        cwd=Path(__file__).parents[3],
+        cwd=folder,
         env=os.environ | environment,
         capture_output=True,
         text=True,
@@ -129,8 +129,8 @@ def test_a_second_display(tmp_path, test, scale):
         for name, x in (("laptop", 0), ("projector", 3840))
     ]
     (tmp_path / "screens.json").write_text(json.dumps({"screens": screens}))
-    platform = f"offscreen:configfile={tmp_path / 'screens.json'}"
-    in_another_qt(test, QT_QPA_PLATFORM=platform, QT_SCALE_FACTOR=str(scale))
+    platform = "offscreen:configfile=screens.json"  # Qt would split a path at its drive's colon
+    in_another_qt(test, tmp_path, QT_QPA_PLATFORM=platform, QT_SCALE_FACTOR=str(scale))
 
 
 def test_help_lists_every_key(gm):
