@@ -16,6 +16,8 @@ _LEAST_HEIGHT = 500  # of a window in which the left side has room for its first
 _WIDTHS = struct.Struct("<2H")
 _BARS = 52  # the height of the menu bar and the status bar
 _UPPER_SHARE = 0.66  # of the left side: the turn order and the library need more than the log
+_UPPER_HEIGHT = 400  # which it has in a low window too, as far as the log can spare it
+_LEAST_LOG = 112
 
 
 class Corner(IntEnum):
@@ -134,7 +136,7 @@ class Docks(QObject):
         top_left = self._first_in(Corner.TOP_LEFT).pane
         bottom_left = self._first_in(Corner.BOTTOM_LEFT).pane
         height = window.height() - _BARS
-        upper = round(height * _UPPER_SHARE)
+        upper = min(max(round(height * _UPPER_SHARE), _UPPER_HEIGHT), height - _LEAST_LOG)
         window.resizeDocks(
             [top_left, bottom_left], [upper, height - upper], Qt.Orientation.Vertical
         )

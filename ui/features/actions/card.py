@@ -28,6 +28,7 @@ from ui.features.actions.shape_keys import how_to_aim
 from ui.features.actions.victims import Victims
 from ui.kit.tab_order import focus_next_within
 from ui.kit.widgets import Label, button, column, framed, growing, icon_button, row
+from ui.kit.yielding_area import YieldingBody
 from ui.state.focus import Aim, Focus
 from ui.state.live_campaign import LiveCampaign
 from vtt.operations.actions import resolve_action
@@ -71,9 +72,10 @@ class ActionCard(QFrame):
         self._buttons = framed(column(self.typing_hint, buttons, spacing=4))
         self.prompt = DicePrompt(live)
         head = row(growing(self.title), icon_button("close", "Close  (Esc)", self._close))
-        parts = head, self.choices, self.blows, self.params, self.forecast, self.victims
+        parts = self.choices, self.blows, self.params, self.forecast, self.victims
+        self.body = YieldingBody(column(*parts, spacing=6))
         foot = self.objection, self._buttons, self.prompt
-        self.setLayout(column(*parts, *foot, spacing=6, margins=(11, 8)))
+        self.setLayout(column(head, self.body, *foot, spacing=6, margins=(11, 8)))
 
         self.prompt.details = self.params
         self.params.changed.connect(partial(self._update_odds, take_focus=False))

@@ -21,6 +21,7 @@ from vtt.records.sounds import Sound
 
 _TITLES = {"scene": "Scene", "board": "Board", "playlists": "Playlists", "campaign": "Campaign"}
 _MOST_SLOTS_HEIGHT = 182  # a scene with three loops; with more they scroll
+_LEAST_SLOTS_HEIGHT = 96  # on a small screen
 
 
 class _Slots(QScrollArea):
@@ -32,11 +33,14 @@ class _Slots(QScrollArea):
         self.setWidgetResizable(True)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
         self.setWidget(self._content)
 
     def sizeHint(self) -> QSize:
         return QSize(100, min(self._content.sizeHint().height(), _MOST_SLOTS_HEIGHT))
+
+    def minimumSizeHint(self) -> QSize:
+        return self.sizeHint().boundedTo(QSize(100, _LEAST_SLOTS_HEIGHT))
 
     def event(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.LayoutRequest:

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from vtt.operations.imports import ImportResult
 
 _HEIGHT = 400  # that it takes from the sheet above it, while it is in front
+_LEFT_TO_THE_REST = 210  # of a low window: for its bars, the tabs and the head of the sheet
 
 
 class WaitingPage(QWidget):
@@ -54,7 +55,7 @@ class WaitingPage(QWidget):
         self.page.begin(errand)
 
     def minimumSizeHint(self) -> QSize:
-        return QSize(0, _HEIGHT)
+        return QSize(0, min(_HEIGHT, self._context.window.height() - _LEFT_TO_THE_REST))
 
     def showEvent(self, event: QShowEvent) -> None:
         self.page.refresh()
