@@ -10,7 +10,8 @@ from tests.helpers import at, contents, picture, put
 from tests.ui.hands import LEFT, PLAIN
 from tests.vtt.zones.webs import Webs, box
 from ui.players.lens import Lens
-from vtt.operations import handouts, moves, settings, tokens
+from vtt.operations import handouts, moves, settings, stages, tokens
+from vtt.records.scenes import Scene
 
 
 class Glass:
@@ -162,6 +163,19 @@ def test_a_drag_gives_way_to_the_gm(house, glass):
     assert (house.token("Mara").at, QApplication.focusWidget()) == (at(3, 3), typing)
     house.type("2", "Return")
     assert house.sheet("Mara").value("attack") == 12
+
+    glass.press(0, (3, 3))
+    glass.move(0, (2, 2))
+    stages.add_stage(campaign)
+    projector.change(scene_id=campaign.find(Scene)[-1].id)
+    house.settle()
+    before = contents(campaign)
+    glass.lift(0)
+    x, y = glass.picture.view.pieces[0].at
+    glass.drag((x / 100 - 0.5, y / 100 - 0.5), (5, 3))
+    glass.tap((5, 3))
+    assert glass.picture.view.stage and contents(campaign) == before
+    assert (glass.marks("path"), len(glass.marks("ping"))) == ([], 1)
 
 
 def test_a_palm_a_frame_that_acts_as_a_mouse_and_a_figure_that_is_slid(house, glass, monkeypatch):
