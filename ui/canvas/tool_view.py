@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QToolTip, QWidget
 from ui.canvas.key_cursor import KeyCursor
 from ui.canvas.map_view import MapView
 from ui.canvas.tool import Pointer, Tool
+from ui.kit.keys import is_key
 from ui.kit.widgets import tip
 from ui.render.map_pictures import MapArt
 from vtt.drawables.gm import GmTokenView
@@ -147,6 +148,8 @@ class ToolView(MapView):
             event.ignore()
         elif space and self._pressed:
             self._pressed.add_stop()
+        elif is_key(event, "Shift+Return") and self.tool.key(Qt.Key.Key_Menu):
+            event.accept()  # few laptops have the menu key
         elif not (self.tool.key(Qt.Key(event.key())) or self._steer_key_cursor(event, down=True)):
             self._space_held |= space
             event.setAccepted(space)

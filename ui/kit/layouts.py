@@ -9,7 +9,7 @@ import unicodedata
 
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QKeyEvent, QWindow
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QWidget
 
 PLATFORM = sys.platform
 
@@ -29,21 +29,32 @@ _KEY_EVENTS = QEvent.Type.ShortcutOverride, QEvent.Type.KeyPress, QEvent.Type.Ke
 
 
 def us_key(event: QKeyEvent) -> int | None:
-    """Return the key of a US keyboard that an event stands for, or None if it stands for itself."""
+    """Return the key of a US keyboard that an event stands for, or None to leave it to Qt."""
     place = _place(event)
     held = event.modifiers()
     with_ctrl = bool(held & Qt.KeyboardModifier.ControlModifier)
     with_shift = bool(held & Qt.KeyboardModifier.ShiftModifier)
-    if not place or not 0 < event.key() <= sys.maxunicode:
+    if not place or not 0 < event.key() <= sys.maxunicode or _has_altgr(event):
         return None
-    if held & Qt.KeyboardModifier.AltModifier and (with_ctrl or PLATFORM == "darwin"):
-        return None  # AltGr and Option type characters of their own
     own = chr(event.key())
     if (place, own) in _ON_DIGITS and not with_shift:
         return ord(place) if with_ctrl or own not in "+-" else None  # those two zoom
+    if with_shift and own == place and own.isalpha():
+        return ord(own)  # Shift gives Latin capitals in Hebrew, so Qt would take Shift+N for N
     if (place, own) in _ON_LETTERS or (_is_of_another_script(own) and event.text() != "µ"):
         return ord(_SHIFTED.get(place, place) if with_shift else place)
     return None
+
+
+def _has_altgr(event: QKeyEvent) -> bool:
+    """Return whether AltGr is held, or a Mac's Option. With it a key types another character."""
+    held = event.modifiers()
+    keys = Qt.KeyboardModifier
+    if held & keys.GroupSwitchModifier:
+        return not held & keys.ControlModifier
+    # Windows reports AltGr as Ctrl+Alt. On a Mac that is Command and Option, which type nothing.
+    with_ctrl = bool(held & keys.ControlModifier)
+    return bool(held & keys.AltModifier) and with_ctrl != (PLATFORM == "darwin")
 
 
 def _place(event: QKeyEvent) -> str:
@@ -59,11 +70,17 @@ def _is_of_another_script(character: str) -> bool:
     return is_letter and character > "ÿ" and "LATIN" not in unicodedata.name(character, "")
 
 
+def _is_typed_with_altgr(event: QKeyEvent, receiver: QWidget) -> bool:
+    takes_text = receiver.testAttribute(Qt.WidgetAttribute.WA_InputMethodEnabled)
+    return takes_text and _has_altgr(event) and bool(event.text()) and event.text().isprintable()
+
+
 class AnyLayout(QObject):
     """Watches whichever window has the keyboard, and replaces the keys that `us_key` knows."""
 
     def __init__(self, app: QApplication) -> None:
         super().__init__(app)
+        self._sent: int | None = None  # the key on its way, which Qt offers to the window again
         # Not the whole application: every event of every object would pass through Python.
         app.focusWindowChanged.connect(self._watch)
 
@@ -74,11 +91,14 @@ class AnyLayout(QObject):
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if not isinstance(event, QKeyEvent) or event.type() not in _KEY_EVENTS:
             return False
-        key = us_key(event)
-        if key is None or QApplication.activePopupWidget():
-            return False
         receiver = QApplication.focusWidget() or QApplication.activeWindow()
         if receiver is None:
+            return False
+        if event.type() == QEvent.Type.ShortcutOverride and _is_typed_with_altgr(event, receiver):
+            event.accept()  # Qt would give a [ that is typed so to the command that has that key
+            return True
+        key = us_key(event)
+        if key is None or self._is_own(event) or QApplication.activePopupWidget():
             return False
         if event.type() != QEvent.Type.ShortcutOverride:
             # Qt offers a press that is sent to a widget to the shortcuts first.
@@ -86,6 +106,11 @@ class AnyLayout(QObject):
             if chr(key) in _SHIFTED.values():  # Shift is spent on making the sign
                 held &= ~Qt.KeyboardModifier.ShiftModifier
             parts = held, event.text(), event.isAutoRepeat()
+            self._sent = key
             QApplication.sendEvent(receiver, QKeyEvent(event.type(), key, *parts))
+            self._sent = None
         event.accept()  # so that no shortcut takes the key as it came
         return True
+
+    def _is_own(self, event: QKeyEvent) -> bool:
+        return event.type() == QEvent.Type.ShortcutOverride and event.key() == self._sent

@@ -32,7 +32,7 @@ _GESTURES = {
     "Long press": "Ping",
     native_keys("Alt+drag"): "Move off the grid",
     native_keys("Enter, double-click"): "Open the token’s sheet",
-    "Right-click, Menu key": "The menu of a token, a door or the floor",
+    native_keys("Right-click, Shift+Enter"): "The menu of a token, a door or the floor",
     "Esc": "Cancel, or go back to the map",
 }
 _ABOUT = """An offline tabletop for a game master and a projector.

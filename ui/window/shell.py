@@ -4,6 +4,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject, QTimer
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu
 
 from rules.errors import Refusal
@@ -163,6 +164,7 @@ class Shell(QObject):
 
     def _recent_menu(self, window: MainWindow) -> QMenu:
         menu = QMenu("Recent", window)
+        menu.menuAction().setMenuRole(QAction.MenuRole.NoRole)
         for path in self._preferences.recent[1:]:
             menu.addAction(no_mnemonic(f"{path.stem}  ({path.parent})"), partial(self.open, path))
         if menu.isEmpty():
