@@ -1,12 +1,14 @@
 """Run by test_window.py, each in a Qt of its own."""
 
 import pytest
-from PySide6.QtGui import QGuiApplication
+from PySide6.QtCore import QRect
+from PySide6.QtGui import QGuiApplication, QScreen
 from PySide6.QtWidgets import QLabel, QPushButton
 
 from tests.helpers import at
 from tests.ui.features.test_displays import edges, set_up, show, stripes
 from tests.ui.hands import alike, pixels
+from ui.features.projector.curtain import Curtain
 
 
 def test_scaled(gm):
@@ -28,11 +30,27 @@ def test_scaled(gm):
                 )
 
 
-def test_second_display(gm):
+def test_second_display(gm, qapp, monkeypatch):
     players = gm.open_players()
     assert (gm.window.screen().name(), players.screen().name()) == ("laptop", "projector")
     assert players.isFullScreen()
     assert "Players" in players.windowTitle()
+
+    laptop, projector = qapp.screens()
+    displays = gm.window.projector.displays
+    players.windowHandle().setScreen(laptop)  # as a Wayland compositor may, at first
+    assert displays.window is players and players.screen() is laptop
+    gm.qtbot.waitUntil(lambda: players.screen() is projector)
+    assert players.isFullScreen() and players.isVisible()
+
+    with monkeypatch.context() as patch:  # as X11 reports that it has become a clone
+        patch.setattr(QScreen, "geometry", lambda _: QRect(0, 0, 3840, 2160))
+        projector.geometryChanged.emit(projector.geometry())
+        assert displays.window is None and gm.window.findChild(Curtain).isVisible()
+    projector.geometryChanged.emit(projector.geometry())
+    gm.settle()
+    assert displays.window.screen().name() == "projector"
+    assert gm.window.findChild(Curtain) is None
 
 
 @pytest.mark.parametrize("cell", [70, 140])

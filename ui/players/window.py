@@ -15,6 +15,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QWidget
 
 from ui.players.corners import CornerHandles
+from ui.players.full_screen import fill_screen, fills_screen, give_back_space, leave_full_screen
 from ui.players.gestures import Gestures, is_from_touch_screen
 from ui.players.lens import SQUARE, Lens
 from ui.players.patterns import draw_pattern
@@ -66,7 +67,7 @@ class PlayersWindow(QWidget):
         self.handles.setGeometry(self.rect())
         self.handles.display(lens)
         self.handles.setVisible(pattern)
-        hidden = self.isFullScreen() and not pattern
+        hidden = fills_screen(self) and not pattern
         self.setCursor(Qt.CursorShape.BlankCursor if hidden else Qt.CursorShape.ArrowCursor)
         self.allow_touch(self._allows_touch)
         self.update()
@@ -117,14 +118,19 @@ class PlayersWindow(QWidget):
         self.set_lens(self.lens, self._pattern is not None)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        if not is_from_touch_screen(event):
-            self.setWindowState(self.windowState() ^ Qt.WindowState.WindowFullScreen)
+        if is_from_touch_screen(event):
+            return
+        if fills_screen(self):
+            leave_full_screen(self)
+        else:
+            fill_screen(self)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape:
-            self.showNormal()
+            leave_full_screen(self)
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        give_back_space(self)
         super().closeEvent(event)
         self.closed.emit()
 

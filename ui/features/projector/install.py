@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QWidget
 
 from ui.features.projector.commands import ProjectorCommands
 from ui.features.projector.control import Projector
+from ui.features.projector.curtain import MirrorGuard
 from ui.features.projector.enemy_details import EnemyDetails
 from ui.features.projector.frame_handle import FrameHandle
 from ui.features.projector.handouts import Handouts
@@ -33,6 +34,10 @@ def install(context: FeatureContext) -> None:
     context.map_area.add_bar(PageBar(live, commands, projector))
     projector.keys += [commands[name] for name in ("page_back", "page_on")]
     HeaderControls(context, projector)
+    MirrorGuard(context, projector)
+
+    def say_as_well(news: str) -> None:
+        live.said.emit(f"{context.overlays.toast.message}\n{news}".strip())
 
     def open_at_start() -> None:
         projector.open_at_start()
@@ -46,6 +51,7 @@ def install(context: FeatureContext) -> None:
             commands.refresh()
 
     projector.changed.connect(lambda: context.events.presented.emit(projector.presenter))
+    projector.displays.said.connect(say_as_well)
     projector.cued.connect(context.events.cued)
     projector.steered.connect(commands.refresh)
     context.requests.show_picture.connect(partial(handouts.add_picture, use="exhibit"))

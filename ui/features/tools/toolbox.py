@@ -21,7 +21,7 @@ from vtt.operations.tripwires import add_trap
 from vtt.records.zones import Zone
 from vtt.text.key_names import native_keys
 
-_LEAST_BUTTON = 22  # pixels high, to which they close up on a small screen
+_BUTTON_HEIGHT = 35  # on a small screen they close up
 _SKY_ICONS = {"day": "white-balance-sunny", "dusk": "weather-sunset", "dark": "weather-night"}
 _SIGHT_MENU = "sight", *_SKY_ICONS, "senses", "preview", "watcher", "forget"
 _ON_STAGES = "select", "pointer", "draw"  # a stage has nothing to measure, wall or light
@@ -63,10 +63,12 @@ class Toolbox(QWidget):
         self._sky = styled(icon_button("eye-off-outline", "Sight and light", sight), "tool")
         self._sky.setIconSize(QSize(20, 20))
         fit = commands.tool_button("zoom_fit", "tool", 20)
+        strip = column(*self._buttons, self._sky, None, fit, spacing=0, margins=(6, 4))
         for each in (*self._buttons, self._sky, fit):
-            each.setMinimumHeight(_LEAST_BUTTON)
-            each.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Maximum)
-        self.setLayout(column(*self._buttons, self._sky, None, fit, spacing=0, margins=(6, 4)))
+            each.setMaximumHeight(_BUTTON_HEIGHT)
+            each.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Preferred)
+            strip.setStretchFactor(each, 100)  # before the gap takes any
+        self.setLayout(strip)
         self.tools.fog_bar.changed.connect(canvas.viewport().update)
         live.scenes_changed.connect(self._show_sky)
         focus.scene_changed.connect(self._show_sky)
