@@ -1,5 +1,6 @@
 """The system editor: a game's text, its mistakes, and the game itself at work."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -122,7 +123,7 @@ class SystemEditor(QDialog):
         self.reference.example_wanted.connect(partial(self.parts.add_example, self._base_game))
         self.reference.left.connect(self._leave_reference)
         self.finished.connect(self._finish)
-        keys = {
+        keys: dict[str, Callable[[], object]] = {
             "F1": partial(self.beside.pick, _REFERENCE),
             "Ctrl+F": self._find,
             "Ctrl+H": self.find_bar.open,
