@@ -7,7 +7,13 @@ import pytest
 
 from rules.errors import Refusal
 from tests.helpers import contents, everything, fill_the_disk, picture, read_only_copy
-from tests.platforms import WINDOWS, needs_links, only_on_windows, takes_an_open_file_away
+from tests.platforms import (
+    WINDOWS,
+    needs_links,
+    not_under_wine,
+    only_on_windows,
+    takes_an_open_file_away,
+)
 from vtt.campaign.campaign import Campaign
 from vtt.campaign.integrity import problems_of
 from vtt.media.pictures import key_of
@@ -140,6 +146,7 @@ def test_a_full_disk_refuses_a_change_whole_and_takes_the_next_once_there_is_roo
     assert kept.trouble == ""
 
 
+@not_under_wine("it lets root write to a read-only file")
 def test_a_read_only_campaign_opens_says_so_and_goes_on_in_a_copy(played):
     with read_only_copy(played.path) as path, open_campaign(path) as campaign:
         before = path.read_bytes()
