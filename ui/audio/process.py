@@ -8,8 +8,9 @@ import atexit
 import multiprocessing
 import threading
 from collections.abc import Callable
+from concurrent.futures import Future
 from contextlib import suppress
-from multiprocessing.connection import Connection
+from multiprocessing.connection import Connection, wait
 from queue import SimpleQueue
 
 from ui.audio.file_service import FileServer, OpenFile
@@ -33,10 +34,11 @@ class SoundProcess:
         self._waiting = SimpleQueue[Order | None]()
         self._files = FileServer(open_file)
         self._is_closed = False
+        self._has_started = Future[bool]()
         self._threads = [
             threading.Thread(target=self._send_orders, args=(orders,), daemon=True),
             threading.Thread(target=self._take_reports, args=(reports, report), daemon=True),
-            threading.Thread(target=self._files.serve, args=(files,), daemon=True),
+            threading.Thread(target=self._serve_files, args=(files,), daemon=True),
         ]
         for thread in self._threads:
             thread.start()
@@ -58,20 +60,38 @@ class SoundProcess:
 
     def _send_orders(self, orders: Connection) -> None:
         with orders, suppress(OSError):
-            while order := self._waiting.get():
+            while self._has_started.result() and (order := self._waiting.get()):
                 orders.send(order)
 
+    def _serve_files(self, files: Connection) -> None:
+        with files:
+            if self._has_started.result():
+                self._files.serve(files)
+
     def _take_reports(self, reports: Connection, report: Callable[[Report], object]) -> None:
+        self._has_started.set_result(self._await_greeting(reports))
         with reports, suppress(EOFError, OSError):
-            while not isinstance(latest := reports.recv(), Stopped):
-                report(latest)
-            report(latest)
-            return
+            while self._has_started.result():
+                report(latest := reports.recv())
+                if isinstance(latest, Stopped):
+                    return
         if not self._is_closed:
             report(Stopped())
 
+    def _await_greeting(self, reports: Connection) -> bool:
+        """Wait until the process has its ends of the pipes, and return False if it ends first.
+
+        On Windows they stay open here until it takes them, so to use a pipe could hang for ever.
+        """
+        with suppress(EOFError, OSError):
+            if reports in wait([reports, self._process.sentinel]):
+                reports.recv()
+                return True
+        return False
+
 
 def _run(orders: Connection, reports: Connection, files: Connection) -> None:
+    reports.send(None)  # the greeting
     from ui.audio.program import run  # only the sound process needs the decoders and the mixer
 
     run(orders, reports, files)

@@ -4,9 +4,11 @@ import contextlib
 import io
 import multiprocessing
 import threading
+from queue import SimpleQueue
 from random import Random
 from types import SimpleNamespace
 
+import numpy as np
 import pytest
 from PySide6.QtCore import QTimer
 
@@ -40,6 +42,16 @@ def test_a_process_that_dies_is_replaced_and_closing_leaves_nothing(player, monk
     player.close()
     assert sound_processes() == []
     assert set(threading.enumerate()) <= threads
+
+
+def test_a_process_that_ends_as_it_starts_is_noticed_and_holds_nothing_up():
+    reports = SimpleQueue()
+    process = SoundProcess(None, reports.put)
+    process.send(messages.PlayOnce(Voice("", "", "effect"), np.zeros((48_000, 2))))  # fills a pipe
+    sound_processes()[0].kill()
+    assert reports.get(timeout=60) == messages.Stopped()
+    process.close()
+    assert sound_processes() == []
 
 
 def test_a_sound_server_that_restarts_is_found_again(player, monkeypatch, qtbot):
