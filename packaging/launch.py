@@ -3,6 +3,7 @@
     python packaging/launch.py [ARGUMENTS]          the program; the arguments are those of vtt
     python packaging/launch.py --test [ARGUMENTS]   the tests; the arguments are those of pytest
     python packaging/launch.py --bundle             builds the desktop bundle in dist/
+    python packaging/launch.py --installer          builds that, and this system's installer of it
 
 The first run makes an environment in .venv and installs the pinned versions into it. Where they
 are not built for this computer or this Python, it installs the newest versions that are.
@@ -73,6 +74,12 @@ def install(pins: str) -> None:
     stamp.write_text(wanted)
 
 
+def build_bundle() -> int:
+    install("requirements-bundle.txt")
+    recipe = "packaging/bundle/lantern-table.spec"
+    return subprocess.call([str(PYTHON), "-m", "PyInstaller", "--noconfirm", recipe], cwd=ROOT)
+
+
 def main(arguments: list[str]) -> int:
     if sys.version_info[:2] < (3, 11):  # noqa: UP036 - this file runs on whatever is there
         sys.exit("Lantern Table needs Python 3.11 or later.")
@@ -80,9 +87,10 @@ def main(arguments: list[str]) -> int:
         install("requirements-dev.txt")
         return subprocess.call([str(PYTHON), "-m", "pytest", *arguments[1:]], cwd=ROOT)
     if arguments == ["--bundle"]:
-        install("requirements-bundle.txt")
-        recipe = "packaging/bundle/lantern-table.spec"
-        return subprocess.call([str(PYTHON), "-m", "PyInstaller", "--noconfirm", recipe], cwd=ROOT)
+        return build_bundle()
+    if arguments == ["--installer"]:
+        packer = ROOT / "packaging" / "installer" / "build_installer.py"
+        return build_bundle() or subprocess.call([str(PYTHON), str(packer)])
     install("requirements.txt")
     # -P keeps the current folder off the import path.
     command = [str(PYTHON), "-P", "-m", "ui", *arguments]

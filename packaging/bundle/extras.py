@@ -1,5 +1,6 @@
 """What goes into the bundle beside the program: its icon, its installer and every licence."""
 
+import os
 import shutil
 import subprocess
 import sys
@@ -15,24 +16,35 @@ from vtt.media.pictures import vips
 HERE = Path(__file__).parent
 ROOT = HERE.parent.parent
 ICON = ROOT / "resources" / "icons" / "lantern.svg"
+# Qt, FFmpeg, libvips and the icon fonts name these licences, but do not bring their texts.
+COMMON_LICENCES = "LGPL-3", "GPL-3", "LGPL-2.1", "Apache-2.0"
 
 
 def draw_icon(folder: Path) -> Path:
-    """PyInstaller turns it into the kind that Windows or macOS wants."""
+    """Draw the icon as a PNG, of which PyInstaller and the installers make their own kinds."""
     vips().Image.thumbnail(str(ICON), 512).pngsave(str(path := folder / "lantern-table.png"))
     return path
 
 
-def add_extras(bundle: Path, libraries: Iterable[str]) -> None:
-    (licences := bundle / "licences").mkdir()
-    shutil.copy(ROOT / "LICENSE", licences / "Lantern Table.txt")
-    shutil.copy(ROOT / "docs" / "reference" / "licences.md", licences / "README.md")
-    for folder in (sysconfig.get_path("stdlib"), sys.base_prefix):
-        for file in Path(folder).glob("LICENSE.txt"):
-            shutil.copy(file, licences / "Python.txt")
-    _copy_packages_licences(licences)
+def gather_licences(folder: Path, libraries: Iterable[str]) -> Path:
+    """Fill a new folder with the licence of all that is bundled, and return it."""
+    shutil.rmtree(folder, ignore_errors=True)
+    folder.mkdir()
+    shutil.copy(ROOT / "LICENSE", folder / "Lantern Table.txt")
+    shutil.copy(ROOT / "docs" / "reference" / "licences.md", folder / "README.md")
+    for home in (sysconfig.get_path("stdlib"), sys.base_prefix):
+        for file in Path(home).glob("LICENSE*.txt"):
+            shutil.copy(file, folder / "Python.txt")
+    _copy_packages_licences(folder)
+    _copy_common_licences(folder)
+    _copy_debians_licences(folder, libraries)
+    return folder
+
+
+def add_extras(bundle: Path, licences: Path) -> None:
+    """Put the licences in a bundle's folder, and on Linux what installs it."""
+    shutil.copytree(licences, bundle / "licences")
     if sys.platform == "linux":
-        _copy_debians_licences(licences, libraries)
         shutil.copytree(HERE / "linux", bundle, dirs_exist_ok=True)
         shutil.copy(ICON, bundle / "lantern-table.svg")
 
@@ -51,12 +63,18 @@ def _copy_packages_licences(folder: Path) -> None:
                 shutil.copy(str(file.locate()), target)
 
 
+def _copy_common_licences(folder: Path) -> None:
+    """From the folder that LICENCE_TEXTS names, or else from where Debian keeps them."""
+    texts = Path(os.environ.get("LICENCE_TEXTS", "/usr/share/common-licenses"))
+    if texts.is_dir():
+        for name in COMMON_LICENCES:
+            shutil.copy(texts / name, folder / f"{name}.txt")
+
+
 def _copy_debians_licences(folder: Path, libraries: Iterable[str]) -> None:
-    """Of the system's libraries, and the texts that Qt and the fonts name but do not bring."""
+    """Of the system's libraries."""
     if not shutil.which("dpkg"):
         return
-    for name in ("LGPL-3", "GPL-3", "Apache-2.0"):
-        shutil.copy(Path("/usr/share/common-licenses", name), folder / f"{name}.txt")
     names = [f"*/{Path(each).name}" for each in libraries if each.startswith(("/lib", "/usr/lib"))]
     owners = subprocess.run(["dpkg", "--search", *names], capture_output=True, text=True).stdout
     for package in {line.split(":")[0] for line in owners.splitlines()}:

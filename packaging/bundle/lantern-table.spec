@@ -8,7 +8,7 @@ from PyInstaller.utils.hooks import collect_data_files, collect_submodules, copy
 
 HERE = Path(SPECPATH)
 sys.path.insert(0, SPECPATH)
-from extras import add_extras, draw_icon
+from extras import add_extras, draw_icon, gather_licences
 
 from ui.render.themes import TYPEFACES
 
@@ -28,7 +28,7 @@ ADD_ONS = [
 ]
 ADD_ONS.remove("PySide6.QtMultimedia")
 
-icon = str(draw_icon(Path(workpath)))
+icon = str(draw_icon(Path(DISTPATH)))
 parts = Analysis(
     [str(HERE / "start.py")],
     pathex=[str(HERE.parent.parent)],
@@ -45,7 +45,7 @@ parts = Analysis(
         for face in TYPEFACES
         for file in collect_data_files(face.package, subdir="files", includes=face.file_names)
     ]
-    + copy_metadata("lantern-table"),
+    + copy_metadata("lantern-table", recursive=True),  # the versions, for a bug report
     excludes="tkinter PIL setuptools pytest mypy pygments rich readline curses ssl _ssl".split()
     + [f"PySide6.Qt{name}" for name in ("Qml", "Quick", "UiTools")]
     + ADD_ONS,
@@ -61,13 +61,15 @@ programs = [
     for name, console in (("lantern-table", False), ("vtt", True))
 ]
 folder = COLLECT(*programs, binaries, datas, name="lantern-table", upx=False)
-add_extras(Path(DISTPATH, "lantern-table"), [source for _, source, _ in binaries])
+licences = gather_licences(Path(workpath, "licences"), [source for _, source, _ in binaries])
+add_extras(Path(DISTPATH, "lantern-table"), licences)
 
 if sys.platform == "darwin":
     kind = "app.lantern-table.campaign"
     BUNDLE(
         programs[0],
         folder,
+        Tree(str(licences), prefix="licences"),  # here, as a file added later breaks the signature
         name="Lantern Table.app",
         icon=icon,
         bundle_identifier="app.lantern-table",
@@ -76,7 +78,16 @@ if sys.platform == "darwin":
             "CFBundleExecutable": "lantern-table",
             "LSBackgroundOnly": False,
             "NSHighResolutionCapable": True,
-            "CFBundleDocumentTypes": [{"CFBundleTypeRole": "Editor", "LSItemContentTypes": [kind]}],
+            "LSMinimumSystemVersion": "14.0",  # that of Qt's wheels
+            "NSDocumentsFolderUsageDescription": "New campaigns are kept in Documents.",
+            "CFBundleDocumentTypes": [
+                {
+                    "CFBundleTypeName": "Lantern Table campaign",
+                    "CFBundleTypeRole": "Editor",
+                    "LSHandlerRank": "Owner",
+                    "LSItemContentTypes": [kind],
+                }
+            ],
             "UTExportedTypeDeclarations": [
                 {
                     "UTTypeIdentifier": kind,

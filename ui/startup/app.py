@@ -16,6 +16,7 @@ from ui.startup.preloading import preload_when_idle
 from ui.startup.pyside_workaround import shield_overrides
 from ui.window.shell import Shell
 from vtt.campaign.campaign import Campaign
+from vtt.session.opening import open_campaign
 
 
 class Application(QApplication):
@@ -33,6 +34,8 @@ def run(campaign: Campaign | None, players: bool) -> int:
     """Show the GM's window, and the players' if asked. Return the exit status when it closes."""
     shield_overrides()
     app = _application()
+    if campaign is None and (path := _double_clicked(app)):
+        campaign = open_campaign(path)
     shell = Shell()
     with reporting(shell.alert):
         window = shell.start(campaign)
@@ -65,6 +68,20 @@ def _application() -> QApplication:
         apply_theme(app)
         AnyLayout(app)
     return app
+
+
+def _double_clicked(app: QApplication) -> Path | None:
+    """Return the file whose double click started the program, where that is not an argument.
+
+    macOS sends it as an event. To wait for the event loop would first open the last campaign, or
+    make a demo that nobody asked for.
+    """
+    paths: list[Path] = []
+    if isinstance(app, Application):
+        listening = app.file_opened.connect(lambda path: paths.append(path))
+        app.processEvents()
+        app.disconnect(listening)
+    return paths[-1] if paths else None
 
 
 def _collect_garbage_here(app: QApplication) -> None:

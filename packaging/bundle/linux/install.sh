@@ -30,7 +30,7 @@ else
     cp "$program/lantern-table.xml" "$kind"
     grep -v '^Exec=' "$program/lantern-table.desktop" >"$entry"
     printf 'Exec="%s" %%f\n' "$program/lantern-table" >>"$entry"
-    echo "Lantern Table is in your menu. You can delete the folder that you unpacked."
+    echo "Lantern Table is in your menu. You can delete what you downloaded."
 fi
 update-mime-database "$data/mime" >/dev/null 2>&1 || true
 update-desktop-database "$data/applications" >/dev/null 2>&1 || true
