@@ -8,6 +8,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from tests.helpers import at, picture
+from tests.platforms import WINDOWS
 from tests.ui.hands import ALT, RIGHT, SHIFT, pixels
 from vtt.disk import folders
 from vtt.records.scenes import Scene
@@ -115,10 +116,11 @@ def test_the_gm_sees_through_the_fog(gm):
 
 
 def test_dropped_files_become_scenes_and_a_bad_one_is_named(gm, tmp_path):
-    (tmp_path / "Cave & <b>.png").write_bytes(picture(4096, 700))
+    name = "Cave & Co" if WINDOWS else "Cave & <b>"  # Windows allows no < in a file's name
+    (tmp_path / f"{name}.png").write_bytes(picture(4096, 700))
     (tmp_path / "notes.png").write_text("not a picture")
-    gm.drop_files(tmp_path / "notes.png", tmp_path / "Cave & <b>.png")
-    assert [scene.name for scene in gm.campaign.find(Scene)] == ["Blank scene", "Cave & <b>"]
+    gm.drop_files(tmp_path / "notes.png", tmp_path / f"{name}.png")
+    assert [scene.name for scene in gm.campaign.find(Scene)] == ["Blank scene", name]
     assert "notes.png was not imported" in gm.read_dialog("Close")
     assert gm.window.focus.tokens == ()
     gm.command("grid")
@@ -127,7 +129,7 @@ def test_dropped_files_become_scenes_and_a_bad_one_is_named(gm, tmp_path):
     gm.command("delete scene")
     assert gm.window.focus.scene.name == "Blank scene"
     gm.press("Ctrl+Z")
-    assert gm.window.focus.scene.name == "Cave & <b>"
+    assert gm.window.focus.scene.name == name
     gm.tab(gm.window.scene_tabs, "Blank scene")
     assert len(gm.window.focus.tokens) == 2
 
