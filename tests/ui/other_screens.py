@@ -52,6 +52,17 @@ def test_second_display(gm, qapp, monkeypatch):
     assert displays.window.screen().name() == "projector"
     assert gm.window.findChild(Curtain) is None
 
+    displays.close()
+    laptop, projector = qapp.screens()
+    with monkeypatch.context() as patch:  # the clone goes, and then comes back beside the laptop
+        patch.setattr(QScreen, "geometry", lambda _: QRect(0, 0, 3840, 2160))
+        displays.rearranged.emit()
+        patch.setattr(QGuiApplication, "screens", lambda: [laptop])
+        displays.rearranged.emit()
+    assert displays.window is None
+    qapp.screenAdded.emit(projector)
+    assert gm.window.projector.status == "Players: blackout"
+
 
 @pytest.mark.parametrize("cell", [70, 140])
 def test_true_scale(gm, cell):

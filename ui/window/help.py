@@ -22,7 +22,8 @@ from vtt.text.key_names import native_keys
 
 _GESTURES = {
     "Right-drag, Space+drag": "Pan the map",
-    "Wheel": "Zoom at the pointer",
+    "Two fingers": "Pan the map",
+    native_keys("Wheel, pinch, Ctrl+scroll"): "Zoom at the pointer",
     native_keys("Click, Shift+click, box"): "Select tokens",
     "Tab": "Select the next token",
     "Arrows": "Step a cell",

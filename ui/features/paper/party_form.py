@@ -43,6 +43,7 @@ class PartyForm(QDialog):
         self.setWindowTitle("New heroes on paper")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._grid = QGridLayout()
+        self._grid.setVerticalSpacing(2)  # so that the most rows fit a small screen
         self._grid.setColumnStretch(0, 1)
         self._grid.setColumnMinimumWidth(0, 180)
         for place, heading in enumerate(self._headings):

@@ -15,6 +15,7 @@ from ui.kit.widgets import Label, button, column, framed, row
 from ui.workspace.context import FeatureContext
 
 _ASKING = 1000  # milliseconds between questions to a system that does not tell
+_SWITCHING = 10_000  # milliseconds that a system may take to extend the desktop
 _WHY = (
     "A second display shows the same as this one. The table would see your whole map, your notes "
     "and every hidden monster, so they are covered."
@@ -97,6 +98,8 @@ class MirrorGuard(QObject):
         self._projector = projector
         self.curtain: Curtain | None = None
         self._is_waived = False  # until this mirroring ends
+        # The mirroring may end a moment before the display is there in its own right.
+        self._expecting = QTimer(self, singleShot=True, interval=_SWITCHING)
         self._asking = QTimer(self, interval=_ASKING)
         self._asking.timeout.connect(self.look)
         if mirroring.must_be_asked():
@@ -129,6 +132,9 @@ class MirrorGuard(QObject):
             self._is_waived = False
             if self.curtain:
                 self._lift()
+                self._expecting.start()
+            if self._expecting.isActive() and self._projector.displays.others:
+                self._expecting.stop()
                 self._give_players_their_display()
         elif self._is_waived or not self._context.preferences.warns_of_mirroring:
             self._lift()
@@ -139,7 +145,7 @@ class MirrorGuard(QObject):
     def _give_players_their_display(self) -> None:
         projector = self._projector
         is_wanted = self._context.preferences.display != WINDOWED
-        if is_wanted and projector.displays.others and projector.picture is None:
+        if is_wanted and projector.picture is None:
             projector.open_dark()
             self._context.live.said.emit("The players’ window is on their display, and is black.")
 
