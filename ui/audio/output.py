@@ -16,6 +16,7 @@ from ui.audio.stream import stereo_floats
 _TICK = 10  # milliseconds
 _RETRY = 2000  # milliseconds, before devices are tried again if all have refused
 _MOST_IDLE_TICKS = 300  # a device that takes nothing for so long has gone
+_FILL_UP_AFTER = 10  # idle ticks: with Qt 6.8, PulseAudio starts only once its buffer is full
 _DEVICE_FRAMES = 2048  # that the system itself holds; with fewer, a busy computer crackles
 # All in blocks.
 _LEAST_QUEUED = 4  # ahead of the device: the delay of a one-shot, or of muting
@@ -138,7 +139,8 @@ class Output(QObject):
         waiting = self._sink.bufferSize() - self._sink.bytesFree()
         if not waiting and self._blocks > _LINGER:
             self._queued = min(self._queued + 2, _MOST_QUEUED)
-        for _ in range(min(room, self._queued - round(waiting / (BLOCK * FRAME_BYTES)))):
+        wanted = _MOST_QUEUED if self._idle_ticks > _FILL_UP_AFTER else self._queued
+        for _ in range(min(room, wanted - round(waiting / (BLOCK * FRAME_BYTES)))):
             self._line.write(self._mixer.next_block().tobytes())
             self._silent_blocks = 0 if self._mixer.has_sound else self._silent_blocks + 1
             self._idle_ticks = 0

@@ -177,7 +177,7 @@ def test_a_television_that_goes_with_no_word_from_the_system_is_noticed(computer
     computer.output.obey(messages.UseDevice(Device("hdmi", "TV")))
     computer.output.obey(MUSIC)
     computer.refusing = {"TV"}
-    computer.play_blocks(301, at_a_time=0)
+    computer.play_blocks(320, at_a_time=0)
     assert (computer.playing_on, computer.take_news()) == (["Laptop"], [GONE])
     computer.refusing = set()
     computer.plug(inner="Laptop", hdmi="TV")
@@ -191,3 +191,14 @@ def test_more_is_queued_once_the_device_has_run_dry(computer):
     before = computer.sinks[0].queued
     computer.play_blocks(1, at_a_time=10)
     assert computer.sinks[0].queued > before
+
+
+def test_a_device_that_starts_only_when_full_is_filled_once(computer):
+    computer.plug(inner="Laptop")
+    computer.output.obey(MUSIC)
+    [sink] = computer.sinks
+    usual = sink.queued
+    computer.play_blocks(15, at_a_time=0)
+    assert usual < sink.queued == sink.size
+    computer.play_blocks(20)
+    assert sink.queued == usual
