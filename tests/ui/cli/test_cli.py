@@ -203,8 +203,9 @@ def test_export_draws_the_gm_s_map_the_players_and_a_line_of_sight(
     assert "cannot be written" in vtt.err
 
 
-def test_version(vtt):
-    assert vtt("--version") == f"Lantern Table {metadata.version('lantern-table')}\n"
+def test_version(vtt, monkeypatch):
+    monkeypatch.setattr(metadata, "version", {"lantern-table": "3.1.4"}.get)
+    assert vtt("--version") == "Lantern Table 3.1.4\n"
 
 
 @pytest.mark.parametrize("light", ["day", "dusk", "dark"])

@@ -10,6 +10,7 @@ from alembic.migration import MigrationContext
 
 from rules.errors import Refusal
 from tests.helpers import at, contents, dice, put, reveal
+from tests.platforms import WINDOWS
 from tests.rules.sheets.test_sheet import SMALL
 from tests.vtt.random_work import random_operation
 from vtt.campaign.integrity import problems_of
@@ -140,7 +141,8 @@ def test_only_the_last_steps_are_kept(campaign, monkeypatch):
 
 def test_a_copy_of_the_open_file_has_every_change(campaign, scene, tmp_path):
     put(campaign, scene, '<b>&"; DROP TABLE tokens', at(0, 0))
-    with open_campaign(shutil.copy(campaign.path, tmp_path / "copy ?#%.campaign")) as copy:
+    name = "copy #%.campaign" if WINDOWS else "copy ?#%.campaign"
+    with open_campaign(shutil.copy(campaign.path, tmp_path / name)) as copy:
         assert contents(copy) == contents(campaign)
 
 
