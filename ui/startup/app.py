@@ -77,10 +77,14 @@ def _double_clicked(app: QApplication) -> Path | None:
     make a demo that nobody asked for.
     """
     paths: list[Path] = []
+
+    def note(path: Path) -> None:
+        paths.append(path)
+
     if isinstance(app, Application):
-        listening = app.file_opened.connect(lambda path: paths.append(path))
+        app.file_opened.connect(note)
         app.processEvents()
-        app.disconnect(listening)
+        app.file_opened.disconnect(note)
     return paths[-1] if paths else None
 
 
