@@ -40,8 +40,9 @@ from ui.render.token_sprite import Sizing
 from ui.render.weather.backdrop import WeatherBackdrop
 from ui.render.weather.overhead import OverheadWeather
 from vtt.drawables.cues import Beat
+from vtt.drawables.fog import FogMask
 from vtt.drawables.players import Glide, PlayersMark, PlayersView
-from vtt.drawables.values import SIDES, FogMask, MapBase, PresentationSettings, TokenView
+from vtt.drawables.values import SIDES, MapBase, PresentationSettings, TokenView
 from vtt.geometry.grid import Point
 from vtt.geometry.rasters import Box
 

@@ -10,7 +10,8 @@ from PySide6.QtGui import QColor, QPaintDevice, QPainter, QTransform
 from ui.render.layers import Layer, LayerStack, MapContent, Projection
 from ui.render.map_pictures import MapArt
 from ui.render.picture_art import whole_pixels
-from vtt.drawables.values import FogMask, MapBase
+from vtt.drawables.fog import FogMask
+from vtt.drawables.values import MapBase
 
 GM_FOG = 0.45  # how dark the GM usually sees it
 

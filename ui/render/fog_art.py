@@ -9,7 +9,8 @@ import numpy as np
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QRegion, QTransform
 
-from vtt.drawables.values import FogMask, FogPatch, Glow, MapBase
+from vtt.drawables.fog import FogMask, FogPatch, Glow
+from vtt.drawables.values import MapBase
 from vtt.geometry.rasters import TILE, Levels, blurred, shrunk
 
 _FINEST = 1.0  # screen pixels to a point; finer would only cost time

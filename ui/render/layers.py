@@ -8,8 +8,9 @@ from PySide6.QtCore import QRect, QRectF
 from PySide6.QtGui import QPainter, QTransform
 
 from ui.render.map_pictures import MapArt
+from vtt.drawables.fog import FogMask
 from vtt.drawables.moods import MoodView
-from vtt.drawables.values import CutoutView, FogMask, Lines, MapBase, PropView
+from vtt.drawables.values import CutoutView, Lines, MapBase, PropView
 from vtt.geometry.rasters import Box
 
 EVERYWHERE = QRect(0, 0, 1 << 24, 1 << 24)

@@ -16,7 +16,8 @@ from ui.render.sketch_tiles import are_many
 from ui.render.tint_art import evenly_tinted, paint_tint, tint_softening
 from ui.render.wall_art import door_spill, line_spill, paint_gm_walls, paint_players_walls
 from ui.render.zone_art import label_boxes, labelled, paint_label, paint_zones_as_one, zone_box
-from vtt.drawables.values import CutoutView, FogMask
+from vtt.drawables.fog import FogMask
+from vtt.drawables.values import CutoutView
 
 
 class PictureLayer(Layer):

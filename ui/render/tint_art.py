@@ -9,8 +9,9 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QImage, QPainter, QTransform
 
 from ui.render.fog_art import Softening, glow_image, glow_of, levels_of
+from vtt.drawables.fog import FogMask
 from vtt.drawables.moods import TintView
-from vtt.drawables.values import FogMask, MapBase
+from vtt.drawables.values import MapBase
 
 
 @contextmanager

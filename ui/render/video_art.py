@@ -11,7 +11,8 @@ from ui.render.fog_art import Softening
 from ui.render.layers import LayerStack, MapContent, Projection
 from ui.render.map_layers import FogLayer, PictureLayer
 from ui.render.picture_art import paint_picture
-from vtt.drawables.values import FogMask, MapBase
+from vtt.drawables.fog import FogMask
+from vtt.drawables.values import MapBase
 
 _COLOUR_SPREAD = 3  # of a video's pixels: it keeps one colour for each two by two
 

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from vtt.drawables.values import FogMask
+from vtt.drawables.fog import FogMask
 from vtt.geometry.grid import Point
 from vtt.geometry.rasters import Box, Levels, box_of
 

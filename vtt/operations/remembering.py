@@ -10,7 +10,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from vtt.campaign.campaign import Campaign
-from vtt.drawables.values import FogMask
+from vtt.drawables.fog import FogMask
 from vtt.geometry.rasters import Floats
 from vtt.records.base import OnScene
 from vtt.records.cutouts import Cutout, CutoutMemory, PropMemory

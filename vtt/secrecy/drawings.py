@@ -8,7 +8,8 @@ from itertools import product
 
 import numpy as np
 
-from vtt.drawables.values import FogMask, Sketch
+from vtt.drawables.fog import FogMask
+from vtt.drawables.values import Sketch
 from vtt.geometry.rasters import Box, Floats, Mask, counted
 
 # Fonts are not known here. These are on the small side, in text heights, so that writing that

@@ -2,7 +2,8 @@
 
 from collections import Counter
 
-from vtt.drawables.values import FogMask, SceneView, TokenView, ZoneView
+from vtt.drawables.fog import FogMask
+from vtt.drawables.values import SceneView, TokenView, ZoneView
 from vtt.text.names import unnumbered
 
 

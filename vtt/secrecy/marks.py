@@ -6,8 +6,9 @@ from itertools import compress
 import numpy as np
 
 from vtt.campaign.campaign import Campaign
+from vtt.drawables.fog import FogMask
 from vtt.drawables.players import PlayersMark
-from vtt.drawables.values import FogMask, Mark
+from vtt.drawables.values import Mark
 from vtt.geometry.grid import Point
 from vtt.secrecy.visibility import is_seen
 

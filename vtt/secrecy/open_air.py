@@ -10,7 +10,7 @@ from itertools import product
 
 import numpy as np
 
-from vtt.drawables.values import REMEMBERED_LEVEL, FogMask, FogPatch
+from vtt.drawables.fog import REMEMBERED_LEVEL, FogMask, FogPatch
 from vtt.geometry.blocks import Block, narrowed, widened
 from vtt.geometry.rasters import TILE, Levels, Mask, Tile, grown
 from vtt.records.scenes import Scene

@@ -8,7 +8,8 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 import numpy as np
 
-from vtt.drawables.values import REMEMBERED_LEVEL, CutoutView, FogMask, FogPatch
+from vtt.drawables.fog import REMEMBERED_LEVEL, FogMask, FogPatch
+from vtt.drawables.values import CutoutView
 from vtt.geometry.blocks import Block, narrowed, widened
 from vtt.geometry.rasters import Mask, Tile
 from vtt.records.cutouts import CutoutMemory

@@ -9,7 +9,8 @@ import numpy as np
 
 from vtt.board.board import Board
 from vtt.board.zones import footprint_of, is_secret
-from vtt.drawables.values import REMEMBERED_LEVEL, FogMask, Stroke, ZoneView
+from vtt.drawables.fog import REMEMBERED_LEVEL, FogMask
+from vtt.drawables.values import Stroke, ZoneView
 from vtt.geometry.blocks import Block, narrowed
 from vtt.geometry.rasters import Box, Floats, Mask
 from vtt.records.cutouts import Cutout

@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from vtt.drawables.values import REMEMBERED_LEVEL, FogMask, FogPatch
+from vtt.drawables.fog import REMEMBERED_LEVEL, FogMask, FogPatch
 from vtt.geometry.grid import Point, Segment
 from vtt.geometry.rasters import TILE, Mask, Tile
 from vtt.records.scenes import FogTile, Scene, Wall

@@ -13,7 +13,7 @@ from functools import cached_property, lru_cache, reduce
 import numpy as np
 from numpy.typing import NDArray
 
-from vtt.drawables.values import FogPatch, Glow
+from vtt.drawables.fog import FogPatch, Glow
 from vtt.geometry.rasters import TILE, Levels, Mask, Tile, box_of
 from vtt.records.scenes import Ambient
 from vtt.sight.runs import Raster, box_of_part, painted

@@ -6,7 +6,7 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
-from vtt.drawables.values import FogPatch
+from vtt.drawables.fog import FogPatch
 from vtt.geometry.rasters import Levels, Mask, grown, shrunk
 from vtt.sight import fog
 from vtt.sight.runs import Raster, painted

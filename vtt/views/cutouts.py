@@ -10,8 +10,9 @@ from operator import attrgetter
 import numpy as np
 
 from vtt.campaign.campaign import Campaign
+from vtt.drawables.fog import FogMask
 from vtt.drawables.gm import GmCutoutView
-from vtt.drawables.values import CharacterView, CutoutView, FogMask, PropView
+from vtt.drawables.values import CharacterView, CutoutView, PropView
 from vtt.queries.cutouts import cutouts_on
 from vtt.records.cutouts import Cutout, CutoutMemory, PropMemory
 from vtt.records.scenes import FogTile, Scene

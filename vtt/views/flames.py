@@ -6,8 +6,8 @@ from math import dist
 
 import numpy as np
 
+from vtt.drawables.fog import REMEMBERED_LEVEL, FogMask
 from vtt.drawables.moods import Flame
-from vtt.drawables.values import REMEMBERED_LEVEL, FogMask
 from vtt.geometry.rasters import Floats, Mask, by_tile
 from vtt.sight.memo import Memo
 from vtt.sight.runs import SeenArea

@@ -10,16 +10,9 @@ from rules.errors import Refusal
 from rules.sheets.sheet import Sheet
 from vtt.board.token_looks import emblem_of
 from vtt.campaign.campaign import Campaign
+from vtt.drawables.fog import FogMask
 from vtt.drawables.gm import GmTokenDecor, GmTokenView
-from vtt.drawables.values import (
-    AuraView,
-    Badge,
-    CharacterView,
-    FogMask,
-    MapBase,
-    SceneView,
-    VideoView,
-)
+from vtt.drawables.values import AuraView, Badge, CharacterView, MapBase, SceneView, VideoView
 from vtt.queries.acting import acting_member
 from vtt.queries.colors import color_of
 from vtt.queries.condition_icons import condition_icon

@@ -9,8 +9,8 @@ from itertools import compress
 import numpy as np
 
 from vtt.campaign.campaign import Campaign
+from vtt.drawables.fog import FogMask, FogPatch
 from vtt.drawables.moods import Flame, MoodView, TintView, WeatherView
-from vtt.drawables.values import FogMask, FogPatch
 from vtt.geometry.rasters import Tile
 from vtt.queries.moods import indoor_mask, indoors_of, mood_of
 from vtt.records.moods import Mood

@@ -10,16 +10,9 @@ from itertools import islice
 import numpy as np
 
 from rules.sheets.sheet import SHARED_ID
+from vtt.drawables.fog import FogMask
 from vtt.drawables.players import Glide, PlayersView
-from vtt.drawables.values import (
-    AuraView,
-    FogMask,
-    Lines,
-    SceneView,
-    TokenDecor,
-    TokenView,
-    ZoneView,
-)
+from vtt.drawables.values import AuraView, Lines, SceneView, TokenDecor, TokenView, ZoneView
 from vtt.geometry.grid import Point
 from vtt.geometry.rasters import Floats, Mask
 from vtt.queries.themes import theme_of

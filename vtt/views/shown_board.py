@@ -14,8 +14,8 @@ from vtt.board.board import Board, Presence
 from vtt.board.shown_ways import ShownWays, Way
 from vtt.board.zones import move_cost, without_secret_zones
 from vtt.campaign.campaign import Campaign
+from vtt.drawables.fog import FogMask
 from vtt.drawables.players import TurnOrderView
-from vtt.drawables.values import FogMask
 from vtt.geometry.rasters import Floats, Mask
 from vtt.records.characters import Character, Token
 from vtt.records.scenes import Scene

@@ -7,8 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from vtt.campaign.campaign import Campaign
+from vtt.drawables.fog import FogMask
 from vtt.drawables.gm import PrivateSketch
-from vtt.drawables.values import STYLES, FogMask, Lines, Sketch
+from vtt.drawables.values import STYLES, Lines, Sketch
 from vtt.geometry.rasters import Floats, Mask, counted
 from vtt.records.scenes import Drawing, Scene, Wall, WallKind
 from vtt.secrecy.visibility import in_view, what_decides_view

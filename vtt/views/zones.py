@@ -7,8 +7,9 @@ import numpy as np
 from vtt.board.board import Board
 from vtt.board.zones import Footprint, footprint_of, is_secret, veils_of
 from vtt.campaign.campaign import Campaign
+from vtt.drawables.fog import FogMask
 from vtt.drawables.gm import GmZoneView
-from vtt.drawables.values import FogMask, Stroke, ZoneView
+from vtt.drawables.values import Stroke, ZoneView
 from vtt.geometry.grid import Point
 from vtt.geometry.rasters import Floats
 from vtt.queries.zones import time_left

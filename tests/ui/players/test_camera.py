@@ -9,8 +9,9 @@ from PySide6.QtCore import QRectF, QSize
 from tests.helpers import at, dice, put, reveal, wall_up
 from tests.ui.hands import alike, pixels
 from ui.players import camera
+from vtt.drawables.fog import FogMask
 from vtt.drawables.players import PlayersView
-from vtt.drawables.values import CharacterView, FogMask, MapBase, PresentationSettings, TokenView
+from vtt.drawables.values import CharacterView, MapBase, PresentationSettings, TokenView
 from vtt.geometry.grid import Grid
 from vtt.operations import fights, moves, scenes, tokens
 from vtt.session.players_presenter import recall_settings

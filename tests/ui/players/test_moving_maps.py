@@ -15,7 +15,8 @@ from tests.ui.moving_maps import STILL, Reel, filled
 from ui.media import playback
 from ui.players.camera_move import CameraMove
 from ui.players.lens import Lens
-from vtt.drawables.values import REMEMBERED_LEVEL, Shot
+from vtt.drawables.fog import REMEMBERED_LEVEL
+from vtt.drawables.values import Shot
 from vtt.geometry.rasters import TILE
 from vtt.operations import moves, scenes
 from vtt.operations.scene_turning import RIGHT, turn_scene

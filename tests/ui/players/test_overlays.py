@@ -15,6 +15,7 @@ from ui.players.roll_card import draw_roll
 from ui.players.screen import PlayersScreen
 from ui.render.map_pictures import MapArt
 from ui.render.themes import THEMES
+from vtt.drawables.fog import FogMask
 from vtt.drawables.players import (
     Exhibit,
     Hero,
@@ -28,7 +29,6 @@ from vtt.drawables.values import (
     SIDES,
     Badge,
     CharacterView,
-    FogMask,
     MapBase,
     PresentationSettings,
     TokenView,

@@ -15,8 +15,9 @@ from ui.render.map_pictures import MapArt
 from ui.render.weather.backdrop import WeatherBackdrop
 from ui.render.weather.flicker import Flicker, dimness
 from ui.render.weather.sheet import image_of, pixels_of
+from vtt.drawables.fog import REMEMBERED_LEVEL, FogMask, FogPatch
 from vtt.drawables.moods import Flame, MoodView
-from vtt.drawables.values import REMEMBERED_LEVEL, FogMask, FogPatch, MapBase
+from vtt.drawables.values import MapBase
 from vtt.geometry.grid import Grid
 from vtt.geometry.rasters import TILE
 

@@ -6,7 +6,8 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QImage, QPainter, QTransform
 
 from ui.render import fog_art
-from vtt.drawables.values import FogMask, FogPatch, MapBase
+from vtt.drawables.fog import FogMask, FogPatch
+from vtt.drawables.values import MapBase
 from vtt.geometry.grid import Grid
 from vtt.geometry.rasters import TILE
 

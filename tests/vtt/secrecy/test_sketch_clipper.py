@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from vtt.drawables.values import FogMask, FogPatch, Sketch
+from vtt.drawables.fog import FogMask, FogPatch
+from vtt.drawables.values import Sketch
 from vtt.geometry.rasters import TILE
 from vtt.secrecy.drawings import SketchClipper
 

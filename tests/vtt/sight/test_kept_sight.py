@@ -15,8 +15,8 @@ from tests.helpers import put
 from tests.vtt.mazes import dungeon
 from tests.vtt.zones.webs import circle
 from vtt.campaign.audience import Audience
+from vtt.drawables.fog import FogPatch
 from vtt.drawables.serialising import encode_view
-from vtt.drawables.values import FogPatch
 from vtt.geometry.areas import AreaTemplate
 from vtt.geometry.grid import Grid
 from vtt.geometry.pose import Pose

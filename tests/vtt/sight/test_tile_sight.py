@@ -9,7 +9,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from tests.vtt.sight.test_kept_sight import Maze
 from vtt.campaign.audience import Audience
-from vtt.drawables.values import FogPatch
+from vtt.drawables.fog import FogPatch
 from vtt.geometry.rasters import TILE
 from vtt.records.scenes import FogTile
 from vtt.secrecy.visibility import players_vision

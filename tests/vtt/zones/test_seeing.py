@@ -6,8 +6,8 @@ from msgspec.structs import replace
 
 from tests.helpers import at, levels, reveal
 from tests.vtt.zones.webs import box, circle, line
+from vtt.drawables.fog import REMEMBERED_LEVEL
 from vtt.drawables.serialising import decode_view, encode_view
-from vtt.drawables.values import REMEMBERED_LEVEL
 from vtt.exporters.log import whole_log
 from vtt.operations import lights, tokens, zones
 from vtt.operations.fog import paint_all_fog

@@ -11,8 +11,9 @@ from PySide6.QtGui import QImage, QPainter, QTransform
 from ui.render.fog_art import Softening, glow_image, levels_of
 from ui.render.picture_art import whole_pixels
 from ui.render.weather.sheet import CLEAR, image_of
+from vtt.drawables.fog import REMEMBERED_LEVEL, FogMask
 from vtt.drawables.moods import Flame
-from vtt.drawables.values import REMEMBERED_LEVEL, FogMask, MapBase
+from vtt.drawables.values import MapBase
 from vtt.geometry.rasters import Box, box_of, shrunk
 
 _DEEPEST = 0.26  # the shade's opacity

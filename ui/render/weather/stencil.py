@@ -8,7 +8,8 @@ from ui.render.backdrop_cache import BackdropCache
 from ui.render.layers import LayerStack, MapContent
 from ui.render.map_layers import FogLayer
 from ui.render.map_pictures import MapArt
-from vtt.drawables.values import FogMask, MapBase
+from vtt.drawables.fog import FogMask
+from vtt.drawables.values import MapBase
 
 
 class _FogAlone(Backdrop):
