@@ -6,9 +6,11 @@ from functools import partial
 from itertools import pairwise
 
 import numpy as np
+from msgspec import structs
 
 from rules.combat.movement import move_allowance
 from rules.sheets.paper import is_on_paper
+from rules.sheets.sheet import Sheet
 from vtt.board.allowances import allowance_of
 from vtt.board.board import Board, Presence
 from vtt.board.shown_ways import ShownWays, Way
@@ -37,7 +39,7 @@ def shown_ways(
         return np.asarray(cover.shows(points) & ~under_roofs(roofs, points))
 
     most = _cells_left(campaign, board, token, turns)
-    return ShownWays(board, token, is_shown, partial(_seeming_cost, campaign, token), most)
+    return ShownWays(board, token, is_shown, partial(_seeming_cost, campaign, board, token), most)
 
 
 def _shown_board(campaign: Campaign, scene: Scene, cover: FogMask) -> Board:
@@ -50,10 +52,11 @@ def _shown_board(campaign: Campaign, scene: Scene, cover: FogMask) -> Board:
     return Board(scene, walls_in_the_way(campaign, scene, cover), seen, presences)
 
 
-def _seeming_cost(campaign: Campaign, token: Token, way: Way) -> float:
+def _seeming_cost(campaign: Campaign, shown: Board, token: Token, way: Way) -> float:
     """Return a way's cost in cells. Difficult ground counts only if all of the way is in view."""
     board = without_secret_zones(campaign.board(token.scene_id))
     if any(each.slows for each in board.zones):
+        board = replace(board, presences={**board.presences, **shown.presences})
         legs = pairwise(way)
         points = np.array([each for leg in legs for each in board.grid.between(*leg)])
         if not in_view(campaign, token.scene_id, points).all():
@@ -66,7 +69,8 @@ def _cells_left(
 ) -> float:
     """Return how far a hero seems able to go. Outside a fight there is no limit."""
     fight = campaign.fight(token.scene_id)
-    sheet = apparent_sheet(campaign.sheet(token.character_id))
+    true = campaign.sheet(token.character_id)
+    sheet = apparent_sheet(true)
     if not (fight and turns and move_allowance(sheet)):
         return math.inf
     # While an unseen creature acts, the turn that is shown is not the fight's own.
@@ -76,4 +80,10 @@ def _cells_left(
     if slot is None or (is_on_paper(sheet) and allowance.whole):  # its player keeps count
         return math.inf
     used = slot.used_by(token.character_id, turns.round)
+    if _loses_turns(true) and not (_loses_turns(sheet) or used.early):
+        used = structs.replace(used, lost=False)
     return allowance.cells_left(campaign.game.system.turns, used)
+
+
+def _loses_turns(sheet: Sheet) -> bool:
+    return bool(sheet.taking_turns or sheet.is_helpless)
