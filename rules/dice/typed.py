@@ -21,6 +21,12 @@ _COMMAND = re.compile(
 _INLINE = re.compile(r"^(\s*)\[\[(.*)\]\]")
 _BRACKETED = r"\[[^\[\]]*\]"
 _COMMENT = re.compile(rf"{_BRACKETED}|(?P<mark>#)")
+# The d of dice in Russian: as books print it, as it sounds, and as its key types it. After dice
+# the same letters could stand for k or r, so there they are left to be refused.
+_CYRILLIC_D = re.compile(
+    rf"""{_BRACKETED}|'[^']*'|"[^"]*"|(?<![\w%!)}}@.])(?P<count>\d*)[кдв](?=[\d%])""",
+    re.IGNORECASE,
+)
 # What can hold another program's spelling, or say whether a comma parts values.
 _PIECE = re.compile(
     rf"""{_BRACKETED} | @[\w.]+ | (?<!\w)'[^']*' | "[^"]*"
@@ -64,8 +70,9 @@ def read_roll(text: str) -> TypedRoll:
     if command:
         text = " " * command.end() + text[command.end() :]
     text, comment = _cut_comment(text)
-    ours, marks = _without_critical_marks(_respelled(text))
-    tree, end = _longest_roll(ours, text)
+    latin = _with_latin_d(text)
+    ours, marks = _without_critical_marks(_respelled(latin))
+    tree, end = _longest_roll(ours, latin)
     if not has_dice(tree) and any(rolls_in(comment)):  # some bots repeat a roll with 3#d20
         raise DiceError("What follows # is only a label: put the dice before it.", len(text))
     words = f"{text[end:].lstrip(':,')} {comment}"
@@ -84,6 +91,15 @@ def _cut_comment(text: str) -> tuple[str, str]:
         if found["mark"]:
             return text[: found.start()], text[found.end() :]
     return text, ""
+
+
+def _with_latin_d(text: str) -> str:
+    """Return a text of the same length with 2d6 for 2к6, 2д6 and 2в6."""
+
+    def respell(piece: re.Match[str]) -> str:
+        return piece[0] if piece["count"] is None else f"{piece['count']}d"
+
+    return _CYRILLIC_D.sub(respell, text)
 
 
 def _respelled(text: str) -> str:
