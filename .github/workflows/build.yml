@@ -112,7 +112,7 @@ jobs:
           if-no-files-found: error
 
   release:
-    if: github.ref_type == 'tag'
+    if: github.ref_type == 'tag' && github.event_name == 'push' # a run by hand can be on a tag too
     needs: [tests, wheels, installers]
     runs-on: ubuntu-24.04
     timeout-minutes: 15
