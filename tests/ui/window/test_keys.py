@@ -8,7 +8,7 @@ import sys
 import pytest
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QAction, QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QApplication, QMenu, QMenuBar
+from PySide6.QtWidgets import QApplication, QMenuBar
 
 from tests.ui.hands import ALT, CTRL, PLAIN, SHIFT
 from ui.kit import layouts
@@ -142,6 +142,17 @@ def test_keys_are_written_as_qt_writes_them_here(qapp, monkeypatch):
         assert written(key) == QKeySequence(key).toString(QKeySequence.SequenceFormat.NativeText)
 
 
+def entries_with_keys(menu):
+    """Those that hold a key once every submenu has been opened and closed."""
+    for entry in menu.actions():
+        if entry.shortcuts():
+            yield entry.text()
+        if inner := entry.menu():
+            inner.aboutToShow.emit()
+            inner.aboutToHide.emit()
+            yield from entries_with_keys(inner)
+
+
 def test_every_command_suits_a_macbook_and_its_menu_bar(on_a_mac, gm):
     commands = gm.window.commands
     for action in (each for each in commands if each.shortcuts()):
@@ -159,9 +170,7 @@ def test_every_command_suits_a_macbook_and_its_menu_bar(on_a_mac, gm):
         "Quit": QAction.MenuRole.QuitRole,
         "About Lantern Table": QAction.MenuRole.AboutRole,
     }
-    for menu in gm.window.menuBar().findChildren(QMenu):
-        for entry in (each for each in menu.actions() if each.shortcuts()):
-            assert entry.shortcutContext() != Qt.ShortcutContext.WidgetShortcut, entry.text()
+    assert list(entries_with_keys(gm.window.menuBar())) == ["Quit"]
 
     menu = gm.window.menus["Token"]
     (delete,) = [each for each in menu.findChildren(StandIn) if each.text() == "Delete"]
