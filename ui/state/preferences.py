@@ -11,6 +11,7 @@ from PySide6.QtCore import QByteArray, QSettings
 from ui.kit.scrolling import Scrolling
 from ui.players.lens import Lens
 from vtt.disk import folders
+from vtt.disk.file_names import real_path
 
 _RECENT = 10
 
@@ -29,7 +30,7 @@ class Preferences:
 
     def opened(self, path: Path) -> None:
         """Put a campaign first among the recent ones."""
-        paths = list(dict.fromkeys([path.resolve(), *self.recent]))
+        paths = list(dict.fromkeys([real_path(path), *self.recent]))
         for place, each in enumerate(paths[:_RECENT]):
             self._store.setValue(f"recent/{place}", str(each))
         self._store.sync()

@@ -26,7 +26,7 @@ def _bug_report() -> str:
     lines = [
         f"Lantern Table {version()}",
         f"Python {platform.python_version()}, Qt {qVersion()}, PySide6 {PySide6.__version__}",
-        ", ".join(f"{name} {_version_of(name)}" for name in _LIBRARIES),
+        ", ".join(f"{name} {metadata.version(name)}" for name in _LIBRARIES),
         f"System: {system}, {QGuiApplication.platformName()}",
         *(f"Display {number}: {_describe(screen)}" for number, screen in screens),
         f"Touch screens: {devices.count(QInputDevice.DeviceType.TouchScreen)}",
@@ -37,13 +37,6 @@ def _bug_report() -> str:
         f"Last crash: {last_crash() or 'none'}",
     ]
     return "\n".join(lines) + "\n"
-
-
-def _version_of(library: str) -> str:
-    try:
-        return metadata.version(library)
-    except metadata.PackageNotFoundError:  # a desktop bundle keeps no such records
-        return "?"
 
 
 def _describe(screen: QScreen) -> str:

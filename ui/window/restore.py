@@ -12,6 +12,7 @@ from rules.numbers import plural
 from ui.kit.forms import combo, form_of
 from ui.kit.widgets import Label, button, column, growing, row, styled
 from ui.kit.worker import Worker
+from vtt.disk.file_names import real_path
 from vtt.store.backups import Backup, BackupFolder, backups_of, with_earlier
 from vtt.store.file_uses import FileUse, describe_missing
 
@@ -29,7 +30,7 @@ class RestoreDialog(QDialog):
         self.finished.connect(self._worker.close)
         self._backups = _backups_by_campaign(preferred)
         names = {path: f"{Path(path).stem}  ({Path(path).parent})" for path in self._backups}
-        self.campaigns = growing(combo("Campaign", names, str(preferred.resolve())))
+        self.campaigns = growing(combo("Campaign", names, str(real_path(preferred))))
         self.list = QTreeWidget()
         self.list.setRootIsDecorated(False)
         self.list.setAccessibleName("Backups")
@@ -99,5 +100,5 @@ def _backups_by_campaign(preferred: Path) -> dict[str, list[Backup]]:
     folders.sort(key=lambda backups: backups[-1].about.time, reverse=True)
     found = {backups[-1].about.campaign: with_earlier(backups) for backups in folders}
     if backups := backups_of(preferred):  # which may have none yet in its present place
-        found[str(preferred.resolve())] = backups
+        found[str(real_path(preferred))] = backups
     return {path: backups[::-1] for path, backups in found.items()}

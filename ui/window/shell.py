@@ -16,6 +16,7 @@ from ui.state.preferences import Preferences
 from ui.window.main_window import MainWindow
 from vtt.campaign.campaign import Campaign
 from vtt.disk import folders
+from vtt.disk.file_names import real_path
 from vtt.records.characters import Character
 from vtt.session.opening import open_campaign
 from vtt.store.backups import InUse
@@ -57,7 +58,7 @@ class Shell(QObject):
     def open(self, path: Path) -> None:
         """Go over to another campaign. If it cannot be opened, the one in play carries on."""
         assert self.window is not None
-        if path.resolve() == self.window.live.campaign.path.resolve():
+        if real_path(path) == real_path(self.window.live.campaign.path):
             return
         if self._may_leave():
             self._failed_path = path

@@ -8,7 +8,8 @@ import errno
 import sys
 import time
 from collections.abc import Callable
-from typing import TypeVar
+from pathlib import Path
+from typing import IO, TypeVar
 
 T = TypeVar("T")
 
@@ -19,7 +20,7 @@ _LONGEST_PATH = 247  # of a folder; a file's may be 12 longer. Both hold unless 
 _NO_SUCH_PATH = errno.ENOENT, errno.EINVAL
 
 
-def may_be_held(error: OSError) -> bool:
+def may_be_held(error: Exception) -> bool:
     """Say whether an error can mean that another program has the file open.
 
     Windows has no error for that alone: it is often the one for a forbidden file.
@@ -27,16 +28,31 @@ def may_be_held(error: OSError) -> bool:
     return IS_WINDOWS and isinstance(error, PermissionError)
 
 
-def patiently(work: Callable[[], T], times_as_long: int = 1) -> T:
+def patiently(
+    work: Callable[[], T],
+    times_as_long: int = 1,
+    is_held: Callable[[Exception], bool] = may_be_held,
+) -> T:
     """Do something to a file, and try again for a while if another program may be holding it."""
     deadline = time.monotonic() + PATIENCE * times_as_long
     while True:
         try:
             return work()
-        except OSError as error:
-            if not may_be_held(error) or time.monotonic() >= deadline:
+        except Exception as error:
+            if not is_held(error) or time.monotonic() >= deadline:
                 raise
         time.sleep(_PAUSE)
+
+
+def open_patiently(file: Path) -> IO[bytes]:
+    """Open a file for reading, once no other program keeps it to itself."""
+    # Windows refuses a folder with the same error.
+    return patiently(lambda: file.open("rb"), is_held=lambda e: may_be_held(e) and file.is_file())
+
+
+def read_patiently(file: Path) -> bytes:
+    with open_patiently(file) as opened:
+        return opened.read()
 
 
 def is_too_long(error: OSError) -> bool:

@@ -10,6 +10,7 @@ from functools import cache
 from pathlib import Path
 
 from rules.errors import Refusal
+from vtt.disk.windows import read_patiently
 
 MAX_BYTES = 200_000_000  # of one pack, on the disk and unpacked
 TABLE_MAGIC = bytes.fromhex("57fb808b247547db")  # a table's last bytes
@@ -97,10 +98,10 @@ class _Reader:
         if not live <= tables.keys():
             raise Refusal(f"its file {min(live - tables.keys()):06}.ldb is missing")
         for number in sorted(live):
-            yield from self._table(tables[number].read_bytes())
+            yield from self._table(read_patiently(tables[number]))
         for number, log in sorted(self._numbered(".log").items()):
             if number >= first_log:
-                for batch in _log_records(log.read_bytes()):
+                for batch in _log_records(read_patiently(log)):
                     yield from _batch(_Cursor(batch))
 
     def _numbered(self, *endings: str) -> dict[int, Path]:
@@ -113,12 +114,12 @@ class _Reader:
         Modules are often shared without a manifest. Then all count, as in LevelDB's own repair.
         """
         current = self._files.get("CURRENT")
-        name = current.read_bytes().decode("ascii", "replace").strip() if current else ""
+        name = read_patiently(current).decode("ascii", "replace").strip() if current else ""
         if name not in self._files:
             return None
         tables: set[tuple[int, int]] = set()  # each by its level and number
         first_log = None
-        for record in _log_records(self._files[name].read_bytes()):
+        for record in _log_records(read_patiently(self._files[name])):
             edit = _Cursor(record)
             while edit:
                 match edit.varint():

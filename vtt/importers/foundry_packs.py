@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from rules.errors import Cancelled, Refusal
+from vtt.disk.windows import open_patiently
 from vtt.importers.draft import Draft
 from vtt.importers.foundry import Surroundings, drafts_of_scene
 from vtt.importers.foundry_documents import (
@@ -232,7 +233,7 @@ def _is_journal(document: Any) -> bool:
 
 def _first_document(file: Path) -> Any:
     """Return the first line of a `.db` file that is a document, which tells what kind it holds."""
-    with suppress(OSError), file.open("rb") as lines:
+    with suppress(OSError), open_patiently(file) as lines:
         for line in iter(lambda: lines.readline(MAX_FILE), b""):
             if value_at(document := parsed(line), "name") is not None:
                 return document

@@ -9,7 +9,8 @@ from pathlib import Path, PurePosixPath
 from urllib.parse import unquote
 
 from rules.errors import Refusal
-from vtt.importers.reading import ENDINGS, comparable
+from vtt.disk.file_names import comparable
+from vtt.importers.reading import ENDINGS
 from vtt.text.names import storable
 
 MAX_FILES = 200_000  # that are looked through in a module

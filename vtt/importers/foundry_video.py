@@ -4,6 +4,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from vtt.disk.windows import open_patiently
 from vtt.geometry.pose import Pose
 from vtt.importers.foundry_collage import WHITE, Piece
 from vtt.importers.moving_maps import has_video_start
@@ -16,7 +17,7 @@ _SLACK = 0.005  # of the scene's size, by which a tile that was placed by hand m
 
 def is_opaque_video(path: Path) -> bool:
     """Return whether a file is a video that hides what is under it, unlike one of rain or mist."""
-    with suppress(OSError), path.open("rb") as file:
+    with suppress(OSError), open_patiently(path) as file:
         return has_video_start(path) and not has_clear_parts(file)
     return False
 

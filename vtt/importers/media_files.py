@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from rules.errors import Refusal
+from vtt.disk.windows import open_patiently
 from vtt.media.files import check_file_size
 from vtt.media.picture_kinds import kind_of
 from vtt.media.sound_tags import tag_length
@@ -54,7 +55,7 @@ def media_file_at(path: Path) -> MediaFile | None:
         if not path.is_file():
             return None
         size = path.stat().st_size
-        with path.open("rb") as file:
+        with open_patiently(path) as file:
             head = file.read(_HEAD)
             if tag := tag_length(head):
                 file.seek(tag)

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from rules.errors import Refusal
 from vtt.disk.os_errors import reason_of
+from vtt.disk.windows import open_patiently
 from vtt.importers.media_files import media_file_at
 from vtt.importers.reading import read_bytes
 from vtt.media.files import IncomingFile, Opener, opener_of
@@ -35,7 +36,7 @@ def has_video_start(path: Path) -> bool:
     """Return whether a file begins as a video does."""
     with suppress(OSError):
         if path.is_file():
-            with path.open("rb") as file:
+            with open_patiently(path) as file:
                 return kind_of(file.read(HEAD)) == "video"
     return False
 

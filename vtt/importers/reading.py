@@ -1,13 +1,14 @@
 """A user's file as bytes, within the size limit, and the picture that lies beside a map."""
 
 import re
-import unicodedata
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from pathlib import Path, PureWindowsPath
 from urllib.parse import unquote
 
 from rules.errors import Refusal
+from vtt.disk.file_names import comparable
+from vtt.disk.windows import read_patiently
 from vtt.media.pictures import Picture, read_picture
 from vtt.text.names import storable
 
@@ -24,7 +25,7 @@ def read_bytes(path: Path) -> bytes:
             raise Refusal("it is not a file")
         if not 0 < size <= MAX_FILE:
             raise Refusal(f"it is over {MAX_FILE // 10**6} MB" if size else "it is empty")
-        return path.read_bytes()
+        return read_patiently(path)
     except OSError as error:
         raise Refusal(str(error.strerror).lower()) from None
 
@@ -73,11 +74,6 @@ def first_readable(
     if refusals:
         raise refusals[0]
     return None
-
-
-def comparable(name: str) -> str:
-    """Return a file's name without its case, and with accents stored as a Mac stores them."""
-    return unicodedata.normalize("NFD", name.casefold())
 
 
 def with_full_stop(words: str) -> str:

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
 from rules.errors import Refusal
+from vtt.disk.windows import open_patiently
 from vtt.importers.moving_maps import VIDEO_ENDINGS
 from vtt.importers.sounds import SOUND_ENDINGS
 from vtt.media.pictures import unwatched
@@ -145,7 +146,7 @@ def _holds_data(path: Path) -> bool:
     from vtt.importers.rosters.cells import read_csv
 
     try:
-        with path.open("rb") as file:
+        with open_patiently(path) as file:
             start = file.read(_START)
         if _JSON_START.match(start.replace(b"\0", b"")):
             return True

@@ -11,6 +11,7 @@ import msgspec
 
 from rules.errors import Cancelled, Refusal
 from vtt.disk.os_errors import reason_of
+from vtt.disk.windows import open_patiently
 from vtt.media.pictures import Watch, key_of, unwatched
 
 CHUNK = 1 << 20  # bytes that are read, stored or copied at once
@@ -60,7 +61,7 @@ class IncomingFile(msgspec.Struct, frozen=True):
 
 
 def opener_of(path: Path) -> Opener:
-    return lambda: path.open("rb")
+    return lambda: open_patiently(path)
 
 
 def check_file_size(size: int) -> None:

@@ -17,6 +17,7 @@ from filelock import FileLock, Timeout
 
 from rules.errors import Cancelled, Refusal
 from vtt.disk import folders
+from vtt.disk.file_names import real_path
 from vtt.disk.scratch import discard, scratch_path
 from vtt.media.pictures import Watch, unwatched
 from vtt.store import backup_zips
@@ -143,8 +144,9 @@ class BackupFolder:
     @classmethod
     def of(cls, campaign: Path) -> BackupFolder:
         """Return the folder for the campaign at that path."""
-        where = hashlib.sha256(os.fsencode(os.path.normcase(campaign.resolve()))).hexdigest()
-        return cls(folders.backups() / f"{campaign.resolve().stem[:40]} {where[:10]}")
+        path = real_path(campaign)
+        where = hashlib.sha256(os.fsencode(os.path.normcase(path))).hexdigest()
+        return cls(folders.backups() / f"{path.stem[:40]} {where[:10]}")
 
     @classmethod
     def all(cls) -> list[BackupFolder]:
@@ -276,7 +278,7 @@ class BackupFolder:
             files = tuple(self._take_files(campaign, database, watch, hurried))
         return BackupDetails(
             time=time.time(),
-            campaign=str(campaign.resolve()),
+            campaign=str(real_path(campaign)),
             upgrade=upgrade,
             files=files,
             scenes=summary.scenes,

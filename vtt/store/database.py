@@ -5,7 +5,6 @@ from __future__ import annotations
 import json
 import secrets
 import sqlite3
-import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
@@ -30,7 +29,7 @@ _WHY_UNSAVED = {
     "SQLITE_CANTOPEN": "it or its folder cannot be written to",
     "SQLITE_IOERR": "the disk is full or has failed",
 }
-JOURNAL_PATIENCE = 15.0  # seconds to wait for another program to let go of the journal
+_JOURNAL_WAITS = 5  # times as long as for any other file
 _MOST_CHECKED_WHOLE = 100_000_000  # bytes
 _RECALL = "SELECT value FROM memory WHERE key = ?"
 _CORRUPT = "SQLITE_CORRUPT", "SQLITE_NOTADB"
@@ -240,21 +239,14 @@ class Database:
         except (sa.exc.DBAPIError, sqlite3.Error) as error:
             if not (is_complete and self._statements and _is_journal_held(error)):
                 raise
-            self._redo()
+            windows.patiently(self._redo, _JOURNAL_WAITS, is_held=_is_journal_still_held)
 
     def _redo(self) -> None:
-        deadline = time.monotonic() + JOURNAL_PATIENCE
-        while True:
-            try:
-                self.driver.rollback()
-                with self.connection.begin():
-                    for statement in self._statements:
-                        statement()
-                return
-            except (sa.exc.DBAPIError, sqlite3.Error) as error:
-                if not _is_journal_held(error) or time.monotonic() >= deadline:
-                    raise
-            time.sleep(0.05)
+        """Make the open transaction's changes again. Whole rows by key can be written twice."""
+        self.driver.rollback()
+        with self.connection.begin():
+            for statement in self._statements:
+                statement()
 
     def shrink(self, size: int) -> None:
         """Give unused pages back to the disk: up to twice the bytes that were just freed."""
@@ -363,6 +355,14 @@ def cause_of(error: BaseException) -> tuple[BaseException, str]:
 def _is_journal_held(error: BaseException) -> bool:
     cause, _ = cause_of(error)
     return windows.IS_WINDOWS and getattr(cause, "sqlite_errorname", "") == "SQLITE_IOERR_DELETE"
+
+
+def _is_journal_still_held(error: BaseException) -> bool:
+    """Say whether an error can come of a journal that a failed commit has left behind.
+
+    It must be played back first. Its holder may forbid that, or another connection be trying it.
+    """
+    return _is_journal_held(error) or cause_of(error)[1] in ("SQLITE_CANTOPEN", "SQLITE_BUSY")
 
 
 def code_of(refusal: Refusal) -> str:

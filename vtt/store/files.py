@@ -2,7 +2,6 @@
 
 import errno
 import os
-import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -10,7 +9,7 @@ from pathlib import Path
 
 from rules.errors import Refusal
 from vtt.disk import folders
-from vtt.disk.file_names import check_name
+from vtt.disk.file_names import check_name, comparable
 from vtt.disk.os_errors import reason_of
 from vtt.disk.scratch import discard, is_writable, scratch_path
 from vtt.disk.windows import patiently
@@ -55,13 +54,10 @@ def free_path(folder: Path, stem: str) -> Path:
 
     Most disks of Windows and macOS tell names apart neither by case nor by how accents are stored.
     """
-    plain = _plain(stem)
-    number = unique(plain, (_plain(path.stem) for path in files_in(folder))).removeprefix(plain)
+    plain = comparable(stem)
+    taken = (comparable(path.stem) for path in files_in(folder))
+    number = unique(plain, taken).removeprefix(plain)
     return folder / f"{stem}{number}{SUFFIX}"
-
-
-def _plain(name: str) -> str:
-    return unicodedata.normalize("NFC", name).casefold()
 
 
 def path_beside(path: Path, remark: str) -> Path:

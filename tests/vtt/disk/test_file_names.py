@@ -2,6 +2,7 @@
 
 import errno
 import os
+from pathlib import Path
 
 import pytest
 
@@ -12,7 +13,7 @@ from vtt.disk.os_errors import reason_of
 from vtt.exporters.files import export_log
 from vtt.operations import notes
 from vtt.session.opening import create_campaign, open_campaign
-from vtt.store.backups import backups_of
+from vtt.store.backups import BackupFolder, InUse, backups_of
 from vtt.store.files import free_path
 
 
@@ -97,3 +98,21 @@ def test_a_folder_that_refuses_by_its_access_list_is_known_for_read_only(
         assert "is read-only" in campaign.keep().trouble
         campaign.keep().back_up()
     assert backups_of(campaign_path)[-1].free_path().parent == home / "campaigns"
+
+
+def test_a_path_typed_in_another_case_has_the_same_lock_and_backups(tmp_path, monkeypatch):
+    stored = tmp_path / "Games" / "Caf\u00e9.campaign"
+    typed = tmp_path / "games" / "caf\u00c9.campaign"
+    create_campaign(stored, "ava").close()
+    if not typed.exists():  # this disk minds case, so a second name is made and left unlisted
+        typed.parent.mkdir()
+        for name in (typed, stored.with_name(typed.name)):
+            os.link(stored, name)
+        assert BackupFolder.of(typed) != BackupFolder.of(stored)
+        iterdir = Path.iterdir
+        unlisted = {typed.parent, stored.with_name(typed.name)}
+        monkeypatch.setattr(Path, "iterdir", lambda folder: iter({*iterdir(folder)} - unlisted))
+    assert BackupFolder.of(typed) == BackupFolder.of(stored)
+    first = BackupFolder.of(stored).claimed(stored)
+    with first, open_campaign(typed) as second, pytest.raises(InUse):
+        second.keep()

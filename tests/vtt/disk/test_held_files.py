@@ -1,6 +1,7 @@
 """Files that another program has open, which Windows will not move, remove or replace."""
 
 import sqlite3
+from itertools import cycle
 from pathlib import Path
 
 import pytest
@@ -14,6 +15,8 @@ from vtt.campaign.integrity import problems_of
 from vtt.disk import windows
 from vtt.disk.scratch import is_writable
 from vtt.exporters.files import export_log
+from vtt.importers.files import contents_of
+from vtt.importers.sources import sources_in
 from vtt.media.pictures import key_of
 from vtt.media.tiles import build_pyramid, cached_pyramid, discard_pyramid
 from vtt.operations import handouts, notes
@@ -109,8 +112,55 @@ def test_a_change_is_made_again_until_the_journal_is_free(campaign, monkeypatch)
     assert (left, campaign.files.read(key)) == ([0], picture())
 
 
+@pytest.mark.parametrize("goes_through", [False, True])
+def test_a_change_is_made_once_whatever_befell_its_first_commit(
+    campaign, monkeypatch, goes_through
+):
+    campaign.keep()
+    codes = ["SQLITE_IOERR_DELETE", "SQLITE_CANTOPEN", "SQLITE_BUSY"]
+
+    def commit(connection):
+        if codes:
+            driver = campaign.database.driver
+            driver.commit() if goes_through else driver.rollback()
+            error = sqlite3.OperationalError("disk I/O error")
+            error.sqlite_errorname = codes.pop(0)
+            raise error
+
+    notes.add_note(campaign, "Before")
+    monkeypatch.setattr(windows, "IS_WINDOWS", True)
+    sa.event.listen(campaign.database.connection, "commit", commit)
+    notes.add_note(campaign, "Held up")
+    assert (codes, names_in(campaign.path)) == ([], ["Before", "Held up"])
+    campaign.undo()
+    assert names_in(campaign.path) == ["Before"]
+
+
+def test_an_import_waits_for_a_file_that_is_held(campaign, tmp_path, monkeypatch):
+    (tmp_path / "Cave.png").write_bytes(picture())
+    (tmp_path / "Lore.md").write_text("Here be dragons.")
+    (tmp_path / "Party.txt").write_text("Name,Level\nAnna,3\n")
+    paths = [tmp_path / name for name in ("Cave.png", "Lore.md", "Party.txt")]
+
+    def kinds():
+        return [type(each) for at in sources_in(paths) for each in contents_of(at, campaign.game)]
+
+    free = kinds()
+    is_held = cycle([True, False])
+    really_open = Path.open
+
+    def open_at_second_try(path, *more, **options):
+        if path in paths and next(is_held):
+            raise PermissionError(13, "Permission denied")
+        return really_open(path, *more, **options)
+
+    monkeypatch.setattr(windows, "IS_WINDOWS", True)
+    monkeypatch.setattr(Path, "open", open_at_second_try)
+    assert kinds() == free and len(set(free)) == 3
+
+
 def test_a_journal_that_is_never_let_go_is_named_as_the_cause(campaign, monkeypatch):
-    monkeypatch.setattr(database, "JOURNAL_PATIENCE", 0)
+    monkeypatch.setattr(database, "_JOURNAL_WAITS", 0)
     campaign.keep()
     fail_commits(campaign, monkeypatch, times=2)
     with pytest.raises(Refusal, match="is holding its journal"):
@@ -135,7 +185,7 @@ def test_a_change_outlasts_a_scanner_that_holds_the_journal_longer_than_sqlite_w
 
 @really_held
 def test_a_journal_that_is_held_too_long_refuses_one_change_and_loses_none(campaign, monkeypatch):
-    monkeypatch.setattr(database, "JOURNAL_PATIENCE", 0)
+    monkeypatch.setattr(database, "_JOURNAL_WAITS", 0)
     path, kept, news = campaign.path, campaign.keep(), []
     kept.rescued = news.append
     notes.add_note(campaign, "Before")
