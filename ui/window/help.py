@@ -54,11 +54,11 @@ def show_keys(parent: QWidget, menus: Mapping[str, QMenu]) -> None:
     tree.setHeaderHidden(True)
 
     def fill(text: str) -> None:
-        """List the keys that match the text, under their menus."""
-        wanted = text.strip().casefold()
+        """List the keys that have each word of the text, in their row or their menu's name."""
+        words = text.casefold().split()
         tree.clear()
         for title, pairs in groups.items():
-            found = [pair for pair in pairs if wanted in " ".join(pair).casefold()]
+            found = [pair for pair in pairs if _has_all(words, title, *pair)]
             if found:
                 group = QTreeWidgetItem(tree, [title])
                 group.setFont(0, theme.font(13, True))
@@ -70,6 +70,11 @@ def show_keys(parent: QWidget, menus: Mapping[str, QMenu]) -> None:
     search.textChanged.connect(fill)
     fill("")
     _show_dialog(parent, "Keys", column(search, tree, margins=(14, 12)), QSize(680, 560))
+
+
+def _has_all(words: list[str], *texts: str) -> bool:
+    whole = " ".join(texts).casefold()
+    return all(word in whole for word in words)
 
 
 def _keys_in(menu: QMenu) -> Iterator[tuple[str, str]]:

@@ -17,7 +17,7 @@ SECOND_KEYS = {
     "F3": "Ctrl+G",
     "Shift+F3": "Ctrl+Shift+G",
     "F5": "Ctrl+Shift+T",
-    "Shift+F5": "Ctrl+T",
+    "Shift+F5": "Ctrl+Shift+U",  # it cannot be taken back, so it is no slip of a common key
     "F6": "Ctrl+Shift+O",
     "Home": "*",
     "PgUp": "<",

@@ -8,7 +8,7 @@ import sys
 import pytest
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QAction, QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QApplication, QMenuBar
+from PySide6.QtWidgets import QApplication, QLineEdit, QMenuBar, QTreeWidget
 
 from tests.ui.hands import ALT, CTRL, PLAIN, SHIFT
 from ui.kit import layouts
@@ -129,7 +129,7 @@ def test_a_russian_layout_gives_commands_and_still_types(gm, monkeypatch):
 
 
 def test_a_mac_writes_keys_in_its_own_way(on_a_mac):
-    assert native_keys("Ctrl+Shift+Z redoes. Shift+F5 shows it.") == "⇧⌘Z redoes. ⌘T shows it."
+    assert native_keys("Ctrl+Shift+Z redoes. Shift+F5 shows it.") == "⇧⌘Z redoes. ⇧⌘U shows it."
     assert native_keys("Hold Ctrl, or Alt+drag") == "Hold Command, or Option-drag"
     assert native_keys("Del, Enter, (Ctrl+Enter), Ctrl+.") == "⌫, Return, (⌘↩), ⌘."
     assert native_keys("Delete the Altar") == "Delete the Altar"
@@ -181,5 +181,34 @@ def test_every_command_suits_a_macbook_and_its_menu_bar(on_a_mac, gm):
     menu.aboutToHide.emit()
     assert keys_of(delete) == []
     gm.undoable(delete.trigger)
-    gm.press("Ctrl+T")
+    gm.press("Ctrl+Shift+U")
     assert gm.window.projector.displays.window.isVisible()
+
+
+def test_no_slip_of_a_ctrl_key_shows_the_players_a_scene(gm):
+    commands = gm.window.commands
+    keys = {key.toString() for action in commands for key in action.shortcuts()}
+    held, _, letter = SECOND_KEYS["Shift+F5"].rpartition("+")
+    (row,) = [each for each in ("QWERTYUIOP", "ASDFGHJKL", "ZXCVBNM") if letter in each]
+    beside = [each for each in row if abs(row.index(each) - row.index(letter)) == 1]
+    assert held == "Ctrl+Shift"
+    assert not keys & {f"Ctrl+{letter}", *(f"{held}+{each}" for each in beside)}
+
+    gm.open_players()
+    gm.press("B", "Ctrl+T")
+    assert gm.window.projector.presenter.blackout
+
+
+def test_the_list_of_keys_finds_a_whole_menu_by_its_name(gm):
+    gm.press("Ctrl+Shift+K")
+    (tree,) = [each for each in gm.window.findChildren(QTreeWidget) if each.isVisible()]
+
+    def found(text):
+        tree.window().findChild(QLineEdit).setText(text)
+        rows = tree.findItems("", Qt.MatchFlag.MatchContains | Qt.MatchFlag.MatchRecursive)
+        return {each.text(1) for each in rows if each.parent()}
+
+    assert {"Blackout", "Freeze", "Hidden from players"} <= found("players")
+    assert found("this  SHOW players scene") == {"Show this scene to the players"}
+    assert found("ctrl+shift+u") >= {"Show this scene to the players"}
+    tree.window().close()
