@@ -82,7 +82,10 @@ class PlayersWindow(QWidget):
         self.gestures.abandon_all()
         self.setAttribute(Qt.WidgetAttribute.WA_AcceptTouchEvents, takes_touch)
         was_visible = self.isVisible()
+        place = self.geometry()
         self.setWindowFlag(Qt.WindowType.WindowDoesNotAcceptFocus, takes_touch)  # which hides it
+        if was_visible and self.windowState() == Qt.WindowState.WindowNoState:
+            self.setGeometry(place)  # or it can come back higher, its title bar off the screen
         self.setVisible(was_visible)
 
     def image(self) -> QImage:

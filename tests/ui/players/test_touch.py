@@ -224,3 +224,19 @@ def test_a_move_that_calls_for_a_real_die_waits_at_the_gms_prompt(start, tmp_pat
     gm.click(gm.window.stage.prompt.entry)
     gm.throw(3)
     assert gm.token("Knight").at == at(3, 8)
+
+
+def test_allowing_touch_leaves_the_window_where_it_was(glass, monkeypatch):
+    window = glass.window
+    window.move(100, 100)
+    place = window.geometry()
+    set_flag = window.setWindowFlag
+
+    def set_flag_and_lose_the_frame(*flag):  # as happens now and then on X11
+        set_flag(*flag)
+        window.move(99, 80)
+
+    monkeypatch.setattr(window, "setWindowFlag", set_flag_and_lose_the_frame)
+    glass.allow()
+    assert window.isVisible()
+    assert window.geometry() == place
