@@ -5,8 +5,9 @@ from contextlib import closing
 import numpy as np
 import pypdfium2
 import pytest
+from msgspec.structs import replace
 
-from tests.helpers import at, encode, put, reveal, wall_up
+from tests.helpers import at, encode, picture, put, reveal, wall_up
 from ui.cli.main import main
 from vtt.geometry.grid import Grid
 from vtt.importers.draft import Draft
@@ -76,3 +77,20 @@ def test_each_hero_s_sheet_starts_a_page(themed, tmp_path, game):
         for hero in heroes:
             (words,) = [each for each in pages if each.startswith(hero.name)]
             assert str(campaign.sheet(hero.id).value("max_hp")) in words
+
+
+def test_a_sheet_s_name_and_subtitle_stand_clear_of_its_portrait(themed, campaign):
+    for name in ("Aria", "Bram"):
+        hero = characters.add_character(campaign, "hero", name)
+        face = campaign.files.add(picture(64, 64, (255, 0, 0)))
+        with campaign.step("Portrait") as edit:
+            edit.put(replace(hero, picture=face))
+    pages = printed(campaign, "--sheets")
+    assert [words.split()[0] for _, words in pages] == ["Aria", "Bram"]
+    for page, _ in pages:
+        rows, columns = np.nonzero((page[..., 0] > 200) & (page[..., 1] < 60))
+        is_ink = page[..., 0] < 200
+        below, right = rows.max() + 2, columns.max() + 2
+        assert not is_ink[: below + 6, : right + 8].any()
+        line_tops = np.diff(is_ink[:below, right:].any(axis=1).astype(int)) == 1
+        assert line_tops.sum() == 2

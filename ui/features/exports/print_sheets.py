@@ -28,10 +28,14 @@ from vtt.text.note_markup import without_secrets
 
 _DOTS = 96
 _FINER = 4  # a picture's dots to one of the page's
+_FACE = 64  # dots
+_BESIDE_FACE = 12
 _ACROSS = 7  # small fields in a row
-_TABLE = '<table width="100%" cellpadding="3" border="1" style="border-collapse:collapse">'
+_SMALL_CELL = f'<td width="{100 / _ACROSS:.2f}%">'
+_TABLE = '<table class="ruled" width="100%" cellpadding="3" border="1">'
 _STYLE = """
-    body { color: black } td { border: 1px solid #aaa } small { color: #555 }
+    body { color: black } small { color: #555 }
+    .ruled { border-collapse: collapse } .ruled td { border: 1px solid #aaa }
     h1 { margin: 0 } h3 { margin: 9px 0 2px 0 }
 """
 
@@ -55,11 +59,13 @@ def print_sheets(
             document.addResource(
                 QTextDocument.ResourceType.ImageResource, QUrl(f"face:{place}"), image
             )
-            face = f'<img src="face:{place}" width="64" height="64" align="middle"> '
+            picture = f'<img src="face:{place}" width="{_FACE}" height="{_FACE}">'
+            face = f'<td width="{_FACE + _BESIDE_FACE}">{picture}</td>'
         new_page = ' style="page-break-before:always"' if place else ""
         about = f"{sheet.game.system.name} · {campaign.settings.name}"
         name = printed_name(campaign, each)
-        pages.append(f"<h1{new_page}>{face}{escape(name)}</h1><small>{escape(about)}</small>")
+        title = f'<td valign="middle"><h1>{escape(name)}</h1><small>{escape(about)}</small></td>'
+        pages.append(f'<table width="100%"{new_page}><tr>{face}{title}</tr></table>')
         for section in sheet.game.system.sheet:
             pages += _section_html(sheet, section)
     with pdf_file(path, paper, _DOTS, margin=15) as writer:
@@ -106,11 +112,11 @@ def _section_html(sheet: Sheet, section: Section) -> Iterator[str]:
     if small:
         yield f"<h3>{escape(section.title)}</h3>" if section.title else "<h3></h3>"
         cells = [
-            f'<td width="{100 // _ACROSS}%"><small>{escape(shown[key].label)}</small><br>'
+            f"{_SMALL_CELL}<small>{escape(shown[key].label)}</small><br>"
             f"<big><b>{_field_html(system, sheet, key) or '&nbsp;'}</b></big></td>"
             for key in small
         ]
-        cells += [f'<td width="{100 // _ACROSS}%"></td>'] * (-len(cells) % _ACROSS)
+        cells += [f"{_SMALL_CELL}</td>"] * (-len(cells) % _ACROSS)
         rows = ("".join(cells[i : i + _ACROSS]) for i in range(0, len(cells), _ACROSS))
         yield f"{_TABLE}<tr>{'</tr><tr>'.join(rows)}</tr></table>"
     for key, spec in shown.items():
