@@ -23,6 +23,7 @@ WRONG_IMPORTS = {
     "No feature imports another": ("ui/features/dice/tray.py", "ui.features.log.pane"),
     "The window knows no particular feature": ("ui/window/help.py", "ui.features.log.pane"),
     "What draws for the players cannot reach the campaign": ("ui/players/lens.py", "vtt.records"),
+    "The server cannot reach the campaign": ("vtt/server/routes.py", "vtt.records"),
 }
 
 needs_linter = not_under_wine("import-linter is not installed there")

@@ -21,6 +21,7 @@ FEATURES = [
     "ui.features.exports",
     "ui.features.initiative",
     "ui.features.projector",
+    "ui.features.phones",
     "ui.features.moving_maps",
     "ui.features.weather",
     "ui.features.log",

@@ -34,6 +34,7 @@ from vtt.campaign.campaign import Campaign
 from vtt.disk.file_names import file_stem
 from vtt.records.cutouts import Cutout
 from vtt.records.scenes import Scene
+from vtt.session.players_presenter import Presenter
 from vtt.store.editing import Notice
 from vtt.text.key_names import native_keys
 
@@ -102,6 +103,7 @@ class MainWindow(QMainWindow):
         return FeatureContext(
             window=self,
             live=self.live,
+            presenter=Presenter(self.live.campaign, self.live.players_views, self.live.refuse),
             focus=self.focus,
             canvas=self.canvas,
             preferences=preferences,

@@ -18,6 +18,7 @@ from ui.workspace.map_area import MapArea
 from ui.workspace.map_overlays import MapOverlays
 from ui.workspace.pending_edits import PendingEdits
 from vtt.records.notes import Note
+from vtt.session.players_presenter import Presenter
 
 D = TypeVar("D", bound=QDialog)
 
@@ -35,13 +36,16 @@ class Requests(QObject):
     paste_text = Signal(str, object)
     import_files = Signal(list)  # paths of files and folders
     open_players_window = Signal()  # as at the start of a game night
+    share = Signal(str, int)  # with the players' devices, at this address and port
+    # Devices are watching, and want a picture of this `QSize`. With None, they no longer are.
+    show_on_devices = Signal(object)
 
 
 class WindowEvents(QObject):
     """The moments in a window's life at which a feature may have something to do."""
 
     closing = Signal()  # pending edits have been saved, and the campaign is still open
-    presented = Signal(object)  # the `Presenter`, whenever what the players are shown may differ
+    presented = Signal()  # what the players are shown may differ
     imported = Signal(list)  # the `ImportResult` of each file, once all that were queued are in
     # The players' screen calls for a `CueSound`, with so many dice, at this time on its clock.
     cued = Signal(str, int, float)
@@ -56,6 +60,7 @@ class FeatureContext:
 
     window: QWidget  # a parent for dialogs, and for objects that must live as long as it does
     live: LiveCampaign
+    presenter: Presenter  # to read; only the projector changes it
     focus: Focus
     canvas: GmCanvas
     preferences: Preferences

@@ -28,7 +28,7 @@ from vtt.store.editing import Notice
 from vtt.views.cue_sounds import dice_thrown
 from vtt.views.players import PlayersViewBuilder
 
-AudienceName = Literal["table"]  # those who share one screen
+AudienceName = Literal["table", "devices"]  # the players' window; their phones and screens
 ScreenState = Literal["closed", "test pattern", "open"]
 
 _SETTINGS_KEY = "showing"
@@ -65,7 +65,7 @@ class Presenter:
         self.blackout = True
         self.frozen = False
         self.interval = False
-        self._screens: dict[AudienceName, ScreenState] = {"table": "closed"}
+        self._screens: dict[AudienceName, ScreenState] = {"table": "closed", "devices": "closed"}
         self._scene_view = PlayersView()  # a freeze keeps this one
         self._announcer = Announcer(campaign, builder)
         self._step_with_effects: int | None = None

@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 import msgspec
-from PySide6.QtCore import QObject, QRectF, Qt, QTimer, Signal
+from PySide6.QtCore import QObject, QRectF, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QWidget
 
@@ -42,6 +42,7 @@ class Projector(QObject):
     def __init__(
         self,
         live: LiveCampaign,
+        presenter: Presenter,
         focus: Focus,
         canvas: GmCanvas,
         preferences: Preferences,
@@ -51,7 +52,7 @@ class Projector(QObject):
         self._live = live
         self._focus = focus
         self._canvas = canvas
-        self.presenter = Presenter(live.campaign, live.players_views, live.refuse)
+        self.presenter = presenter
         self.keys: list[QAction] = []  # that work in the players' window too
         self.players_marks: dict[str, Mark] = {}  # those that the players make, by slot
         self._save_timer = QTimer(self, interval=1000, singleShot=True)
@@ -209,6 +210,13 @@ class Projector(QObject):
             del self.players_marks[slot]
         self._focus.marks.put(slot, mark if self.on_this_scene else None)
         self._show_marks()
+
+    def show_on_devices(self, size: QSize | None) -> None:
+        """Note whether devices are watching. If nobody was, they start behind a blackout."""
+        if size and not self.presenter.has_screen:
+            self.presenter.set_blackout(True)
+        self.presenter.set_screen("devices", "open" if size else "closed")
+        self._display()
 
     def close(self) -> None:
         # The campaign may go on in another window, whose players these are not.

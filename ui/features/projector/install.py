@@ -24,7 +24,9 @@ def install(context: FeatureContext) -> None:
     canvas = context.canvas
     commands = context.commands
     EnemyDetails(live, context.focus, canvas, commands)
-    projector = Projector(live, context.focus, canvas, context.preferences, context.window)
+    projector = Projector(
+        live, context.presenter, context.focus, canvas, context.preferences, context.window
+    )
     steering = ProjectorCommands(live, canvas, commands, projector, context.window)
     TouchTable(context, projector)
     handouts = Handouts(live, context.focus, commands, projector, context.window)
@@ -50,12 +52,13 @@ def install(context: FeatureContext) -> None:
             projector.open_dark()
             commands.refresh()
 
-    projector.changed.connect(lambda: context.events.presented.emit(projector.presenter))
+    projector.changed.connect(context.events.presented)
     projector.displays.said.connect(say_as_well)
     projector.cued.connect(context.events.cued)
     projector.steered.connect(commands.refresh)
     context.requests.show_picture.connect(partial(handouts.add_picture, use="exhibit"))
     context.requests.show_note.connect(handouts.show_note)
     context.requests.open_players_window.connect(open_at_start)
+    context.requests.show_on_devices.connect(projector.show_on_devices)
     context.events.replacing.connect(take_over_display)
     context.events.closing.connect(projector.close)

@@ -39,6 +39,6 @@ def install(context: FeatureContext) -> None:
     context.events.imported.connect(arrivals.hand_over)
     context.events.imported.connect(sound.take_imports)
     context.events.cued.connect(cues.hear)
-    context.events.presented.connect(sound.watch)
+    context.events.presented.connect(lambda: sound.watch(context.presenter))
     context.events.replacing.connect(stay_muted)
     context.events.closing.connect(sound.close)

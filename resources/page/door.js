@@ -1,0 +1,43 @@
+// Asking to join, and what a device shows while it is not admitted or not connected.
+(function () {
+  "use strict";
+  var WORDS = {
+    "stranger": "",
+    "asking": "Waiting for the GM to admit you. Your number is",
+    "turned away": "The GM has not admitted this device, or has removed it."
+  };
+  var OFFLINE = {
+    lost: "No connection to the GM’s laptop. Trying again…",
+    elsewhere: "Open in another tab. Tap to use this one."
+  };
+  var asked = null; // the request to join, which is made again if the connection drops
+
+  function byId(id) { return document.getElementById(id); }
+
+  function join(asScreen) {
+    asked = {type: "Join", name: byId("door-name").value.trim(), as_screen: asScreen};
+    link.ask(asked);
+  }
+
+  byId("door").onsubmit = function (event) {
+    event.preventDefault();
+    join(false);
+  };
+  byId("join-as-screen").onclick = function () { join(true); };
+  byId("offline").onclick = link.connect;
+
+  link.on("standing", function (now) {
+    var isAsking = now.standing === "asking";
+    if (now.standing === "stranger" && asked) link.ask(asked);
+    else if (!isAsking) asked = null;
+    byId("door").hidden = now.standing === "admitted";
+    byId("door-words").textContent = WORDS[now.standing] || "";
+    byId("door-code").textContent = isAsking ? now.code : "";
+    byId("door-choices").hidden = isAsking;
+  });
+
+  link.on("connection", function (state) {
+    byId("offline").hidden = state === "up";
+    byId("offline").textContent = OFFLINE[state] || "";
+  });
+})();

@@ -1,0 +1,60 @@
+"""Where the devices' requests arrive: it checks who may ask for what, and words each answer."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import msgspec
+from PySide6.QtCore import QObject
+
+from rules.errors import Refusal
+from ui.features.phones.sharing import Sharing
+from ui.state.live_campaign import LiveCampaign
+from vtt.server.messages import DeviceId, Requested
+from vtt.server.requests import HeroRequest, Request, ScreenRequest
+from vtt.session.phone_presenter import PhonePresenter
+from vtt.session.players_requests import WAIT, Declined
+
+H = TypeVar("H", bound=HeroRequest)
+S = TypeVar("S", bound=ScreenRequest)
+
+
+class Desk(QObject):
+    """Hands each request to its handler, and replies with what that returns.
+
+    A player reads the words of a `Declined`. Any other refusal may tell a secret: the GM gets it.
+    """
+
+    def __init__(self, live: LiveCampaign, sharing: Sharing, phones: PhonePresenter) -> None:
+        super().__init__(sharing)
+        self._live = live
+        self._sharing = sharing
+        self._phones = phones
+        self._handlers: dict[type[Request], Callable[[Any, Any], object]] = {}
+        sharing.requested.connect(self._answer)
+
+    def for_heroes(self, kind: type[H], handler: Callable[[int, H], object]) -> None:
+        """Have a kind of request answered. The handler is given the id of the phone's own hero."""
+        self._handlers[kind] = handler
+
+    def for_screens(self, kind: type[S], handler: Callable[[DeviceId, S], object]) -> None:
+        self._handlers[kind] = handler
+
+    def _answer(self, requested: Requested) -> None:
+        reply: dict[str, object] = {"problem": WAIT}
+        try:
+            reply = {"value": self._handle(requested.device, requested.request)}
+        except Declined as declined:
+            reply = {"problem": str(declined)}
+        except Refusal as refusal:
+            self._live.refuse(refusal)
+        finally:
+            self._sharing.reply(requested, msgspec.json.encode(reply))
+
+    def _handle(self, device: DeviceId, request: Request) -> object:
+        guest = self._sharing.guest_list.guests.get(device)
+        if guest and guest.hero_id is None and isinstance(request, ScreenRequest):
+            return self._handlers[type(request)](device, request)
+        if guest and guest.hero_id is not None and isinstance(request, HeroRequest):
+            self._phones.check_may(guest.hero_id, request.needs)
+            return self._handlers[type(request)](guest.hero_id, request)
+        raise Declined("This device cannot do that")

@@ -1,0 +1,38 @@
+"""All that sharing needs in a window, put together when the GM first asks for it."""
+
+from PySide6.QtCore import QObject, QSize
+
+from ui.features.phones.desk import Desk
+from ui.features.phones.phone_feed import PhoneFeed
+from ui.features.phones.sharing import Sharing
+from ui.workspace.context import FeatureContext
+from vtt.session.phone_presenter import PhonePresenter
+
+_PICTURE_SIZE = QSize(1920, 1080)
+
+
+class TableLink(QObject):
+    """The server, the feeds that go to its devices, and the handlers of their requests."""
+
+    def __init__(self, context: FeatureContext) -> None:
+        super().__init__(context.window)
+        self._context = context
+        live = context.live
+        self.sharing = sharing = Sharing(live, self)
+        self.phones = phones = PhonePresenter(
+            live.campaign, context.presenter, live.players_views, sharing.guest_list
+        )
+        self.desk = Desk(live, sharing, phones)
+        self.phone_feed = PhoneFeed(context, sharing, phones)
+        self._is_watched = False
+        sharing.changed.connect(self._follow_devices)
+        context.events.closing.connect(sharing.stop)
+
+    def _follow_devices(self) -> None:
+        """Count the devices as an audience once the first has come, even while they sleep."""
+        sharing = self.sharing
+        stays = self._is_watched and sharing.is_on and sharing.guest_list.guests
+        is_watched = bool(sharing.present or stays)
+        if is_watched != self._is_watched:
+            self._is_watched = is_watched
+            self._context.requests.show_on_devices.emit(_PICTURE_SIZE if is_watched else None)

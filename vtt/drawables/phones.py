@@ -1,0 +1,11 @@
+"""What a phone is told of its hero and the table. No type here has a field for a secret."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class PhoneOwner:
+    """The hero whose phone it is."""
+
+    name: str
+    color: str

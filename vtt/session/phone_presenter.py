@@ -1,0 +1,67 @@
+"""Decides all that the players' phones are given, apart from the pixels of the map."""
+
+from vtt.campaign.campaign import Campaign
+from vtt.drawables.phones import PhoneOwner
+from vtt.server.requests import PERMISSIONS, Permission
+from vtt.session.guest_list import GuestList, is_playable
+from vtt.session.players_presenter import Presenter
+from vtt.session.players_requests import WAIT, Declined
+from vtt.views.players import PlayersViewBuilder
+
+Parts = dict[str, object]  # views by name; None takes one away
+
+
+class PhonePresenter:
+    """The parts of the phones' page. It follows the `Presenter` of the table.
+
+    A blackout or an interval hides what the table's screen would show, and leaves each player their
+    sheet and the log. A freeze holds everything.
+    """
+
+    def __init__(
+        self,
+        campaign: Campaign,
+        presenter: Presenter,
+        builder: PlayersViewBuilder,
+        guest_list: GuestList,
+    ) -> None:
+        self._campaign = campaign
+        self._presenter = presenter
+        self._builder = builder
+        self._guest_list = guest_list
+
+    @property
+    def is_held(self) -> bool:
+        """Whether the phones keep what they have, since the GM may be working unwatched."""
+        return self._presenter.frozen
+
+    def check_may(self, hero_id: int, permission: Permission) -> None:
+        """Raise `Declined` unless a hero's phone may make that kind of request now."""
+        if not self._guest_list.allows(permission):
+            raise Declined("The GM has turned that off")
+        if self.is_held or not is_playable(self._campaign, hero_id):
+            raise Declined(WAIT)
+
+    def parts_for_all(self) -> Parts:
+        """Return the parts that every phone gets. One that is left out stays as it was."""
+        parts: Parts = {
+            "paused": self.is_held,
+            "allowed": [each for each in PERMISSIONS if self._guest_list.allows(each)],
+        }
+        if self.is_held:
+            return parts
+        return parts
+
+    def parts_for(self, hero_id: int) -> Parts:
+        """Return the parts that only this hero's phones get."""
+        if self.is_held:
+            return {}
+        makers = {
+            "owner": self._owner,
+        }
+        is_theirs = is_playable(self._campaign, hero_id)
+        return {name: make(hero_id) if is_theirs else None for name, make in makers.items()}
+
+    def _owner(self, hero_id: int) -> PhoneOwner:
+        look = self._builder.looks.look(hero_id)
+        return PhoneOwner(look.name, look.color)
