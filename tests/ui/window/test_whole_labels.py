@@ -85,3 +85,15 @@ def test_scene_tabs_stay_whole_beside_the_players_controls(gm):
     gm.settle()
     assert gm.window.scene_tabs.count() == 4
     assert cut_texts(gm.window) == set()
+
+
+def test_a_narrow_status_still_says_what_the_players_see(gm):
+    gm.open_players()
+    gm.press("B")
+    status = gm.window.players_controls.status
+    status.setMaximumWidth(110)
+    gm.settle()
+    assert status.text() == "blackout"
+    status.setMaximumWidth(240)
+    gm.settle()
+    assert status.text() == "Players: blackout"

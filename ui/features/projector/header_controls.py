@@ -1,10 +1,37 @@
 """Above the map: a line that says what the players see, and the buttons that change it."""
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QMargins, QObject, QSize
+from PySide6.QtGui import QResizeEvent
 
 from ui.features.projector.control import Projector
 from ui.kit.widgets import Label, styled
 from ui.workspace.context import FeatureContext
+
+
+class _Status(Label):
+    """What the players see. Short of room, it leaves out who they are and keeps what they see."""
+
+    _whole = ""
+
+    def say(self, text: str) -> None:
+        self._whole = text
+        super().say(text)
+        self._fit()
+
+    def sizeHint(self) -> QSize:
+        """Ask for room for the whole text, or a short one would never grow again."""
+        width = self.fontMetrics().horizontalAdvance
+        return (
+            super().sizeHint().grownBy(QMargins(0, 0, width(self._whole) - width(self.text()), 0))
+        )
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fit()
+
+    def _fit(self) -> None:
+        fits = self.fontMetrics().horizontalAdvance(self._whole) <= self.contentsRect().width()
+        self.setText(self._whole if fits else self._whole.split(": ", 1)[-1])
 
 
 class HeaderControls(QObject):
@@ -14,7 +41,7 @@ class HeaderControls(QObject):
         super().__init__(context.window)
         commands = context.commands
         self._projector = projector
-        self.status = Label(role="good")
+        self.status = _Status(role="good")
         self.status.setMaximumWidth(240)
         self.status.setMinimumWidth(110)
         self._show_this = commands.button("show_scene", "Show this", "option")
