@@ -17,7 +17,7 @@ from ui.canvas.tool import Tool
 from ui.canvas.tool_view import ToolView
 from ui.render.layers import MapContent
 from ui.render.map_pictures import MapArt
-from ui.render.mark_art import mark_parts, paint_mark, paint_wash
+from ui.render.mark_art import mark_parts, paint_mark, paint_wash, words_disturbed
 from ui.state.focus import Focus
 from ui.state.live_campaign import LiveCampaign
 from vtt.drawables.gm import GmCutoutView, GmTokenView
@@ -114,6 +114,14 @@ class GmCanvas(ToolView):
         for mark in filter(None, marks):
             for part in self._parts_of(mark):
                 self.viewport().update(part)
+
+    def _repaint_tokens(self, part: QRectF | None) -> None:
+        super()._repaint_tokens(part)
+        marks = self._focus.marks.shown.values()
+        if part is not None and marks:
+            room = self.viewport().size()
+            for words in words_disturbed(marks, part, self.viewportTransform(), _MARK_TEXT, room):
+                self.viewport().update(words)
 
     def _parts_of(self, mark: Mark) -> list[QRect]:
         return mark_parts(mark, self.viewportTransform(), _MARK_TEXT, self.viewport().size())

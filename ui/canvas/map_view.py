@@ -47,7 +47,7 @@ class MapView(QGraphicsView):
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setTransformationAnchor(QGraphicsView.ViewportAnchor.NoAnchor)
-        self.pieces = ShownTokens[GmTokenView](self.update_around)
+        self.pieces = ShownTokens[GmTokenView](self._repaint_tokens)
         self.backdrop = Backdrop(art, GM_LAYERS)
         self._cache = WeatherBackdrop(self.backdrop, self, self._repaint_part, for_players=False)
         self._overhead = Overhead(art, self._blit)
@@ -88,6 +88,9 @@ class MapView(QGraphicsView):
             return
         box = self.viewportTransform().mapRect(part).toAlignedRect()
         self.viewport().update(box.adjusted(-pixels, -pixels, pixels, pixels))
+
+    def _repaint_tokens(self, part: QRectF | None) -> None:
+        self.update_around(part)
 
     def _repaint_part(self, part: QRect) -> None:
         """Repaint a part that is given in device pixels."""

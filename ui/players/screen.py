@@ -32,7 +32,7 @@ from ui.render.effect_art import Surface
 from ui.render.layers import MapContent, rect_of
 from ui.render.map_layers import PLAYERS_LAYERS
 from ui.render.map_pictures import MapArt
-from ui.render.mark_art import mark_parts, paint_mark, paint_wash
+from ui.render.mark_art import mark_parts, paint_mark, paint_wash, words_disturbed
 from ui.render.overhead import Overhead
 from ui.render.shown_tokens import ShownTokens
 from ui.render.themes import THEMES
@@ -363,7 +363,9 @@ class PlayersScreen(QObject):
         if part is None:
             self._invalidate_all()
         else:
-            self._invalidate(self.to_screen.mapRect(part).toAlignedRect())
+            size = self.size
+            words = words_disturbed(self._marks, part, self.to_screen, unit_of(size), size)
+            self._invalidate(self.to_screen.mapRect(part).toAlignedRect(), *words)
 
     def _invalidate_all(self) -> None:
         self._invalidate(self._image.rect())

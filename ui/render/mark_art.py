@@ -1,8 +1,8 @@
 """Draws rulers, templates, pings and the pointer, alike in both windows."""
 
 import math
-from collections.abc import Callable
-from functools import lru_cache
+from collections.abc import Callable, Iterable
+from functools import lru_cache, reduce
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -32,6 +32,7 @@ _AREAS = ("circle", "cone", "line", "box")
 _WAYS = ("ruler", "path")
 _STRETCH = 100  # pixels; a slanting line is covered by boxes that are about so thick
 _MOST_STRETCHES = 8
+_PLATE_TOPS = (-2.6, -4.4, -0.8, 1.0)  # below a mark's end, in text heights; the best first
 AnyMark = Mark | PlayersMark
 
 
@@ -55,10 +56,28 @@ def mark_parts(mark: AnyMark, to_screen: QTransform, unit: float, room: QSize) -
     else:
         pad = unit * (_PING + 1 if mark.kind == "ping" else 1)
         parts = [_paths(mark, to_screen).box.adjusted(-pad, -pad, pad, pad).toAlignedRect()]
-    if text := _text(mark):
-        plate = _plate(text, to_screen.map(QPointF(*mark.end)), unit, room)
-        parts.append(plate.toAlignedRect().adjusted(-2, -2, 2, 2))
-    return parts
+    return parts + _word_parts(mark, to_screen, unit, room)
+
+
+def words_disturbed(
+    marks: Iterable[AnyMark], changed: QRectF, to_screen: QTransform, unit: float, room: QSize
+) -> list[QRect]:
+    """Return what else to repaint when tokens change in a part of the scene.
+
+    A mark's words keep off the tokens' names, so they may move when a name does.
+    """
+    near = to_screen.mapRect(changed).toAlignedRect().adjusted(-2, -2, 2, 2)
+    parts = (part for mark in marks for part in _word_parts(mark, to_screen, unit, room))
+    return [part for part in parts if part.intersects(near)]
+
+
+def _word_parts(mark: AnyMark, to_screen: QTransform, unit: float, room: QSize) -> list[QRect]:
+    """Return one box round all the places that a mark's words may have, or none without words."""
+    text = _text(mark)
+    if not text:
+        return []
+    places = _plate_places(text, to_screen.map(QPointF(*mark.end)), unit, room)
+    return [reduce(QRectF.united, places).toAlignedRect().adjusted(-2, -2, 2, 2)]
 
 
 def _boxes_along(points: list[Point], pad: float) -> list[QRect]:
@@ -102,7 +121,7 @@ def paint_mark(
 ) -> None:
     """Draw a mark with an untransformed painter. A private one is grey and dashed, and says so.
 
-    An area's outline passes behind the tokens' `name_plates`.
+    An area's outline passes behind the tokens' `name_plates`, and a mark's words keep off them.
     """
     painter.save()
     if mark.kind in _AREAS or mark.fill:
@@ -130,7 +149,9 @@ def paint_mark(
         _paint_shape(painter, mark, to_screen, unit, QPen(color, unit / 6, line))
     painter.restore()
     if text := _text(mark):
-        plate = _plate(text, to_screen.map(QPointF(*mark.end)), unit, room)
+        places = _plate_places(text, to_screen.map(QPointF(*mark.end)), unit, room)
+        names = name_plates(to_screen, reduce(QRectF.united, places))
+        plate = min(places, key=lambda place: _area_covered(place, names))
         pixmap = _plate_pixmap(text, unit, painter.device().devicePixelRatioF())
         painter.drawPixmap(plate.topLeft().toPoint(), pixmap)
 
@@ -219,12 +240,26 @@ def _cells_of(mark: AnyMark) -> tuple[Point, ...]:
     return mark.fill.cells if mark.fill else mark.cells
 
 
-def _plate(text: str, end: QPointF, unit: float, room: QSize) -> QRectF:
-    """Return the place of a mark's words: by its end, but kept on the screen."""
+def _plate_places(text: str, end: QPointF, unit: float, room: QSize) -> list[QRectF]:
+    """Return the places for a mark's words, the best first: by its end, but kept on the screen."""
     width, height = _plate_size(text, unit)
-    left = max(2, min(end.x() + unit, room.width() - width - 2))
-    top = max(2, min(end.y() - 2.6 * unit, room.height() - height - 2))
-    return QRectF(left, top, width, height)
+    lefts = end.x() + unit, end.x() - unit - width
+    return [
+        QRectF(
+            max(2, min(left, room.width() - width - 2)),
+            max(2, min(end.y() + top * unit, room.height() - height - 2)),
+            width,
+            height,
+        )
+        for top in _PLATE_TOPS
+        for left in lefts
+    ]
+
+
+def _area_covered(place: QRectF, names: list[QRectF]) -> int:
+    """Return how many whole pixels of names lie under a place."""
+    overlaps = (place & each for each in names)
+    return round(sum(each.width() * each.height() for each in overlaps))
 
 
 @lru_cache(maxsize=64)

@@ -3,7 +3,7 @@
 from random import Random
 
 import numpy as np
-from PySide6.QtCore import QPoint, QSize, Qt
+from PySide6.QtCore import QPoint, QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QImage, QPainter, QTransform
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractSlider, QApplication
@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QAbstractSlider, QApplication
 from tests.benchmarks.compare.inside.screens import on_screen, pixels, share_changed
 from tests.helpers import at
 from tests.ui.hands import PLAIN, RIGHT
+from ui.players.plates import unit_of
 from ui.render.mark_art import mark_parts, paint_mark
 from vtt.drawables.values import Mark
 
@@ -64,3 +65,41 @@ def test_a_mark_paints_only_in_its_parts(themed):
             for part in mark_parts(mark, to_screen, unit, room):
                 painter.fillRect(part, Qt.GlobalColor.white)
         assert pixels(image).min() == 255
+
+
+def test_a_drag_s_length_keeps_off_names_and_follows_them(gm):
+    players = gm.open_players().picture
+    viewport = gm.canvas.viewport()
+    ghoul = gm.token("Ghoul 1")
+    gm.settle()
+
+    def look():
+        QApplication.sendPostedEvents()
+        return on_screen(viewport), pixels(players.image())
+
+    for window, to_screen, pieces, unit in [
+        (0, gm.canvas.viewportTransform(), gm.canvas.pieces, 13),
+        (1, players.to_screen, players.pieces, unit_of(players.size)),
+    ]:
+        under = to_screen.map(QPointF(*ghoul.at))
+        names = pieces.name_plates(to_screen, QRectF(0, 0, 2000, 2000))
+        name = min(names, key=lambda each: (each.center() - under).manhattanLength())
+        left, top, right, bottom = name.toRect().getCoords()
+        inside = np.s_[top:bottom, left:right]
+        end = to_screen.inverted()[0].map(name.center() + QPointF(-unit, 1.8 * unit)).toTuple()
+        before = look()[window][inside]
+        gm.window.focus.marks.put(
+            "ruler", Mark("ruler", (end[0] - 50, end[1]), end, True, "1 cell")
+        )
+        gm.settle()
+        assert players._marks
+        assert share_changed(before, look()[window][inside]) == 0
+
+        pieces.preview({ghoul.id: at(1, 4)})
+        in_parts = look()[window]
+        gm.window.repaint()
+        players.redraw()
+        assert share_changed(in_parts, look()[window]) < 2e-5
+        pieces.preview({})
+        gm.window.focus.marks.put("ruler", None)
+        gm.settle()
