@@ -2,7 +2,7 @@
 (function () {
   "use strict";
   var WORDS = {
-    "stranger": "",
+    "stranger": "Join the game at this table.",
     "asking": "Waiting for the GM to admit you. Your number is",
     "turned away": "The GM has not admitted this device, or has removed it."
   };
@@ -11,6 +11,9 @@
     elsewhere: "Open in another tab. Tap to use this one."
   };
   var asked = null; // the request to join, which is made again if the connection drops
+  // A phone that is removed loads the page again, and the new connection knows nothing of that.
+  var wasRemoved = location.hash === "#removed";
+  if (wasRemoved) history.replaceState(null, "", "/");
 
   function byId(id) { return document.getElementById(id); }
 
@@ -30,8 +33,9 @@
     var isAsking = now.standing === "asking";
     if (now.standing === "stranger" && asked) link.ask(asked);
     else if (!isAsking) asked = null;
+    wasRemoved = wasRemoved && now.standing === "stranger";
     byId("door").hidden = now.standing === "admitted";
-    byId("door-words").textContent = WORDS[now.standing] || "";
+    byId("door-words").textContent = WORDS[wasRemoved ? "turned away" : now.standing] || "";
     byId("door-code").textContent = isAsking ? now.code : "";
     byId("door-choices").hidden = isAsking;
   });

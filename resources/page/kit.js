@@ -1,17 +1,40 @@
 // What the phone's panes are built with. Text always goes in as text, never as markup.
+import {icon} from "./icons.js";
 
 const TOAST_TIME = 3500; // ms
 const tabs = new Map(); // by name: {button, pane}
+const tabLeftOpen = recall("tab");
 let toastTimer = null;
+let sheetInFront = null;
 
 // Makes an element, as in el("button.main", {onclick: roll}, "Roll"). Empty children are skipped.
 export function el(selector, properties, ...children) {
   const [tag, ...classes] = selector.split(".");
   const element = document.createElement(tag);
   element.classList.add(...classes);
-  Object.assign(element, properties);
+  for (const [name, value] of Object.entries(properties || {})) {
+    if (name === "role" || name.startsWith("aria-")) element.setAttribute(name, value);
+    else element[name] = value;
+  }
   element.append(...children.flat().filter((child) => child || child === 0));
   return element;
+}
+
+// Keeps a value across a reload of this tab of the browser, unless the browser forbids that.
+export function remember(name, value) {
+  try {
+    sessionStorage.setItem(name, JSON.stringify(value));
+  } catch {
+    // It is only a convenience.
+  }
+}
+
+export function recall(name) {
+  try {
+    return JSON.parse(sessionStorage.getItem(name));
+  } catch {
+    return null;
+  }
 }
 
 export function toast(words) {
@@ -37,12 +60,13 @@ export function allows(permission) {
 
 // Adds a tab, and returns its pane. The pane gets a "shown" event whenever it comes to the front.
 export function addTab(name, label) {
-  const pane = el("section.pane", {id: `${name}-pane`, hidden: true});
-  const button = el("button", {id: `${name}-tab`, role: "tab", onclick: () => showTab(name)}, label);
+  const pane = el("section.pane", {id: `${name}-pane`, role: "tabpanel", hidden: true});
+  const properties = {id: `${name}-tab`, role: "tab", onclick: () => showTab(name)};
+  const button = el("button", properties, icon(name), label);
   document.getElementById("panes").append(pane);
   document.getElementById("tabs").append(button);
   tabs.set(name, {button, pane});
-  if (tabs.size === 1) showTab(name);
+  if (tabs.size === 1 || name === tabLeftOpen) showTab(name);
   return pane;
 }
 
@@ -51,6 +75,7 @@ export function showTab(name) {
     pane.hidden = each !== name;
     button.setAttribute("aria-selected", each === name);
   }
+  remember("tab", name);
   tabs.get(name).button.classList.remove("has-news");
   tabs.get(name).pane.dispatchEvent(new Event("shown"));
 }
@@ -59,4 +84,45 @@ export function showTab(name) {
 export function markTab(name) {
   const {button, pane} = tabs.get(name);
   button.classList.toggle("has-news", pane.hidden);
+}
+
+// Opens a panel at the bottom, in place of any other, and returns its body.
+// The body has `close()`, and gets a "closed" event however it goes.
+export function openSheet(title, ...children) {
+  closeSheet();
+  const body = el("div.bottom-sheet-body", {}, ...children);
+  const closeButton = el("button.quiet", {"aria-label": "Close", onclick: closeSheet}, icon("close"));
+  const head = el("header", {}, el("h2", {}, title), closeButton);
+  const panel = el("div.bottom-sheet", {role: "dialog", "aria-label": title}, head, body);
+  const scrim = el("div.scrim", {}, panel);
+  scrim.onclick = (event) => {
+    if (event.target === scrim) closeSheet();
+  };
+  body.close = () => {
+    if (sheetInFront && sheetInFront.body === body) closeSheet();
+  };
+  document.getElementById("phone").append(scrim);
+  sheetInFront = {scrim, body};
+  return body;
+}
+
+export function closeSheet() {
+  if (!sheetInFront) return;
+  const {scrim, body} = sheetInFront;
+  sheetInFront = null;
+  scrim.remove();
+  body.dispatchEvent(new Event("closed"));
+}
+
+// A bar of health, from 0 to 1.
+export function healthBar(health) {
+  const level = health > 0.5 ? "high" : health > 0.25 ? "middling" : "low";
+  const filled = el(`span.${level}`);
+  filled.style.width = `${Math.max(0, Math.min(1, health)) * 100}%`;
+  return el("div.bar", {}, filled);
+}
+
+// What a pane says while it has nothing to show.
+export function emptyState(iconName, heading, words) {
+  return el("div.empty", {}, icon(iconName), el("h2", {}, heading), el("p", {}, words));
 }

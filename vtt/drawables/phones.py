@@ -9,3 +9,5 @@ class PhoneOwner:
 
     name: str
     color: str
+    health: float | None  # 0 to 1
+    hit_points: str

@@ -6,6 +6,7 @@ from vtt.server.requests import PERMISSIONS, Permission
 from vtt.session.guest_list import GuestList, is_playable
 from vtt.session.players_presenter import Presenter
 from vtt.session.players_requests import WAIT, Declined
+from vtt.views.looks import hit_points_of
 from vtt.views.players import PlayersViewBuilder
 
 Parts = dict[str, object]  # views by name; None takes one away
@@ -60,8 +61,10 @@ class PhonePresenter:
             "owner": self._owner,
         }
         is_theirs = is_playable(self._campaign, hero_id)
-        return {name: make(hero_id) if is_theirs else None for name, make in makers.items()}
+        parts: Parts = {name: make(hero_id) if is_theirs else None for name, make in makers.items()}
+        return parts | {"no_hero": None if is_theirs else True}
 
     def _owner(self, hero_id: int) -> PhoneOwner:
         look = self._builder.looks.look(hero_id)
-        return PhoneOwner(look.name, look.color)
+        hit_points = hit_points_of(self._builder.looks.apparent(hero_id))
+        return PhoneOwner(look.name, look.color, look.health, hit_points)

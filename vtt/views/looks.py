@@ -110,7 +110,7 @@ class Looks:
                 sheet = self.apparent(hero.id)
                 resources = tuple(map(self.wording(), _resources(self._naming_the_known(sheet))))
                 found.append(
-                    Hero(self.look(hero.id), _hit_points(sheet), resources, hero.id == acting)
+                    Hero(self.look(hero.id), hit_points_of(sheet), resources, hero.id == acting)
                 )
         return tuple(found)
 
@@ -138,7 +138,7 @@ class Looks:
         """Return what the players are told of an enemy's health, in words or numbers."""
         shown_as = self._campaign.settings.enemy_health
         if shown_as == "numbers" and sheet.health is not None:
-            return _hit_points(sheet)
+            return hit_points_of(sheet)
         note = self._sensed(sheet)
         if shown_as == "word" and not note and sheet.health is not None:
             return next(word for least, word in _HEALTH_WORDS if sheet.health >= least)
@@ -167,7 +167,8 @@ class Looks:
         return ""
 
 
-def _hit_points(sheet: Sheet) -> str:
+def hit_points_of(sheet: Sheet) -> str:
+    """Return hit points as they are shown, such as "7/12", or nothing in a game without them."""
     if not sheet.game.system.has_hit_points:
         return ""
     numbers = (max(0, as_number(sheet.value(member) or 0)) for member in ("hp", "max_hp"))

@@ -1,0 +1,52 @@
+// The phone's frame: whose it is, and what it says while it is paused or has no hero.
+import {el, emptyState, healthBar} from "./kit.js";
+
+const phone = document.getElementById("phone");
+const noHero = emptyState("sheet", "No hero", "Ask the GM to give this phone a hero.");
+let heroShown = null;
+
+noHero.id = "no-hero";
+noHero.hidden = true;
+document.getElementById("panes").after(noHero);
+
+// Only a reload is sure to leave nothing of a hero in any pane. The door then says why.
+function startAfresh(standing) {
+  document.body.hidden = true;
+  if (standing !== "admitted") history.replaceState(null, "", "#removed");
+  location.reload();
+}
+
+function showOwner(owner) {
+  const place = document.getElementById("owner");
+  if (!owner) return place.replaceChildren();
+  phone.style.setProperty("--hero", owner.color || "var(--accent)");
+  const name = el("div.owner-name", {}, el("h1", {}, owner.name), el("span", {}, owner.hit_points));
+  place.replaceChildren(name, owner.health === null ? "" : healthBar(owner.health));
+}
+
+link.on("owner", showOwner);
+
+link.onUpdate((changed, done) => {
+  const {standing} = link.part("standing");
+  const owner = link.part("owner");
+  const hero = owner && owner.name;
+  const isPhone = link.part("allowed") !== null;
+  const isPaused = Boolean(link.part("paused"));
+  if (heroShown && hero !== heroShown) startAfresh(standing);
+  heroShown = hero;
+  phone.hidden = !isPhone;
+  phone.classList.toggle("is-paused", isPaused);
+  document.getElementById("paused").hidden = !isPaused;
+  noHero.hidden = !link.part("no_hero");
+  phone.classList.toggle("has-no-hero", !noHero.hidden);
+  done();
+});
+
+link.on("connection", (state) => phone.classList.toggle("is-offline", state !== "up"));
+
+// An iPhone's keyboard covers the page, where others shorten it.
+visualViewport.addEventListener("resize", () => {
+  const covered = innerHeight - visualViewport.height - visualViewport.offsetTop;
+  const isKeyboard = visualViewport.scale === 1 && covered > 0;
+  phone.style.setProperty("--keyboard", `${isKeyboard ? covered : 0}px`);
+});
