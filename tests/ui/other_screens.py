@@ -61,7 +61,7 @@ def test_second_display(gm, qapp, monkeypatch):
         displays.rearranged.emit()
     assert displays.window is None
     qapp.screenAdded.emit(projector)
-    assert gm.window.projector.status == "Players: blackout"
+    assert gm.window.players_controls.status.text() == "Players: blackout"
 
 
 @pytest.mark.parametrize("cell", [70, 140])
@@ -87,7 +87,7 @@ def test_unplugging(gm, qapp, monkeypatch):
         qapp.screenRemoved.emit(other)
         gm.settle()
         assert [each for each in qapp.topLevelWidgets() if each.isVisible()] == [gm.window]
-        assert projector.status == "Players: unplugged"
+        assert gm.window.players_controls.status.text() == "Players: unplugged"
         gm.press("Shift+F5")
         assert [each for each in qapp.topLevelWidgets() if each.isVisible()] == [gm.window]
     qapp.screenAdded.emit(other)

@@ -22,6 +22,8 @@ from ui.players.patterns import draw_pattern
 from ui.players.screen import PlayersScreen
 from ui.render.map_pictures import MapArt
 
+_WORTH_ENLARGING = 1.2  # times; for less, the window would lose more than a screen gained
+
 
 class PlayersWindow(QWidget):
     """Shows the players' picture or the test pattern: turned, squared up and dimmed."""
@@ -39,6 +41,8 @@ class PlayersWindow(QWidget):
         self.handles = CornerHandles(self)
         self.handles.hide()
         self._pattern: QImage | None = None
+        self._fine_size: QSize | None = None
+        self._enlargement = 1.0  # of the picture, against the window's own pixels
         self.setWindowTitle("Players · Lantern Table")
         self.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
@@ -53,16 +57,33 @@ class PlayersWindow(QWidget):
         """Its size in device pixels."""
         return (self.size().toSizeF() * self.devicePixelRatioF()).toSize()
 
+    @property
+    def true_cell(self) -> float:
+        """A cell's width in the picture at true scale, or 0 until the display is calibrated."""
+        return self.lens.cell * self._enlargement
+
+    def draw_finely_for(self, size: QSize | None) -> None:
+        """Have the picture drawn sharp enough for a screen of that size, if the window is less."""
+        if size != self._fine_size:
+            self._fine_size = size
+            self.set_lens(self.lens, self._pattern is not None)
+
     def set_lens(self, lens: Lens, pattern: bool) -> None:
         """Apply a lens, and show the test pattern or the picture."""
         self.lens = lens
         shrink = 1 / self.devicePixelRatioF()
-        self._to_window = lens.transform(self.pixels) * QTransform.fromScale(shrink, shrink)
-        size = lens.picture_size(self.pixels)
+        own_size = lens.picture_size(self.pixels).expandedTo(QSize(1, 1))
+        size = own_size if pattern else _enlarged(own_size, self._fine_size)
+        self._enlargement = size.width() / own_size.width()
+        self._to_window = (
+            QTransform.fromScale(1 / self._enlargement, own_size.height() / size.height())
+            * lens.transform(self.pixels)
+            * QTransform.fromScale(shrink, shrink)
+        )
         self.gestures.set_lens(self._to_window, lens.pixels_a_mm)
         if size != self.picture.size:
             self.gestures.abandon_all()
-        self.picture.resize(size, lens.cell)
+        self.picture.resize(size, self.true_cell)
         self._pattern = draw_pattern(size, lens) if pattern else None
         self.handles.setGeometry(self.rect())
         self.handles.display(lens)
@@ -100,7 +121,8 @@ class PlayersWindow(QWidget):
             if keystone or self.devicePixelRatioF() % 1:
                 painter.fillRect(event.rect(), Qt.GlobalColor.black)
             painter.setTransform(to_window)
-            painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, keystone)
+            is_resampled = keystone or self._enlargement != 1
+            painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, is_resampled)
             # Past the horizon of a strong keystone, a part's corners would map to nonsense.
             whole = keystone and event.rect().width() > self.width() // 2
             part = back.mapRect(QRectF(event.rect())).toAlignedRect().adjusted(-2, -2, 2, 2)
@@ -139,3 +161,9 @@ class PlayersWindow(QWidget):
 
     def _repaint_part(self, part: QRect) -> None:
         self.update(self._to_window.mapRect(QRectF(part)).toAlignedRect().adjusted(-2, -2, 2, 2))
+
+
+def _enlarged(size: QSize, wanted: QSize | None) -> QSize:
+    """Return a size of the same shape that fits the wanted one, if that is much larger."""
+    fitted = size.scaled(wanted or size, Qt.AspectRatioMode.KeepAspectRatio)
+    return fitted if fitted.width() >= _WORTH_ENLARGING * size.width() else size

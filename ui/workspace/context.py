@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QDialog, QWidget
 
 from ui.canvas.gm_canvas import GmCanvas
 from ui.kit.commands import Commands
+from ui.players.current import CurrentPicture
 from ui.state.focus import Focus
 from ui.state.live_campaign import LiveCampaign
 from ui.state.preferences import Preferences
@@ -37,8 +38,9 @@ class Requests(QObject):
     import_files = Signal(list)  # paths of files and folders
     open_players_window = Signal()  # as at the start of a game night
     share = Signal(str, int)  # with the players' devices, at this address and port
-    # Devices are watching, and want a picture of this `QSize`. With None, they no longer are.
-    show_on_devices = Signal(object)
+    show_on_devices = Signal(bool)  # whether any of the players' devices is watching
+    # Screens on the network want the players' picture at this `QSize`. With None, none does.
+    fit_to_screens = Signal(object)
 
 
 class WindowEvents(QObject):
@@ -71,6 +73,7 @@ class FeatureContext:
     pending_edits: PendingEdits
     requests: Requests
     events: WindowEvents
+    current_picture: CurrentPicture = field(default_factory=CurrentPicture)  # set by the projector
     # Steps that wait until every feature is in, as when they need a later one's command.
     after_install: list[Callable[[], object]] = field(default_factory=list)
 

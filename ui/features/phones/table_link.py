@@ -1,14 +1,12 @@
 """All that sharing needs in a window, put together when the GM first asks for it."""
 
-from PySide6.QtCore import QObject, QSize
+from PySide6.QtCore import QObject
 
 from ui.features.phones.desk import Desk
 from ui.features.phones.phone_feed import PhoneFeed
 from ui.features.phones.sharing import Sharing
 from ui.workspace.context import FeatureContext
 from vtt.session.phone_presenter import PhonePresenter
-
-_PICTURE_SIZE = QSize(1920, 1080)
 
 
 class TableLink(QObject):
@@ -35,4 +33,4 @@ class TableLink(QObject):
         is_watched = bool(sharing.present or stays)
         if is_watched != self._is_watched:
             self._is_watched = is_watched
-            self._context.requests.show_on_devices.emit(_PICTURE_SIZE if is_watched else None)
+            self._context.requests.show_on_devices.emit(is_watched)

@@ -10,12 +10,12 @@ from ui.canvas.gm_canvas import GmCanvas
 from ui.features.projector import submenus
 from ui.features.projector.control import Projector
 from ui.features.projector.setup import DisplaySetup
+from ui.features.projector.status import how_to_lift_blackout
 from ui.kit import menus
 from ui.kit.commands import Command, Commands
 from ui.kit.widgets import clear_menu
 from ui.state.live_campaign import LiveCampaign
 from vtt.drawables.values import SIDES, CameraMode
-from vtt.text.key_names import native_keys
 
 # The label, keys and icon of each mode's command.
 CAMERAS: dict[CameraMode, tuple[str, tuple[str, ...], str]] = {
@@ -51,14 +51,14 @@ class ProjectorCommands(QObject):
         self._canvas = canvas
         self._projector = projector
         self._gm = gm
-        needing_window = partial(Command, enabled=lambda: projector.picture)
+        needing_picture = partial(Command, enabled=lambda: projector.picture)
         commands.add(
             Command(
                 "players",
                 "Players’ window",
                 self._toggle_window,
                 ("F5",),
-                checked=lambda: projector.picture or projector.displays.unplugged,
+                checked=lambda: projector.displays.window or projector.displays.unplugged,
                 menu=menus.PLAYERS_WINDOW,
             ),
             Command(
@@ -68,7 +68,7 @@ class ProjectorCommands(QObject):
                 ("Shift+F5",),
                 menu=menus.PLAYERS_WINDOW,
             ),
-            needing_window(
+            needing_picture(
                 "blackout",
                 "Blackout",
                 projector.toggle_blackout,
@@ -86,7 +86,7 @@ class ProjectorCommands(QObject):
                 menu=menus.PLAYERS_PAUSE,
             ),
             *(
-                needing_window(
+                needing_picture(
                     f"camera_{mode}",
                     f"Players’ view: {label.lower()}",
                     partial(self._aim, mode),
@@ -104,7 +104,7 @@ class ProjectorCommands(QObject):
                 ("Shift+V",),
                 menu=menus.PLAYERS_VIEW.at(2),
             ),
-            needing_window(
+            needing_picture(
                 "locked",
                 "Lock the view",
                 lambda: projector.change(locked=not projector.settings.locked),
@@ -112,16 +112,17 @@ class ProjectorCommands(QObject):
                 checked=lambda: projector.settings.locked,
                 menu=submenus.CAMERA_OPTIONS,
             ),
-            needing_window(
+            Command(
                 "true_scale",
                 "True scale",
                 self._toggle_true_scale,
                 (),
                 "ruler",
+                enabled=self._may_set_true_scale,
                 checked=lambda: projector.settings.true_scale,
                 menu=submenus.CAMERA_OPTIONS,
             ),
-            needing_window(
+            needing_picture(
                 "figures",
                 "Leave out the heroes’ tokens, for real figures",
                 lambda: projector.change(figures=not projector.settings.figures),
@@ -160,7 +161,7 @@ class ProjectorCommands(QObject):
             commands[name]
             for name in ("players", "show_scene", "blackout", "freeze", "next", "back")
         ]
-        projector.displays.changed.connect(commands.refresh)
+        projector.outlets.changed.connect(commands.refresh)
         self.overlays = QMenu("Overlays", gm)
         self.overlays.aboutToShow.connect(self._list_overlays)
         commands.put_in_menu(self.overlays.menuAction(), menus.PLAYERS_VIEW.at(1))
@@ -173,15 +174,12 @@ class ProjectorCommands(QObject):
 
     def _toggle_window(self) -> None:
         projector = self._projector
-        if projector.picture or projector.displays.unplugged:
-            projector.displays.close()
+        if projector.displays.window or projector.displays.unplugged:
+            projector.displays.dismiss()
             return
         projector.open_dark()
-        behind = f"B lifts the blackout from {projector.scene.name}. " if projector.scene else ""
-        self._live.said.emit(
-            f"The players’ window is black. {behind}"
-            f"{native_keys('Shift+F5')} shows the scene that you have in view."
-        )
+        if projector.presenter.blackout:
+            self._live.said.emit(f"The players’ window is black. {how_to_lift_blackout(projector)}")
 
     def _is_aimed(self, mode: CameraMode) -> bool:
         return self._projector.settings.camera == mode
@@ -193,6 +191,13 @@ class ProjectorCommands(QObject):
         """Show the players the GM's scene, framed as the GM has it."""
         self._projector.show_scene()
         self._live.do(lambda _: self._projector.aim("held", self._canvas.camera))
+
+    def _may_set_true_scale(self) -> bool:
+        """Return whether true scale can be switched. Devices cannot be calibrated for it."""
+        projector = self._projector
+        return bool(
+            projector.displays.window or (projector.picture and projector.settings.true_scale)
+        )
 
     def _toggle_true_scale(self) -> None:
         projector = self._projector
@@ -208,7 +213,7 @@ class ProjectorCommands(QObject):
             self._set_up_display()
 
     def _set_up_display(self) -> None:
-        if self._projector.picture is None:
+        if self._projector.displays.window is None:
             self._projector.open_dark()
         dialog = self._gm.findChild(DisplaySetup)
         if dialog is None:

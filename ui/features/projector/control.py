@@ -1,11 +1,11 @@
-"""Joins the presenter, which decides what the players are shown, to their window and its camera."""
+"""Joins the presenter, which decides what the players are shown, to their picture and camera."""
 
 from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
 import msgspec
-from PySide6.QtCore import QObject, QRectF, QSize, Qt, QTimer, Signal
+from PySide6.QtCore import QObject, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QWidget
 
@@ -15,7 +15,9 @@ from rules.numbers import listed
 from ui.canvas.gm_canvas import GmCanvas
 from ui.controls.placing import how_to_uncover
 from ui.features.projector.displays import Displays
+from ui.features.projector.outlets import Outlets
 from ui.players import camera
+from ui.players.current import CurrentPicture
 from ui.players.screen import PlayersScreen
 from ui.players.window import PlayersWindow
 from ui.state.focus import Focus
@@ -25,24 +27,26 @@ from vtt.drawables.cues import CueSound
 from vtt.drawables.players import Glide
 from vtt.drawables.values import CameraMode, Mark, PresentationSettings
 from vtt.records.scenes import Scene
-from vtt.session.players_presenter import Presenter, ScreenState
+from vtt.session.players_presenter import Presenter
 from vtt.store.editing import Notice
 
 
 class Projector(QObject):
-    """The table's screen: its display, window and camera, and signals for the GM's controls.
+    """The table's screen: its outlets and camera, and signals for the GM's controls.
 
-    Read what is shown from `presenter`, but change it through here, so that the window follows.
+    Read what is shown from `presenter`, but change it through here, so that the picture follows.
     """
 
     changed = Signal()
     steered = Signal()  # a setting has changed, and not only where it looks
+    devices_darkened = Signal()  # by a blackout that the GM has not asked for
     cued = Signal(str, int, float)  # a `CueSound`, how many dice, and the effects' time
 
     def __init__(
         self,
         live: LiveCampaign,
         presenter: Presenter,
+        current: CurrentPicture,
         focus: Focus,
         canvas: GmCanvas,
         preferences: Preferences,
@@ -58,7 +62,10 @@ class Projector(QObject):
         self._save_timer = QTimer(self, interval=1000, singleShot=True)
         self._save_timer.timeout.connect(self._save)
         self.displays = Displays(gm, preferences, self._make_window)
-        self.displays.changed.connect(self._follow_displays)
+        self.displays.dismissed.connect(self._darken_devices)
+        self.outlets = Outlets(self.displays, canvas.backdrop.art, current)
+        self.outlets.changed.connect(self._follow_outlets)
+        current.replaced.connect(self._listen_to_picture)
         live.changed.connect(self._follow_campaign)
         live.awaited.connect(self._show_awaited_roll)
         focus.marks.changed.connect(self._show_marks)
@@ -71,8 +78,8 @@ class Projector(QObject):
 
     @property
     def picture(self) -> PlayersScreen | None:
-        """What the players' window draws, while there is one."""
-        return self.displays.window.picture if self.displays.window else None
+        """The players' picture, while they have a window or any device watches."""
+        return self.outlets.picture
 
     @property
     def settings(self) -> PresentationSettings:
@@ -92,28 +99,6 @@ class Projector(QObject):
         return self.settings.scene_id == self._focus.scene_id
 
     @property
-    def status(self) -> str:
-        """A few words for the GM on what the players see, or none if they have no window."""
-        presenter = self.presenter
-        if self.picture is None:
-            if self.displays.unplugged:
-                return "Players: unplugged"
-            return "Players: frozen" if presenter.frozen else ""
-        if self.displays.pattern:
-            shown = "test pattern"
-        elif presenter.blackout:
-            shown = "blackout"
-        elif presenter.interval:
-            shown = "interval"
-        elif self.picture.view.exhibit:
-            shown = "a handout"
-        else:
-            shown = self.scene.name if self.scene else "nothing"
-        if presenter.frozen and not presenter.blackout:
-            shown += ", frozen"
-        return f"Players: {shown}"
-
-    @property
     def framed(self) -> QRectF | None:
         """The part of the scene that the players see, or will when a blackout lifts."""
         picture = self.picture
@@ -121,16 +106,18 @@ class Projector(QObject):
         frame = self.settings.frame
         if picture is None or scene is None or scene.stage or frame is None:
             return None
-        true_cell = self.displays.lens.cell if self.settings.true_scale else 0
+        true_cell = self.outlets.true_cell if self.settings.true_scale else 0
         ground = self._live.gm_views.ground(scene)
         to_screen = camera.to_screen(frame, ground, picture.size, true_cell)
         return to_screen.inverted()[0].mapRect(QRectF(0, 0, *picture.size.toTuple()))
 
     def open_dark(self, display: str = "") -> None:
-        """Open the players' window behind a blackout, on that display or else the usual one."""
-        self.presenter.set_blackout(True)
-        if self.scene is None:
-            self.change(scene_id=self._focus.scene_id, frame=None)
+        """Open the players' window behind a blackout, on that display or else the usual one.
+
+        If their devices are watching, it shows what those do.
+        """
+        if not self.outlets.devices_watch:
+            self._go_dark()
         self.displays.open(display)
 
     def open_at_start(self) -> None:
@@ -150,8 +137,10 @@ class Projector(QObject):
             self._live.said.emit("The players’ picture is still frozen. F ends the freeze.")
         else:
             self._live.said.emit("")
-        if self.picture is None and not self.displays.unplugged:
-            self.displays.open()
+        displays = self.displays
+        is_window_wanted = displays.others or not self.outlets.devices_watch
+        if is_window_wanted and not (displays.window or displays.unplugged):
+            displays.open()
         self._display()
         self._mirror()
 
@@ -211,34 +200,49 @@ class Projector(QObject):
         self._focus.marks.put(slot, mark if self.on_this_scene else None)
         self._show_marks()
 
-    def show_on_devices(self, size: QSize | None) -> None:
+    def show_on_devices(self, watch: bool) -> None:
         """Note whether devices are watching. If nobody was, they start behind a blackout."""
-        if size and not self.presenter.has_screen:
-            self.presenter.set_blackout(True)
-        self.presenter.set_screen("devices", "open" if size else "closed")
-        self._display()
+        is_first_audience = watch and not self.presenter.has_screen
+        if is_first_audience:
+            self._go_dark()
+        self.outlets.set_devices_watch(watch)
+        if is_first_audience:
+            self.devices_darkened.emit()
 
     def close(self) -> None:
         # The campaign may go on in another window, whose players these are not.
-        self.displays.changed.disconnect(self._follow_displays)
         self._live.changed.disconnect(self._follow_campaign)
         self._focus.selection_changed.disconnect(self._follow_selection)
-        self.displays.close()
+        self.outlets.close()
         self._save()
+
+    def _go_dark(self) -> None:
+        """Start a blackout, with the GM's scene behind it if there was none."""
+        self.presenter.set_blackout(True)
+        if self.scene is None:
+            self.change(scene_id=self._focus.scene_id, frame=None)
+
+    def _darken_devices(self) -> None:
+        """Black the devices out when the GM closes the window, who then expects nothing to show."""
+        if self.outlets.devices_watch:
+            self._go_dark()
+            self._display()
+            self.devices_darkened.emit()
 
     def _make_window(self) -> PlayersWindow:
         window = PlayersWindow(self._canvas.backdrop.art)
         # A click may leave the keyboard with that window, and a blackout must work all the same.
         window.addActions(self.keys)
-        window.picture.camera_moved.connect(self._follow_camera)
-        window.picture.effects.sounded.connect(self._cue)
         return window
 
-    def _follow_displays(self) -> None:
-        state: ScreenState = "closed"
-        if self.picture:
-            state = "test pattern" if self.displays.pattern else "open"
-        self.presenter.set_screen("table", state)
+    def _listen_to_picture(self) -> None:
+        if picture := self.picture:
+            picture.camera_moved.connect(self._follow_camera)
+            picture.effects.sounded.connect(self._cue)
+
+    def _follow_outlets(self) -> None:
+        for audience, state in self.outlets.states.items():
+            self.presenter.set_screen(audience, state)
         self._display()
 
     def _follow_campaign(self, notice: Notice) -> None:
@@ -263,7 +267,7 @@ class Projector(QObject):
 
     def _cue(self, sound: CueSound, dice: int = 0) -> None:
         """Call for a sound, unless a test pattern hides the picture."""
-        if (picture := self.picture) and not self.displays.pattern:
+        if (picture := self.picture) and self.outlets.is_seen:
             self.cued.emit(sound, dice, picture.effects.clock.now)
 
     def _burst(self, scene_id: int | None, character_ids: Sequence[int]) -> None:
@@ -275,17 +279,17 @@ class Projector(QObject):
             self._display()
 
     def _follow_camera(self) -> None:
-        """Take over a frame that the window has chosen itself, as when it is resized."""
+        """Take over a frame that the picture has chosen itself, as when it is resized."""
         if self.picture:
             self.presenter.keep_frame(self.picture.settings.frame)
         self.changed.emit()
 
     def _display(self, glides: Sequence[Glide] = ()) -> None:
-        """Hand the window the presenter's view."""
+        """Hand the picture the presenter's view."""
         if window := self.displays.window:
             window.allow_touch(self.settings.touch)
         if picture := self.picture:
-            picture.display(self.presenter.view_for("table"), self.settings, glides)
+            picture.display(self.presenter.view_for(self.outlets.audience), self.settings, glides)
             self.presenter.keep_frame(picture.settings.frame)
         self._save_timer.start()
         self.changed.emit()
@@ -306,7 +310,7 @@ class Projector(QObject):
         self.presenter.set_marks(self._focus.scene_id, gms)
         self.presenter.set_players_marks(self.players_marks.values())
         if picture := self.picture:
-            picture.show_marks(self.presenter.marks_for("table"))
+            picture.show_marks(self.presenter.marks_for(self.outlets.audience))
 
     def _show_awaited_roll(self, waiting: Waiting | None) -> None:
         if self.presenter.await_roll(waiting):

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QApplication, QFrame, QWidget
 from ui.features.projector import mirroring
 from ui.features.projector.control import Projector
 from ui.features.projector.displays import WINDOWED
+from ui.features.projector.status import still_on_devices
 from ui.kit import menus
 from ui.kit.commands import Command
 from ui.kit.forms import tick
@@ -34,11 +35,13 @@ class Curtain(QFrame):
         self.setProperty("role", "card")
         self.never = tick("Do not cover it again on this computer")
         self.go_on = button("Show my screen anyway", go_on)
+        self.on_devices = Label(wrap=True)
         words = column(
             Label("Your screen is mirrored", "heading"),
             Label(_WHY, wrap=True),
             Label(mirroring.way_to_extend(), "accent", wrap=True),
             Label(_THEN, "muted", wrap=True),
+            self.on_devices,
             row(self.never, None, self.go_on),
             spacing=14,
         )
@@ -105,6 +108,7 @@ class MirrorGuard(QObject):
         if mirroring.must_be_asked():
             self._asking.start()
         projector.displays.rearranged.connect(self.look)
+        projector.changed.connect(self._tell_of_devices)
         context.window.installEventFilter(self)
         context.events.replacing.connect(self._take_over)
         context.events.closing.connect(self._close)
@@ -140,14 +144,20 @@ class MirrorGuard(QObject):
             self._lift()
         elif self.curtain is None:
             self.curtain = Curtain(window, self._go_on)
+            self._tell_of_devices()
             self.curtain.draw()
+
+    def _tell_of_devices(self) -> None:
+        if self.curtain:
+            self.curtain.on_devices.say(still_on_devices(self._projector))
 
     def _give_players_their_display(self) -> None:
         projector = self._projector
         is_wanted = self._context.preferences.display != WINDOWED
-        if is_wanted and projector.picture is None:
+        if is_wanted and projector.displays.window is None:
             projector.open_dark()
-            self._context.live.said.emit("The players’ window is on their display, and is black.")
+            black = ", and is black" if projector.presenter.blackout else ""
+            self._context.live.said.emit(f"The players’ window is on their display{black}.")
 
     def _go_on(self) -> None:
         self._is_waived = True

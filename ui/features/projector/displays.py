@@ -42,6 +42,7 @@ class Displays(QObject):
     """Opens and closes the players' window, and keeps it on its display."""
 
     changed = Signal()
+    dismissed = Signal()  # the GM has closed the window, or given up waiting for its display
     corner_picked = Signal(int)
     rearranged = Signal()  # a display has come, gone or moved
     said = Signal(str)  # to the GM
@@ -57,6 +58,7 @@ class Displays(QObject):
         self.key = WINDOWED  # of the display in use, or of the one that is waited for
         self.unplugged = False
         self._screen_id: int | None = None
+        self._is_closing = False
         self.pattern = False  # the test pattern is showing
         self._awake = Awake()
         app = QGuiApplication.instance()
@@ -122,8 +124,15 @@ class Displays(QObject):
     def close(self) -> None:
         self.unplugged = False
         if self.window:
+            self._is_closing = True
             self.window.close()
+            self._is_closing = False
         self.changed.emit()
+
+    def dismiss(self) -> None:
+        """Close the window at the GM's word."""
+        self.close()
+        self.dismissed.emit()
 
     def set_lens(self, lens: Lens) -> None:
         """Apply a lens, and remember it for the display in use."""
@@ -141,6 +150,8 @@ class Displays(QObject):
         self._screen_id = None
         self._awake.keep(False)
         self.changed.emit()
+        if not self._is_closing:  # by its own button
+            self.dismissed.emit()
 
     def _screen_removed(self, screen: QScreen) -> None:
         if _id_of(screen) == self._screen_id:  # Qt would move it over the GM's own window

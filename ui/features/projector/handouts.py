@@ -126,7 +126,9 @@ class Handouts(QObject):
         side = projector.settings.side_of("exhibit") or "bottom"
         sides = projector.settings.sides | {"exhibit": side}
         projector.change(exhibit=record_id, words=words, page=0, sides=sides)
-        if projector.picture is None or projector.presenter.blackout:
+        if projector.outlets.devices_watch and projector.presenter.blackout:
+            self._live.said.emit("It will show once B lifts the blackout.")
+        elif projector.picture is None or projector.presenter.blackout:
             self._live.said.emit(
                 "It will show once the players’ window is open and not blacked out."
             )

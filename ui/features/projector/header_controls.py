@@ -4,6 +4,7 @@ from PySide6.QtCore import QMargins, QObject, QSize
 from PySide6.QtGui import QResizeEvent
 
 from ui.features.projector.control import Projector
+from ui.features.projector.status import status_of
 from ui.kit.widgets import Label, styled
 from ui.workspace.context import FeatureContext
 
@@ -58,7 +59,7 @@ class HeaderControls(QObject):
 
     def _refresh(self) -> None:
         projector = self._projector
-        status = projector.status
+        status = status_of(projector)
         styled(self.status, "good" if projector.is_live else "accent").say(status)
         self._show_this.setVisible(bool(projector.picture) and not projector.on_this_scene)
         self._freeze.setVisible(bool(status))

@@ -13,6 +13,7 @@ from ui.features.projector.handouts import Handouts
 from ui.features.projector.header_controls import HeaderControls
 from ui.features.projector.page_bar import PageBar
 from ui.features.projector.preview import PlayersPreview
+from ui.features.projector.status import how_to_lift_blackout
 from ui.features.projector.theme_commands import add_theme_commands
 from ui.features.projector.touch import TouchTable
 from ui.workspace.context import FeatureContext
@@ -25,7 +26,13 @@ def install(context: FeatureContext) -> None:
     commands = context.commands
     EnemyDetails(live, context.focus, canvas, commands)
     projector = Projector(
-        live, context.presenter, context.focus, canvas, context.preferences, context.window
+        live,
+        context.presenter,
+        context.current_picture,
+        context.focus,
+        canvas,
+        context.preferences,
+        context.window,
     )
     steering = ProjectorCommands(live, canvas, commands, projector, context.window)
     TouchTable(context, projector)
@@ -41,6 +48,10 @@ def install(context: FeatureContext) -> None:
     def say_as_well(news: str) -> None:
         live.said.emit(f"{context.overlays.toast.message}\n{news}".strip())
 
+    def tell_of_dark_devices() -> None:
+        live.said.emit(f"The players’ devices are blacked out. {how_to_lift_blackout(projector)}")
+        commands.refresh()
+
     def open_at_start() -> None:
         projector.open_at_start()
         commands.refresh()
@@ -48,17 +59,19 @@ def install(context: FeatureContext) -> None:
     def take_over_display(old_window: QWidget) -> None:
         """Open black if the old window had the display, or that would show the GM's desktop."""
         old = old_window.findChild(Projector)
-        if old and old.picture:
+        if old and old.displays.window:
             projector.open_dark()
             commands.refresh()
 
     projector.changed.connect(context.events.presented)
     projector.displays.said.connect(say_as_well)
+    projector.devices_darkened.connect(tell_of_dark_devices)
     projector.cued.connect(context.events.cued)
     projector.steered.connect(commands.refresh)
     context.requests.show_picture.connect(partial(handouts.add_picture, use="exhibit"))
     context.requests.show_note.connect(handouts.show_note)
     context.requests.open_players_window.connect(open_at_start)
     context.requests.show_on_devices.connect(projector.show_on_devices)
+    context.requests.fit_to_screens.connect(projector.outlets.fit_to_screens)
     context.events.replacing.connect(take_over_display)
     context.events.closing.connect(projector.close)

@@ -37,7 +37,7 @@ class _Thumbnail(QWidget):
 
 
 class PlayersPreview(QFrame):
-    """A small copy of the players' picture over the GM's map, while their window is open."""
+    """A small copy of the players' picture over the GM's map, while anyone watches it."""
 
     def __init__(self, projector: Projector, commands: Commands, overlays: QMenu) -> None:
         super().__init__()
@@ -76,7 +76,7 @@ class PlayersPreview(QFrame):
             column(self.screen_shown, row(*buttons, spacing=2), spacing=3, margins=(5, 5))
         )
         self._fit()
-        projector.displays.changed.connect(self._follow_window)
+        projector.outlets.changed.connect(self._follow_outlets)
 
     def _toggle_thumbnail(self) -> None:
         self.screen_shown.setHidden(not self.screen_shown.isHidden())
@@ -93,7 +93,7 @@ class PlayersPreview(QFrame):
         self.setFixedWidth(size.width() + 12)
         self._copy_picture()
 
-    def _follow_window(self) -> None:
+    def _follow_outlets(self) -> None:
         picture = self._projector.picture
         if picture and picture is not self._picture:
             picture.spoiled.connect(self._copy_soon)
@@ -106,10 +106,13 @@ class PlayersPreview(QFrame):
             self._copy_timer.start()
 
     def _copy_picture(self) -> None:
-        if (window := self._projector.displays.window) and self.screen_shown.isVisible():
+        projector = self._projector
+        source = projector.picture if projector.outlets.is_seen else projector.displays.window
+        if source and self.screen_shown.isVisible():
+            image = source.image()
             size = self.screen_shown.size() * self.devicePixelRatioF()
             keep = Qt.AspectRatioMode.KeepAspectRatio
-            rough = window.image().scaled((size * 3).boundedTo(window.image().size()), keep)
+            rough = image.scaled((size * 3).boundedTo(image.size()), keep)
             self.screen_shown.image = rough.scaled(
                 size, keep, Qt.TransformationMode.SmoothTransformation
             )
