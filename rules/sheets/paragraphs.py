@@ -3,10 +3,12 @@
 from contextlib import suppress
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from rules.dice.values import is_true
 from rules.errors import Refusal
 from rules.schema.formulas import holds
-from rules.schema.system import Section
+from rules.schema.system import Section, System
 from rules.sheets.sheet import Sheet
 from rules.sheets.values import applies, item_summary
 
@@ -29,6 +31,12 @@ def paragraphs_of(section: Section, sheet: Sheet) -> list[Paragraph]:
         with suppress(Refusal):
             found += _paragraphs_of_field(sheet, key)
     return found
+
+
+def without_repeats(section: Section, system: System) -> Section:
+    """Return a block of text less the fields that other blocks show, for a sheet on one page."""
+    elsewhere = {key for each in system.sheet if each.style != "text" for key in each.fields}
+    return replace(section, fields=[key for key in section.fields if key not in elsewhere])
 
 
 def _paragraphs_of_field(sheet: Sheet, key: str) -> list[Paragraph]:

@@ -13,6 +13,7 @@ from rules.dice.values import CharacterId, Scope, Value, as_number, show_value
 from rules.dice.write import explain
 from rules.errors import Refusal
 from rules.numbers import show_number
+from rules.schema.actions import ActionSpec
 from rules.schema.fields import Field
 from rules.schema.formulas import Formula, holds
 from rules.sheets import fields
@@ -197,6 +198,11 @@ def applies(formula: Formula | None, values: Values) -> bool:
         return holds(formula, values)
     except Refusal:
         return True
+
+
+def can_pick(action: ActionSpec, list_key: str, item: Values) -> bool:
+    """Return whether an item is among those of its list that an action can pick."""
+    return all(applies(each.where, item) for each in action.params.values() if each.of == list_key)
 
 
 def item_summary(spec: Field, item: Values) -> str:

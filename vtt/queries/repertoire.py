@@ -58,11 +58,12 @@ def has_powers(system: System) -> bool:
 def repertoire(campaign: Campaign, character_id: int) -> tuple[Deed, ...]:
     """Return what a character is offered: by heading, and else those that need a target first."""
     shared = campaign.sheet(SHARED_ID) if campaign.game.system.shared.fields else None
-    return _repertoire(campaign.sheet(character_id), shared)
+    return deeds_of(campaign.sheet(character_id), shared)
 
 
 @lru_cache(maxsize=32)  # it is asked for at every move, and sheets seldom change
-def _repertoire(sheet: Sheet, shared: Sheet | None) -> tuple[Deed, ...]:
+def deeds_of(sheet: Sheet, shared: Sheet | None) -> tuple[Deed, ...]:
+    """Return the `repertoire` of any sheet, such as one without its secrets."""
     offered = sheet.actions()
     deeds = []
     for key in sorted(offered, key=lambda key: offered[key].target != "required"):

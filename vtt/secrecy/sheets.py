@@ -5,7 +5,7 @@ from typing import Any
 
 from rules.sheets.named_characters import redirected
 from rules.sheets.sheet import Sheet
-from rules.sheets.values import applies
+from rules.sheets.values import Item, applies
 from vtt.text.note_markup import without_secrets
 
 
@@ -31,7 +31,10 @@ def naming_only(sheet: Sheet, is_known: Callable[[int], bool]) -> Sheet:
 
 
 def without_marked_text(sheet: Sheet) -> Sheet:
-    """Return the sheet as if its %%secrets%% had never been typed, in its items too."""
+    """Return the sheet as if its %%secrets%% had never been typed, in its items too.
+
+    An item whose whole name is marked is left out.
+    """
     return Sheet(sheet.game, sheet.who, _unmarked(dict(sheet.stored)), sheet.applied)
 
 
@@ -39,8 +42,19 @@ def _unmarked(stored: Any) -> Any:
     if isinstance(stored, dict):
         return {key: _unmarked(value) for key, value in stored.items()}
     if isinstance(stored, list):
-        return [_unmarked(each) for each in stored]
+        return [_unmarked(each) for each in stored if not _is_secret_item(each)]
     return without_secrets(stored).strip() if isinstance(stored, str) else stored
+
+
+def open_items(sheet: Sheet, key: str) -> list[Item]:
+    """Return those items of a true sheet's list that `without_marked_text` leaves, in order."""
+    items = (each for each in sheet.items(key) if isinstance(each, Item))
+    return [each for each in items if not _is_secret_item(each.stored)]
+
+
+def _is_secret_item(stored: Any) -> bool:
+    name = str(stored.get("name", "")) if isinstance(stored, dict) else ""
+    return bool(name.strip()) and not without_secrets(name).strip()
 
 
 def is_secret_condition(sheet: Sheet, name: str) -> bool:

@@ -2,28 +2,24 @@
 
 from base64 import b64encode
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from html import escape
 from pathlib import Path
 
-import msgspec
 from PySide6.QtCore import QBuffer, QRectF, QSizeF, Qt, QUrl
 from PySide6.QtGui import QImage, QImageWriter, QPainter, QTextDocument
 
-from rules.dice.values import show_value
-from rules.schema.fields import Field
 from rules.schema.system import Section, System
-from rules.sheets.paragraphs import paragraphs_of
+from rules.sheets.field_texts import field_text, item_line
+from rules.sheets.paragraphs import paragraphs_of, without_repeats
 from rules.sheets.sheet import Sheet
-from rules.sheets.values import Values, applies, item_summary
+from rules.sheets.values import Values, applies
 from ui.features.exports.paper import pdf_file
 from ui.kit import theme
 from ui.kit.ticks import Ticks
 from vtt.campaign.campaign import Campaign
 from vtt.records.characters import Character
+from vtt.secrecy.own_sheet import own_sheet
 from vtt.secrecy.public_names import public_name
-from vtt.secrecy.sheets import apparent_sheet, without_marked_text
-from vtt.secrecy.visibility import may_name
 from vtt.text.note_markup import without_secrets
 
 _DOTS = 96
@@ -52,7 +48,7 @@ def print_sheets(
     document.setDefaultFont(theme.font(11))
     document.setDefaultStyleSheet(_STYLE)
     for place, each in enumerate(characters):
-        sheet = _printed_sheet(campaign, each)
+        sheet = own_sheet(campaign, each.id)
         face = ""
         if each.picture:
             image = QImage.fromData(campaign.files.read(each.picture))
@@ -75,16 +71,6 @@ def print_sheets(
         document.print_(writer)
 
 
-def _printed_sheet(campaign: Campaign, character: Character) -> Sheet:
-    """Return a sheet without its secrets. A player's names others only as the players know them."""
-    sheet = without_marked_text(apparent_sheet(campaign.sheet(character.id)))
-    if not sheet.who.open or not sheet.named_characters:
-        return sheet
-    known = (each for each in campaign.find(Character) if may_name(campaign, each.id))
-    names = {str(each.id): public_name(each) for each in known}
-    return Sheet(replace(sheet.game, character_names=names), sheet.who, sheet.stored, sheet.applied)
-
-
 def printed_name(campaign: Campaign, character: Character) -> str:
     """Return the name on a sheet: the public one, if the sheet is a player's."""
     if campaign.sheet(character.id).who.open:
@@ -101,9 +87,7 @@ def _section_html(sheet: Sheet, section: Section) -> Iterator[str]:
         )
         yield f"<p><b>Conditions:</b> {labels}</p>"
     if section.style == "text":
-        elsewhere = {key for each in system.sheet if each.style != "text" for key in each.fields}
-        own = [key for key in section.fields if key not in elsewhere]
-        for name, text in paragraphs_of(msgspec.structs.replace(section, fields=own), sheet):
+        for name, text in paragraphs_of(without_repeats(section, system), sheet):
             yield f'<p style="margin: 0"><b>{escape(name)}</b> {escape(text)}</p>'
         return
     specs = {key: system.fields[key] for key in section.fields}
@@ -123,30 +107,14 @@ def _section_html(sheet: Sheet, section: Section) -> Iterator[str]:
         if spec.type == "list":
             items = (
                 f'<tr><td width="28%"><b>{escape(item.name)}</b></td>'
-                f"<td>{_item_ticks(item)}{escape(_item_details(system, spec, item))}</td></tr>"
+                f"<td>{_item_ticks(item)}{escape(item_line(system, spec, item))}</td></tr>"
                 for item in sheet.items(key)
             )
             spare = '<tr><td width="28%">&nbsp;</td><td></td></tr>'  # to write in
             yield f"<h3>{escape(spec.label)}</h3>{_TABLE}{''.join(items)}{spare}</table>"
         elif spec.type == "notes":
-            text = escape(_field_text(system, sheet, key)).replace("\n", "<br>")
+            text = escape(field_text(system, sheet, key)).replace("\n", "<br>")
             yield f"<h3>{escape(spec.label)}</h3>{_TABLE}<tr><td>{text}<br></td></tr></table>"
-
-
-def _item_details(system: System, spec: Field, item: Values) -> str:
-    """Return an item's summary, or else its filled fields in one line."""
-    if summary := item_summary(spec, item):
-        return summary
-    shown = (
-        key
-        for key, part in spec.fields.items()
-        if key != "name" and not part.style and applies(part.show, item)
-    )
-    return " · ".join(
-        f"{spec.fields[key].label}: {_field_text(system, item, key)}"
-        for key in shown
-        if item.value(key)
-    )
 
 
 def _item_ticks(item: Values) -> str:
@@ -159,7 +127,7 @@ def _item_ticks(item: Values) -> str:
 def _field_html(system: System, sheet: Sheet, key: str) -> str:
     if sheet.specs[key].style:
         return _ticks_html(sheet, key)
-    return escape(_field_text(system, sheet, key))
+    return escape(field_text(system, sheet, key))
 
 
 def _ticks_html(values: Values, key: str) -> str:
@@ -177,14 +145,3 @@ def _ticks_html(values: Values, key: str) -> str:
     QImageWriter(png, b"png").write(image)
     source = f"data:image/png;base64,{b64encode(png.data().data()).decode()}"
     return f'<img src="{source}" width="{width}" height="{height}" align="middle">'
-
-
-def _field_text(system: System, values: Values, key: str) -> str:
-    spec = values.specs[key]
-    value = values.value(key)
-    if value is None:
-        return ""
-    if spec.type == "flag":
-        return "yes" if value else "no"
-    text = show_value(value)
-    return spec.words.get(text) or (system.choice_label(text) if spec.type == "choice" else text)

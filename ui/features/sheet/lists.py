@@ -15,7 +15,7 @@ from rules.schema.system import System
 from rules.sheets.fields import default, read_field
 from rules.sheets.gear import count_of
 from rules.sheets.sheet import Sheet
-from rules.sheets.values import Item, Values, applies, item_problems, item_summary
+from rules.sheets.values import Item, Values, applies, can_pick, item_problems, item_summary
 from ui.controls.deed_chips import begin_deed
 from ui.controls.field_editors import Candidates, FieldEditor, FieldForm
 from ui.features.sheet.part import SheetPart, on_the_scene
@@ -231,13 +231,8 @@ class ListPart(SheetPart):
         for card, item in zip(self.cards, items, strict=True):
             card.display(item)
             if card.roller:
-                card.roller.setVisible(self._can_roll(item))
+                card.roller.setVisible(can_pick(self._system.actions[self._rolls], self.key, item))
         self._empty.setVisible(not items)
-
-    def _can_roll(self, item: Values) -> bool:
-        """Return whether an item is among those that its die's action can pick."""
-        params = self._system.actions[self._rolls].params.values()
-        return all(applies(each.where, item) for each in params if each.of == self.key)
 
     def _add_card(self, place: int) -> None:
         roller = None

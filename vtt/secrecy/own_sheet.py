@@ -1,0 +1,56 @@
+"""A sheet as its own player reads it, in print or on a phone."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from msgspec.structs import replace as replace_struct
+
+from rules.schema.fields import Field
+from rules.sheets.fields import fits
+from rules.sheets.sheet import Sheet
+from vtt.campaign.campaign import Campaign
+from vtt.records.characters import Character
+from vtt.secrecy.public_names import players_wording, public_name
+from vtt.secrecy.sheets import apparent_sheet, naming_only, without_marked_text
+from vtt.secrecy.visibility import may_name
+
+# An item keeps under this key the name that its player typed. That name is not reworded, or typing
+# a guess at a true name would tell whether it was right.
+PLAYERS_NAME = "_named_by_player"
+
+
+def own_sheet(
+    campaign: Campaign, character_id: int, reword: Callable[[str], str] | None = None
+) -> Sheet:
+    """Return a sheet without its secrets. A player's names others only as the players know them.
+
+    `reword` is the `players_wording`, if the caller has it already.
+    """
+    sheet = without_marked_text(apparent_sheet(campaign.sheet(character_id)))
+    if not sheet.who.open:
+        return sheet
+    sheet = naming_only(sheet, partial(may_name, campaign))
+    game = sheet.game
+    if named := sheet.named_characters:
+        known = (campaign.get(Character, each) for each in named if may_name(campaign, each))
+        game = replace(game, character_names={str(each.id): public_name(each) for each in known})
+    who = replace_struct(sheet.who, name=public_name(campaign.get(Character, character_id)))
+    stored = _reworded(sheet.specs, sheet.stored, reword or players_wording(campaign))
+    return Sheet(game, who, stored, sheet.applied)
+
+
+def _reworded(
+    specs: Mapping[str, Field], stored: Mapping[str, Any], reword: Callable[[str], str]
+) -> dict[str, Any]:
+    values = dict(stored)
+    for key, value in stored.items():
+        spec = specs.get(key)
+        if spec is None or not fits(spec, value):
+            continue
+        if spec.type == "list":
+            values[key] = [_reworded(spec.fields, item, reword) for item in value]
+        elif spec.type in ("text", "notes") and value and value != stored.get(PLAYERS_NAME):
+            values[key] = reword(str(value))
+    return values
