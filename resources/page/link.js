@@ -2,21 +2,36 @@
 // Like door.js and screen.js, this file is ES5, for the browsers of old televisions.
 var link = (function () {
   "use strict";
+  var VERSION = "{version}"; // the server fills it in
   var SILENCE = 12000; // ms without an update after which the connection counts as lost
+  var CONNECTING_TIME = 5000;
   var RETRY = 1500;
-  var OPEN_ELSEWHERE = 4001;
-  var LOST = {problem: "Not connected"};
+  var RETRY_IF_REFUSED = 6000;
+  var REFUSALS = {4001: "elsewhere", 4002: "full", 4003: "no cookies"}; // by the closing code
+  var NOT_SENT = {problem: "Not connected"};
+  var NOT_ANSWERED = {problem: "The connection dropped. Check whether that was done."};
 
   var parts = Object.create(null);
   var listeners = Object.create(null);
   var updateListeners = [];
   var awaitingReplies = [];
+  var keyRequest = null;
   var socket = null;
   var timer = null;
-  var attempt = 0;
+
+  // Calls a listener, and returns whether that went well. Its error stops no other listener.
+  function tell(listener, value, more) {
+    try {
+      listener(value, more);
+      return true;
+    } catch (error) {
+      setTimeout(function () { throw error; }, 0);
+      return false;
+    }
+  }
 
   // Besides the laptop's parts there are two of the page's own:
-  // "standing" is {standing, code}, and "connection" is "up", "lost" or "elsewhere".
+  // "standing" is {standing, code}, and "connection" is "up", "lost" or one of the REFUSALS.
   function set(changed) {
     var names = Object.keys(changed);
     names.forEach(function (name) {
@@ -24,7 +39,7 @@ var link = (function () {
       else parts[name] = changed[name];
     });
     names.forEach(function (name) {
-      (listeners[name] || []).forEach(function (listener) { listener(changed[name]); });
+      (listeners[name] || []).forEach(function (listener) { tell(listener, changed[name]); });
     });
   }
 
@@ -38,16 +53,26 @@ var link = (function () {
       changed.connection = "up";
     }
     var left = updateListeners.length + 1;
-    function done() {
+    function countDown() {
       left -= 1;
       if (left === 0 && from === socket) from.send('{"type":"Confirm"}');
     }
-    try {
-      set(changed);
-    } finally {
-      updateListeners.forEach(function (listener) { listener(changed, done); });
-      done();
-    }
+    var toTell = updateListeners.slice();
+    set(changed);
+    toTell.forEach(function (listener) {
+      var done = once(countDown);
+      if (!tell(listener, changed, done)) done();
+    });
+    countDown();
+  }
+
+  function once(step) {
+    var isDone = false;
+    return function () {
+      if (isDone) return;
+      isDone = true;
+      step();
+    };
   }
 
   function after(milliseconds, step) {
@@ -56,56 +81,72 @@ var link = (function () {
   }
 
   function hangUp() {
-    attempt += 1;
     clearTimeout(timer);
+    if (keyRequest) {
+      keyRequest.onloadend = null;
+      keyRequest.abort();
+    }
     if (socket) {
       socket.onclose = socket.onmessage = null;
       socket.close();
     }
-    socket = null;
-    awaitingReplies.splice(0).forEach(function (then) { then(LOST); });
+    keyRequest = socket = null;
+    awaitingReplies.splice(0).forEach(function (then) { tell(then, NOT_ANSWERED); });
   }
 
   function lose(event) {
+    var refusal = event && REFUSALS[event.code];
     hangUp();
-    var isElsewhere = event && event.code === OPEN_ELSEWHERE;
-    set({connection: isElsewhere ? "elsewhere" : "lost"});
-    if (!isElsewhere) after(RETRY, connect);
+    set({connection: refusal || "lost"});
+    after(refusal ? RETRY_IF_REFUSED : RETRY, retry);
   }
 
-  function openSocket() {
-    var opened = socket = new WebSocket("ws://" + location.host + "/socket");
+  // A tab that nobody has turned to never takes the connection from another.
+  function retry() {
+    connect(document.hidden || parts.connection === "elsewhere");
+  }
+
+  function takeOver() {
+    connect(false);
+  }
+
+  function connect(yields) {
+    hangUp();
+    var request = keyRequest = new XMLHttpRequest();
+    request.onloadend = function () {
+      if (request.status !== 204) lose();
+      else if (request.getResponseHeader("Page-Version") !== VERSION) location.reload();
+      else openSocket(yields);
+    };
+    request.open("POST", "/key");
+    request.send();
+    after(CONNECTING_TIME, lose);
+  }
+
+  function openSocket(yields) {
+    var opened = new WebSocket("ws://" + location.host + "/socket" + (yields ? "?yields" : ""));
+    socket = opened;
+    after(CONNECTING_TIME, lose);
     opened.onclose = lose;
     opened.onmessage = function (event) {
       after(SILENCE, lose);
       var message = JSON.parse(event.data);
       if (message.parts) takeUpdate(message, opened);
-      else awaitingReplies.shift()(message.reply);
+      else tell(awaitingReplies.shift(), message.reply);
     };
   }
 
-  function connect() {
-    hangUp();
-    var mine = attempt;
-    var request = new XMLHttpRequest();
-    request.onloadend = function () {
-      if (mine !== attempt) return;
-      if (request.status === 204) openSocket();
-      else lose();
-    };
-    request.open("POST", "/key");
-    request.send();
-    after(SILENCE, lose);
-  }
-
-  // A phone that has slept may hold a dead socket without knowing it.
-  document.addEventListener("visibilitychange", function () {
-    if (!document.hidden) connect();
+  // A phone that has slept, or lost its Wi-Fi, may hold a dead socket without knowing it.
+  window.addEventListener("load", function () {
+    document.addEventListener("visibilitychange", function () {
+      if (!document.hidden) takeOver();
+    });
+    window.addEventListener("online", retry);
+    retry();
   });
-  window.addEventListener("load", connect);
 
   return {
-    connect: connect,
+    connect: takeOver,
     // The latest of a part, or null.
     part: function (name) { return name in parts ? parts[name] : null; },
     // Calls `listener(part)` at each change of a part. It gets null when the part is taken away.
@@ -117,9 +158,9 @@ var link = (function () {
     // Sends a request, and calls `then` with {value} or {problem}.
     ask: function (request, then) {
       then = then || function () {};
-      if (!socket || socket.readyState !== WebSocket.OPEN) return then(LOST);
-      awaitingReplies.push(then);
+      if (!socket || socket.readyState !== WebSocket.OPEN) return then(NOT_SENT);
       socket.send(JSON.stringify(request));
+      awaitingReplies.push(then);
     }
   };
 })();

@@ -1,7 +1,6 @@
 """Keeps other sites out: no other host name or origin is served, and only our scripts run."""
 
 from aiohttp import web
-from aiohttp.typedefs import Handler
 
 _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; font-src 'self'; "
@@ -17,8 +16,7 @@ _HEADERS = {
 _USUAL_PORT = 80
 
 
-@web.middleware
-async def refuse_other_sites(request: web.Request, handler: Handler) -> web.StreamResponse:
+def refuse_other_sites(request: web.BaseRequest) -> None:
     """Refuse a request under any name but our address, or one that another site's page makes.
 
     A page from the internet can point its own host name at this computer, so no name is trusted.
@@ -30,16 +28,15 @@ async def refuse_other_sites(request: web.Request, handler: Handler) -> web.Stre
         raise web.HTTPMisdirectedRequest(text="Use the address that the GM shows.")
     if origin != f"http://{host}" and (origin is not None or must_name_origin):
         raise web.HTTPForbidden
-    return await handler(request)
 
 
-async def add_headers(request: web.Request, response: web.StreamResponse) -> None:
+def add_headers(request: web.BaseRequest, response: web.StreamResponse) -> None:
     response.headers.update(_HEADERS)
     response.headers["Content-Security-Policy"] = _POLICY.format(host=own_host(request))
     response.headers.setdefault("Cache-Control", "no-store")
 
 
-def own_host(request: web.Request) -> str:
+def own_host(request: web.BaseRequest) -> str:
     """Return the address and port at which a request has arrived, as a browser writes them."""
     address, port = request.get_extra_info("sockname", ("", 0))[:2]
     return f"{address}" if port == _USUAL_PORT else f"{address}:{port}"

@@ -14,7 +14,7 @@ _SHAPE = re.compile(f"[0-9a-f]{{{2 * _BYTES}}}")
 _LIFE = 400 * 24 * 3600  # seconds; browsers allow no more
 
 
-async def give_key(request: web.Request) -> web.Response:
+def give_key(request: web.BaseRequest) -> web.Response:
     """Give a device a key, or renew the one that it has.
 
     It is a cookie because Safari drops what a script has stored after a week without a visit.
@@ -25,14 +25,12 @@ async def give_key(request: web.Request) -> web.Response:
     return response
 
 
-def device_of(request: web.Request) -> DeviceId:
-    """Return who makes a request. One without a key is refused."""
+def device_of(request: web.BaseRequest) -> DeviceId | None:
+    """Return who makes a request, if it has a key."""
     key = _key_of(request)
-    if key is None:
-        raise web.HTTPForbidden
-    return hashlib.sha256(key.encode()).hexdigest()
+    return hashlib.sha256(key.encode()).hexdigest() if key else None
 
 
-def _key_of(request: web.Request) -> str | None:
+def _key_of(request: web.BaseRequest) -> str | None:
     key = request.cookies.get(_COOKIE, "")
     return key if _SHAPE.fullmatch(key) else None

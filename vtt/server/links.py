@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from enum import IntEnum
 from typing import Literal
 
 import msgspec
@@ -13,6 +14,15 @@ from vtt.server.channels import NOTHING, Channel
 from vtt.server.messages import DeviceId, code_of
 
 Standing = Literal["stranger", "asking", "turned away", "admitted"]
+
+
+class Farewell(IntEnum):
+    """The code with which a socket is closed. link.js knows these."""
+
+    PLAIN = 1000
+    OPEN_ELSEWHERE = 4001
+    FULL = 4002
+    NO_KEY = 4003
 
 
 class Link:
@@ -28,6 +38,7 @@ class Link:
         self.socket = socket
         self.standing: Standing = "stranger"
         self.channels: Sequence[Channel] = ()
+        self.seat = 0  # counts its standings, to tell a request made under an earlier one
         self.is_replaced = asyncio.Event()  # by a later link of the same device
         self._changed: set[str] = set()
         self._starts_afresh = True
@@ -39,6 +50,7 @@ class Link:
         """Tell the device to forget all that it has, and give it these channels."""
         self.standing = standing
         self.channels = channels
+        self.seat += 1
         self._starts_afresh = True
         self._has_news.set()
 
@@ -54,10 +66,11 @@ class Link:
 
     async def send_updates(self) -> None:
         """Send updates until the device fails to confirm one in time."""
-        with suppress(TimeoutError, ConnectionError):
+        with suppress(TimeoutError):
             while True:
                 with suppress(TimeoutError):
-                    await asyncio.wait_for(self._has_news.wait(), limits.HEARTBEAT)
+                    async with asyncio.timeout(limits.HEARTBEAT):
+                        await self._has_news.wait()
                 self._has_news.clear()
                 self._is_confirmed.clear()
                 async with asyncio.timeout(limits.PATIENCE):

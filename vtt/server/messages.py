@@ -97,7 +97,14 @@ class Requested:
     request: Request
 
 
-Report = Listening | Stopped | Knocked | Presence | Requested
+@dataclass(frozen=True)
+class Fault:
+    """An unexpected error's kind and place. Its words are left out, since they may hold a key."""
+
+    trace: str
+
+
+Report = Listening | Stopped | Fault | Knocked | Presence | Requested
 
 
 def code_of(device: DeviceId) -> str:

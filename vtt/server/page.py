@@ -1,5 +1,6 @@
 """The page's own files. They are read once, so no request leads to the disk."""
 
+import hashlib
 from pathlib import Path
 
 import resources
@@ -15,12 +16,21 @@ _MEDIA_TYPES = {
 }
 
 
-def page_files() -> dict[str, ServedFile]:
-    """Return each file by the path of its address."""
-    files = {
-        f"/{path.name}": ServedFile(path.read_bytes(), _MEDIA_TYPES[path.suffix])
-        for path in _FOLDER.iterdir()
-        if path.suffix in _MEDIA_TYPES
-    }
-    files["/"] = files.pop("/index.html")
-    return files
+class Page:
+    """Each file by the path of its address, and a version that differs whenever one of them does.
+
+    The version is written into link.js, so a page left open knows when the program was upgraded.
+    """
+
+    def __init__(self) -> None:
+        self.files = {
+            f"/{path.name}": ServedFile(path.read_bytes(), _MEDIA_TYPES[path.suffix])
+            for path in sorted(_FOLDER.iterdir())
+            if path.suffix in _MEDIA_TYPES
+        }
+        digests = "".join(file.name for file in self.files.values())
+        self.version = hashlib.sha256(digests.encode()).hexdigest()[:16]
+        script = self.files["/link.js"]
+        stamped = script.data.replace(b"{version}", self.version.encode())
+        self.files["/link.js"] = ServedFile(stamped, script.media_type)
+        self.files["/"] = self.files.pop("/index.html")

@@ -1,7 +1,7 @@
 """Turns views into orders for the server. This half runs in the window's process."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 import msgspec
 
@@ -47,4 +47,23 @@ def _encode(view: object) -> tuple[bytes, dict[str, ServedFile]]:
         files[value.name] = value
         return FILES + value.name
 
-    return msgspec.json.encode(view, enc_hook=address_of), files
+    return to_json(view, address_of), files
+
+
+def to_json(value: object, convert: Callable[[object], object] | None = None) -> bytes:
+    """Return a value as JSON. Half a character, as in a file's undecodable name, becomes "?"."""
+    try:
+        return msgspec.json.encode(value, enc_hook=convert)
+    except UnicodeEncodeError:
+        return msgspec.json.encode(_mended(msgspec.to_builtins(value, enc_hook=convert)))
+
+
+def _mended(value: object) -> object:
+    match value:
+        case str():
+            return value.encode(errors="replace").decode()
+        case dict():
+            return {_mended(key): _mended(each) for key, each in value.items()}
+        case list() | tuple():
+            return [_mended(each) for each in value]
+    return value

@@ -53,6 +53,6 @@ def read_request(message: str | bytes) -> Request | None:
     """Return the request in a message, or None if it is not one."""
     try:
         request: Request = _DECODER.decode(message)
-    except msgspec.DecodeError:
+    except (msgspec.DecodeError, RecursionError):
         return None
     return request

@@ -1,70 +1,96 @@
 """The addresses that the server answers: the page, a key, the socket, and the views' files."""
 
-import asyncio
-from contextlib import suppress
-from functools import partial
+from typing import cast
 
 from aiohttp import web
 
 from vtt.drawables.served import ServedFile
 from vtt.server import limits
+from vtt.server.connections import Connection
+from vtt.server.faults import Faults
 from vtt.server.guards import add_headers, refuse_other_sites
 from vtt.server.keys import device_of, give_key
-from vtt.server.links import Link
-from vtt.server.page import page_files
+from vtt.server.links import Farewell, Link
+from vtt.server.messages import DeviceId
+from vtt.server.page import Page
 from vtt.server.publishing import FILES
 from vtt.server.switchboard import Switchboard
 
-_OPEN_ELSEWHERE = 4001  # the code with which a socket is closed for a later one of its device
 _CLOSING_TIME = 1.0  # seconds
 
 
-def make_application(switchboard: Switchboard) -> web.Application:
-    application = web.Application(
-        middlewares=[refuse_other_sites], client_max_size=limits.LONGEST_REQUEST
-    )
-    application.on_response_prepare.append(add_headers)
-    for path, file in page_files().items():
-        application.router.add_get(path, partial(_send_page_file, file))
-    application.router.add_post("/key", give_key)
-    application.router.add_get("/socket", partial(_serve_socket, switchboard))
-    application.router.add_get(FILES + "{name}", partial(_send_view_file, switchboard))
-    return application
+class Routes:
+    """Answers every request. With aiohttp's router, some would be answered before any guard."""
+
+    def __init__(self, switchboard: Switchboard, faults: Faults) -> None:
+        self._switchboard = switchboard
+        self._faults = faults
+        self._page = Page()
+
+    async def answer(self, request: web.BaseRequest) -> web.StreamResponse:
+        try:
+            response = await self._route(request, cast(Connection, request.protocol))
+        except web.HTTPException as refusal:
+            add_headers(request, refusal)
+            raise
+        except ConnectionError:
+            raise
+        except Exception as error:
+            self._faults.tell(error)
+            raise
+        add_headers(request, response)
+        return response
+
+    async def _route(self, request: web.BaseRequest, connection: Connection) -> web.StreamResponse:
+        device = device_of(request)
+        connection.is_favoured = self._switchboard.is_admitted(device)
+        connection.allow(limits.PATIENCE)
+        await self._switchboard.allowances_of(device).fetches.spend()
+        refuse_other_sites(request)
+        if request.body_exists:
+            raise web.HTTPBadRequest(text="No request has a body.")
+        match request.method, request.path:
+            case "POST", "/key":
+                response = give_key(request)
+                response.headers["Page-Version"] = self._page.version
+                return response
+            case "GET", "/socket":
+                return await self._serve_socket(request, connection, device)
+            case "GET" | "HEAD", path if path.startswith(FILES):
+                file = self._switchboard.file_for(device, path.removeprefix(FILES))
+                return _send(file, "private, max-age=86400")
+            case "GET" | "HEAD", path:
+                return _send(self._page.files.get(path), "no-store")
+        raise web.HTTPNotFound
+
+    async def _serve_socket(
+        self, request: web.BaseRequest, connection: Connection, device: DeviceId | None
+    ) -> web.WebSocketResponse:
+        """Open a socket even to refuse it, since a page can read no other answer to its try."""
+        await self._switchboard.allowances_of(device).requests.spend(limits.COST_OF_A_CHANGE)
+        socket = web.WebSocketResponse(
+            autoping=False,
+            compress=False,
+            max_msg_size=limits.LONGEST_REQUEST + 1,  # the least that aiohttp refuses
+        )
+        add_headers(request, socket)
+        await socket.prepare(request)
+        farewell = Farewell.NO_KEY
+        try:
+            if device:
+                connection.is_favoured = True
+                connection.allow(None)  # a link has its own patience
+                link = Link(device, connection.address, socket)
+                farewell = await self._switchboard.serve(link, "yields" in request.query)
+        finally:
+            connection.is_favoured = False
+            connection.allow(_CLOSING_TIME)
+        await socket.close(code=farewell)
+        return socket
 
 
-async def _send_page_file(file: ServedFile, request: web.Request) -> web.Response:
-    return web.Response(body=file.data, headers={"Content-Type": file.media_type})
-
-
-async def _send_view_file(switchboard: Switchboard, request: web.Request) -> web.Response:
-    file = switchboard.file_for(device_of(request), request.match_info["name"])
+def _send(file: ServedFile | None, caching: str) -> web.Response:
     if file is None:
         raise web.HTTPNotFound
-    headers = {"Content-Type": file.media_type, "Cache-Control": "private, max-age=86400"}
+    headers = {"Content-Type": file.media_type, "Cache-Control": caching}
     return web.Response(body=file.data, headers=headers)
-
-
-async def _serve_socket(switchboard: Switchboard, request: web.Request) -> web.WebSocketResponse:
-    device = device_of(request)
-    address = request.remote or ""
-    if not switchboard.has_room_for(device, address):
-        raise web.HTTPServiceUnavailable
-    socket = web.WebSocketResponse(
-        compress=False, max_msg_size=limits.LONGEST_REQUEST, timeout=_CLOSING_TIME
-    )
-    link = Link(device, address, socket)
-    await socket.prepare(request)
-    switchboard.connect(link)
-    jobs = link.send_updates(), switchboard.take_requests(link), link.is_replaced.wait()
-    tasks = [asyncio.create_task(job) for job in jobs]
-    try:
-        await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
-    finally:
-        switchboard.disconnect(link)
-        for task in tasks:
-            task.cancel()
-        await asyncio.gather(*tasks, return_exceptions=True)
-    with suppress(TimeoutError):
-        async with asyncio.timeout(_CLOSING_TIME):
-            await socket.close(code=_OPEN_ELSEWHERE if link.is_replaced.is_set() else 1000)
-    return socket
