@@ -130,9 +130,11 @@ class Sharing(QObject):
             case messages.Stopped():
                 self.stop()
                 self.failed.emit(report)
+            case messages.Fault():
+                raise RuntimeError(report.trace)  # to be logged and shown as any other
             case messages.Listening():
                 self.port = report.port
-            case messages.Knocked():
+            case messages.Knocked(device) if device not in self.guest_list.guests:
                 self.askers[report.device] = Asker(report.name, report.as_screen)
                 self.knocked.emit(self.askers[report.device])
             case messages.Presence(device, is_here=True) if device in self.guest_list.guests:
