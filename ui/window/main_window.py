@@ -30,6 +30,7 @@ from ui.workspace.docks import Docks
 from ui.workspace.map_area import MapArea
 from ui.workspace.map_overlays import MapOverlays
 from ui.workspace.pending_edits import PendingEdits
+from ui.workspace.players_hands import PlayersHands
 from vtt.campaign.campaign import Campaign
 from vtt.disk.file_names import file_stem
 from vtt.records.cutouts import Cutout
@@ -100,18 +101,21 @@ class MainWindow(QMainWindow):
         self.closed.emit()
 
     def _make_context(self, preferences: Preferences) -> FeatureContext:
+        presenter = Presenter(self.live.campaign, self.live.players_views, self.live.refuse)
+        overlays = MapOverlays(self.live, self.focus, self.canvas)
         return FeatureContext(
             window=self,
             live=self.live,
-            presenter=Presenter(self.live.campaign, self.live.players_views, self.live.refuse),
+            presenter=presenter,
             focus=self.focus,
             canvas=self.canvas,
             preferences=preferences,
             commands=self.commands,
             docks=Docks(self, preferences),
             map_area=MapArea(),
-            overlays=MapOverlays(self.live, self.focus, self.canvas),
+            overlays=overlays,
             pending_edits=PendingEdits(self),
+            hands=PlayersHands(self.live, presenter, self.focus, overlays.prompt, self),
             requests=Requests(self),
             events=WindowEvents(self),
         )

@@ -18,6 +18,7 @@ from ui.workspace.docks import Docks
 from ui.workspace.map_area import MapArea
 from ui.workspace.map_overlays import MapOverlays
 from ui.workspace.pending_edits import PendingEdits
+from ui.workspace.players_hands import PlayersHands
 from vtt.records.notes import Note
 from vtt.session.players_presenter import Presenter
 
@@ -71,6 +72,7 @@ class FeatureContext:
     map_area: MapArea
     overlays: MapOverlays
     pending_edits: PendingEdits
+    hands: PlayersHands
     requests: Requests
     events: WindowEvents
     current_picture: CurrentPicture = field(default_factory=CurrentPicture)  # set by the projector

@@ -97,6 +97,12 @@ class FogMask:
         """The box around all that shows, in the scene's pixels."""
         return self._around({tile: patch.box for tile, patch in self.patches.items()})
 
+    @property
+    def open_boxes(self) -> list[Box]:
+        """For each tile, the box around all that shows in it, in the scene's pixels."""
+        patches = self.patches.items()
+        return [self._in_scene(tile, patch.box) for tile, patch in patches if patch.box]
+
     @cached_property
     def bright_box(self) -> Box | None:
         """The box around all that shows and is not only remembered, in the scene's pixels."""

@@ -156,6 +156,7 @@ class PlayersView(SceneView):
     stage: StageView | None = None
     mood: MoodView = field(default_factory=MoodView)
     turns: TurnOrderView | None = None
+    acting: tuple[int, ...] = ()  # all the pieces whose turn it is; only one wears the ring
     party: tuple[Hero, ...] = ()
     shared: SharedView | None = None
     roll: PublicRoll | None = None

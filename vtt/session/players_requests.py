@@ -17,7 +17,7 @@ from vtt.geometry.grid import Point
 from vtt.operations.moves import move_tokens, refuse_if_halted
 from vtt.queries.lengths import show_length
 from vtt.records.characters import Token
-from vtt.session.players_presenter import Presenter
+from vtt.session.players_presenter import AudienceName, Presenter
 from vtt.views.players import PlayersViewBuilder
 from vtt.views.shown_board import shown_ways
 
@@ -50,23 +50,28 @@ class HeroMove:
 
 
 class PlayersRequests:
-    """Grants or declines what the players ask for, by what the presenter shows them."""
+    """Grants or declines what an audience asks for, by what the presenter shows it."""
 
     def __init__(
-        self, campaign: Campaign, presenter: Presenter, builder: PlayersViewBuilder
+        self,
+        campaign: Campaign,
+        presenter: Presenter,
+        builder: PlayersViewBuilder,
+        audience: AudienceName,
     ) -> None:
         self._campaign = campaign
         self._presenter = presenter
         self._builder = builder
+        self._audience = audience
 
     @property
     def are_heard(self) -> bool:
-        """Whether the GM allows requests, and the players have a scene before them."""
-        return self._presenter.settings.touch and self._has_scene(self._view)
+        """Whether the audience has a scene before it."""
+        return self._view.ground is not None
 
-    def ping(self, at: Point) -> Mark | None:
+    def ping(self, at: Point, name: str = "") -> Mark | None:
         """Return the mark for a ping. It is the same whatever lies there, seen or not."""
-        return Mark("ping", at, at, public=True) if self.are_heard else None
+        return Mark("ping", at, at, public=True, label=name) if self.are_heard else None
 
     def pick_up(self, token_id: int) -> HeroMove:
         """Begin a hero's move, or raise `Declined`."""
@@ -81,8 +86,7 @@ class PlayersRequests:
         sheet = self._builder.looks.apparent(token.character_id)
         if sheet.out or not can_move(sheet):
             raise Declined(f"{name} cannot move")
-        fight = campaign.fight(token.scene_id)
-        if fight and token.character_id in fight.turns.members and not self._seems_to_act(token):
+        if piece.fighting and piece.id not in view.acting:
             raise Declined(f"It is not {name}’s turn")
         ways = shown_ways(campaign, token, view.cover, view.turns)
         if not ways.most:
@@ -137,21 +141,17 @@ class PlayersRequests:
         if sheet.out or not can_move(sheet):
             raise Refusal(f"{sheet.name} tried to move, and a secret condition prevents it.")
         fight = campaign.fight(token.scene_id)
-        if fight and sheet.who.id in fight.turns.members and not fight.turns.acts(sheet.who.id):
+        if not (fight and sheet.who.id in fight.turns.members):
+            return
+        used = fight.turns.used_by(sheet.who.id)
+        if used is None:
             raise Refusal(f"{sheet.name} tried to move in the turn of someone unseen.")
-
-    def _seems_to_act(self, token: Token) -> bool:
-        order = self._builder.order
-        order.view(self._campaign.sight(token.scene_id).scene)
-        return token.character_id in order.acting
+        if used.lost:
+            raise Refusal(f"{sheet.name} tried to move, but has lost this turn.")
 
     @property
     def _view(self) -> PlayersView:
-        return self._presenter.view_for("table")
-
-    def _has_scene(self, view: PlayersView) -> bool:
-        is_covered = view.exhibit and self._presenter.settings.side_of("exhibit")
-        return view.ground is not None and not is_covered
+        return self._presenter.view_for(self._audience)
 
 
 def _place_of(token: Token) -> tuple[int, Point, float]:

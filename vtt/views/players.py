@@ -97,6 +97,7 @@ class PlayersViewBuilder:
             stage=stage_view(campaign, scene),
             mood=self._moods.view(scene, cover),
             turns=turns,
+            acting=tuple(token.id for token in seen if token.character_id in self.order.acting),
             party=self.looks.party(scene, acting),
             shared=shared,
             roll=last_roll(campaign, scene.id, self.looks.spoken),

@@ -10,7 +10,6 @@ from msgspec import structs
 
 from rules.combat.movement import move_allowance
 from rules.sheets.paper import is_on_paper
-from rules.sheets.sheet import Sheet
 from vtt.board.allowances import allowance_of
 from vtt.board.board import Board, Presence
 from vtt.board.shown_ways import ShownWays, Way
@@ -69,8 +68,7 @@ def _cells_left(
 ) -> float:
     """Return how far a hero seems able to go. Outside a fight there is no limit."""
     fight = campaign.fight(token.scene_id)
-    true = campaign.sheet(token.character_id)
-    sheet = apparent_sheet(true)
+    sheet = apparent_sheet(campaign.sheet(token.character_id))
     if not (fight and turns and move_allowance(sheet)):
         return math.inf
     # While an unseen creature acts, the turn that is shown is not the fight's own.
@@ -80,10 +78,6 @@ def _cells_left(
     if slot is None or (is_on_paper(sheet) and allowance.whole):  # its player keeps count
         return math.inf
     used = slot.used_by(token.character_id, turns.round)
-    if _loses_turns(true) and not (_loses_turns(sheet) or used.early):
+    if not used.early:  # what took the turn may be a secret, and may have ended since
         used = structs.replace(used, lost=False)
     return allowance.cells_left(campaign.game.system.turns, used)
-
-
-def _loses_turns(sheet: Sheet) -> bool:
-    return bool(sheet.taking_turns or sheet.is_helpless)

@@ -28,11 +28,10 @@ class Table(Pits):
         self.hero = self.place("Fighter", 5, 5)
         builder = PlayersViewBuilder(GmViewBuilder(self.campaign))
         self.presenter = Presenter(self.campaign, builder)
-        self.requests = PlayersRequests(self.campaign, self.presenter, builder)
+        self.requests = PlayersRequests(self.campaign, self.presenter, builder, "table")
         self.campaign.listeners.append(self.presenter.follow)
         self.presenter.set_screen("table", "open")
         self.presenter.show_scene(self.scene.id)
-        self.presenter.change_settings(touch=True)
 
     def by_sight(self):
         with self.campaign.step("Sight"):
@@ -102,11 +101,11 @@ def test_a_move_in_hand_follows_what_the_gm_does(table):
         table.campaign.undo()
 
 
-def test_nothing_is_granted_unless_it_is_allowed_and_the_scene_is_live(table):
+def test_nothing_is_granted_unless_the_scene_is_live(table):
     presenter = table.presenter
     assert table.declined(table.place("Brigand", 2, 2)) == WAIT
     for switch, pings in (
-        (lambda on: presenter.change_settings(touch=not on), False),
+        (lambda on: presenter.set_screen("table", "closed" if on else "open"), False),
         (presenter.set_blackout, False),
         (presenter.set_interval, False),
         (presenter.set_frozen, True),

@@ -33,8 +33,8 @@ from vtt.views.players import PlayersViewBuilder
 
 # Whatever is added here, the players can read.
 PLAYERS_FIELDS = {
-    "PlayersView": "ground cover pieces lines cutouts props theme stage mood turns party shared"
-    " roll ask exhibit interval marks",
+    "PlayersView": "ground cover pieces lines cutouts props theme stage mood turns acting party"
+    " shared roll ask exhibit interval marks",
     "MapBase": "width height grid picture curtain video",
     "VideoView": "key turns",
     "MoodView": "weather tint flames",

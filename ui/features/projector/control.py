@@ -22,10 +22,11 @@ from ui.players.screen import PlayersScreen
 from ui.players.window import PlayersWindow
 from ui.state.focus import Focus
 from ui.state.live_campaign import LiveCampaign
+from ui.state.players_marks import PlayersMarks
 from ui.state.preferences import Preferences
 from vtt.drawables.cues import CueSound
 from vtt.drawables.players import Glide
-from vtt.drawables.values import CameraMode, Mark, PresentationSettings
+from vtt.drawables.values import CameraMode, PresentationSettings
 from vtt.records.scenes import Scene
 from vtt.session.players_presenter import Presenter
 from vtt.store.editing import Notice
@@ -47,6 +48,7 @@ class Projector(QObject):
         live: LiveCampaign,
         presenter: Presenter,
         current: CurrentPicture,
+        players_marks: PlayersMarks,
         focus: Focus,
         canvas: GmCanvas,
         preferences: Preferences,
@@ -54,11 +56,11 @@ class Projector(QObject):
     ) -> None:
         super().__init__(gm)
         self._live = live
+        self._players_marks = players_marks
         self._focus = focus
         self._canvas = canvas
         self.presenter = presenter
         self.keys: list[QAction] = []  # that work in the players' window too
-        self.players_marks: dict[str, Mark] = {}  # those that the players make, by slot
         self._save_timer = QTimer(self, interval=1000, singleShot=True)
         self._save_timer.timeout.connect(self._save)
         self.displays = Displays(gm, preferences, self._make_window)
@@ -69,6 +71,7 @@ class Projector(QObject):
         live.changed.connect(self._follow_campaign)
         live.awaited.connect(self._show_awaited_roll)
         focus.marks.changed.connect(self._show_marks)
+        players_marks.changed.connect(self._show_marks)
         focus.scene_changed.connect(self._mirror)
         # A step may move the selection, and the presenter must hear of the step first.
         focus.selection_changed.connect(self._follow_selection, Qt.ConnectionType.QueuedConnection)
@@ -189,17 +192,6 @@ class Projector(QObject):
         if mode == "mirror" and box is None:
             self._mirror()
 
-    def put_players_mark(self, slot: str, mark: Mark | None) -> None:
-        """Show a player's mark on their screen, and on the GM's map if that has their scene."""
-        if mark == self.players_marks.get(slot):
-            return
-        if mark:
-            self.players_marks[slot] = mark
-        else:
-            del self.players_marks[slot]
-        self._focus.marks.put(slot, mark if self.on_this_scene else None)
-        self._show_marks()
-
     def show_on_devices(self, watch: bool) -> None:
         """Note whether devices are watching. If nobody was, they start behind a blackout."""
         is_first_audience = watch and not self.presenter.has_screen
@@ -306,9 +298,10 @@ class Projector(QObject):
 
     def _show_marks(self) -> None:
         on_map = self._focus.marks.shown
-        gms = (mark for slot, mark in on_map.items() if slot not in self.players_marks)
+        players = self._players_marks.shown
+        gms = (mark for slot, mark in on_map.items() if slot not in players)
         self.presenter.set_marks(self._focus.scene_id, gms)
-        self.presenter.set_players_marks(self.players_marks.values())
+        self.presenter.set_players_marks(players.values())
         if picture := self.picture:
             picture.show_marks(self.presenter.marks_for(self.outlets.audience))
 

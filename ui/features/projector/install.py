@@ -29,6 +29,7 @@ def install(context: FeatureContext) -> None:
         live,
         context.presenter,
         context.current_picture,
+        context.hands.marks,
         context.focus,
         canvas,
         context.preferences,
@@ -63,6 +64,7 @@ def install(context: FeatureContext) -> None:
             projector.open_dark()
             commands.refresh()
 
+    projector.changed.connect(context.hands.catch_up)
     projector.changed.connect(context.events.presented)
     projector.displays.said.connect(say_as_well)
     projector.devices_darkened.connect(tell_of_dark_devices)
