@@ -9,6 +9,7 @@ from vtt.server import limits
 Permission = Literal["roll", "dice", "choose", "sheet", "ping", "move"]
 PERMISSIONS: tuple[Permission, ...] = get_args(Permission)
 Name = Annotated[str, msgspec.Meta(max_length=limits.LONGEST_NAME)]
+Pixels = Annotated[int, msgspec.Meta(ge=1, le=16384)]
 Text = Annotated[str, msgspec.Meta(max_length=limits.LONGEST_TEXT)]
 
 
@@ -35,6 +36,15 @@ class ScreenRequest(Request, frozen=True):
     """A request that only a screen may make."""
 
 
+class Measure(ScreenRequest, frozen=True):
+    """A screen tells its size, in its own pixels."""
+
+    cost = limits.COST_OF_A_CHANGE
+
+    width: Pixels
+    height: Pixels
+
+
 class HeroRequest(Request, frozen=True):
     """A request that only a hero's phone may make. None names the hero: the admission does."""
 
@@ -44,6 +54,7 @@ class HeroRequest(Request, frozen=True):
 AnyRequest = (
     Confirm  # one to a line
     | Join
+    | Measure
 )
 
 _DECODER = msgspec.json.Decoder(AnyRequest)

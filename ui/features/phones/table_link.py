@@ -4,6 +4,7 @@ from PySide6.QtCore import QObject
 
 from ui.features.phones.desk import Desk
 from ui.features.phones.phone_feed import PhoneFeed
+from ui.features.phones.screen_feed import ScreenFeed
 from ui.features.phones.sharing import Sharing
 from ui.workspace.context import FeatureContext
 from vtt.session.phone_presenter import PhonePresenter
@@ -22,6 +23,7 @@ class TableLink(QObject):
         )
         self.desk = Desk(live, sharing, phones)
         self.phone_feed = PhoneFeed(context, sharing, phones)
+        self.screen_feed = ScreenFeed(context, sharing, self.desk)
         self._is_watched = False
         sharing.changed.connect(self._follow_devices)
         context.events.closing.connect(sharing.stop)
