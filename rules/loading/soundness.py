@@ -21,6 +21,7 @@ from rules.schema.turns import Exchange
 from rules.sheets.fields import NUMERIC, fits
 
 _PICKING_TYPES = ("item", "items", "preset")
+_PLAYERS_TYPES = (*NUMERIC, "flag", "choice", "list")
 
 
 def soundness_faults(system: System) -> Iterator[Fault]:
@@ -198,6 +199,11 @@ def _check_fields(fields: Mapping[str, Field], path: Path, params: bool = False)
             yield Fault((*here, "needed"), "Only a parameter for a number or dice can be needed.")
         elif field.wraps and field.type != "text":
             yield Fault((*here, "wraps"), "Only a field of type text can wrap.")
+        elif field.by_player is not None and path[0] != "fields":
+            yield Fault((*here, "by_player"), "Only a character’s field has by_player.")
+        elif field.by_player and (field.formula or field.type not in _PLAYERS_TYPES):
+            message = "A player can change only a number, flag, choice or list that has no formula."
+            yield Fault((*here, "by_player"), message)
         elif field.type == "choice" and not field.choices:
             yield Fault(here, "A choice needs its “choices”.")
         elif field.default is not None and not field.of:

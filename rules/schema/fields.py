@@ -59,6 +59,8 @@ class Field(Spec, frozen=True):
     style: Literal["", "clock", "boxes"] = ""
     wraps: bool = False  # a text whose box grows to show all of it
     quiet: bool = False  # the log does not list an action's change to it
+    # Whether a player changes it on their phone. Without this, that follows from how it is used.
+    by_player: bool | None = None
     words: dict[str, str] = {}  # by value, a word to show beside it
     was: str | list[str] = ""  # its key or keys before it was renamed
     choices_were: dict[str, str | list[str]] = {}  # the earlier names of renamed choices

@@ -37,18 +37,21 @@ def deal(
     cup: Cup,
     heals: bool = False,
     given: Mapping[str, str] | None = None,
+    by_player: bool = False,
 ) -> None:
     """Deal damage such as "7" or "2d6 fire", or heal, as one step. Dice are rolled once for all.
 
     A + or a - overrules `heals`. `given` is text for the action's other parameters. Only one who
-    is picked alone can be raised from the dead.
+    is picked alone can be raised from the dead. The GM's switch for secret rolls does not hide
+    what is dealt `by_player`.
     """
     typed = read_damage(campaign.game.system, text, heals, given or {})
     if not character_ids:
         raise Refusal("There is nobody to apply it to.")
     amount = rolled_amount(typed.amount, cup)
     if typed.action:
-        _play_for_each(campaign, scene_id, character_ids, typed, amount, cup)
+        secret = campaign.rolls_in_secret and not by_player
+        _play_for_each(campaign, scene_id, character_ids, typed, amount, cup, secret)
     else:
         change = f"{'+' if typed.heals else '-'}{amount}"
         alone = len(character_ids) == 1
@@ -62,6 +65,7 @@ def _play_for_each(
     typed: TypedDamage,
     amount: int,
     cup: Cup,
+    secret: bool,
 ) -> None:
     """Have each character play the action. It is no part of their turn, and costs nothing."""
     sheets = [sheet for sheet in map(campaign.sheet, character_ids) if not sheet.who.prop]
@@ -82,6 +86,6 @@ def _play_for_each(
         for taker in takers:
             call = ActionCall(typed.action, taker.who.id, params={**typed.params, "amount": amount})
             call = call_on_map(campaign, scene_id, call)
-            apply_action(campaign, scene_id, call, cup, campaign.rolls_in_secret)
+            apply_action(campaign, scene_id, call, cup, secret)
         if campaign.settings.wait != wait:
             go_on(campaign, scene_id, cup)
