@@ -1,2 +1,3 @@
 // A hero's phone. The order of these imports is the order of the tabs.
 import "./frame.js";
+import "./sheet.js";

@@ -4,6 +4,7 @@ from typing import Annotated, ClassVar, Literal, get_args
 
 import msgspec
 
+from vtt.drawables.phone_sheet import ItemRef
 from vtt.server import limits
 
 Permission = Literal["roll", "dice", "choose", "sheet", "ping", "move"]
@@ -11,6 +12,7 @@ PERMISSIONS: tuple[Permission, ...] = get_args(Permission)
 Name = Annotated[str, msgspec.Meta(max_length=limits.LONGEST_NAME)]
 Pixels = Annotated[int, msgspec.Meta(ge=1, le=16384)]
 Text = Annotated[str, msgspec.Meta(max_length=limits.LONGEST_TEXT)]
+_LARGEST_AMOUNT = 999_999
 
 
 class Request(msgspec.Struct, frozen=True, tag=True, forbid_unknown_fields=True):
@@ -51,10 +53,60 @@ class HeroRequest(Request, frozen=True):
     needs: ClassVar[Permission]
 
 
+class SheetRequest(HeroRequest, frozen=True):
+    """A change to the hero's own sheet."""
+
+    cost = limits.COST_OF_A_CHANGE
+    needs = "sheet"
+
+
+class TakeHarm(SheetRequest, frozen=True):
+    """Damage or healing. `given` has the choices and flags that go with it, such as its type."""
+
+    amount: Annotated[int, msgspec.Meta(ge=1, le=_LARGEST_AMOUNT)]
+    heals: bool
+    given: dict[Text, Text] = {}
+
+
+class AdjustValue(SheetRequest, frozen=True):
+    """Adds to a number of the sheet, or of one of its items."""
+
+    key: Text
+    by: Annotated[int, msgspec.Meta(ge=-_LARGEST_AMOUNT, le=_LARGEST_AMOUNT)]
+    item: ItemRef | None = None
+
+
+class PickValue(SheetRequest, frozen=True):
+    """Sets a flag or a choice of the sheet, or of one of its items."""
+
+    key: Text
+    value: bool | Text
+    item: ItemRef | None = None
+
+
+class TakeInHand(SheetRequest, frozen=True):
+    item: ItemRef
+
+
+class AddItem(SheetRequest, frozen=True):
+    key: Text  # the list's
+    name: Text
+
+
+class RemoveItem(SheetRequest, frozen=True):
+    item: ItemRef
+
+
 AnyRequest = (
     Confirm  # one to a line
     | Join
     | Measure
+    | TakeHarm
+    | AdjustValue
+    | PickValue
+    | TakeInHand
+    | AddItem
+    | RemoveItem
 )
 
 _DECODER = msgspec.json.Decoder(AnyRequest)

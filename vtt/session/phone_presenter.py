@@ -7,6 +7,7 @@ from vtt.session.guest_list import GuestList, is_playable
 from vtt.session.players_presenter import Presenter
 from vtt.session.players_requests import WAIT, Declined
 from vtt.views.looks import hit_points_of
+from vtt.views.phone_sheet import PhoneSheets
 from vtt.views.players import PlayersViewBuilder
 
 Parts = dict[str, object]  # views by name; None takes one away
@@ -30,6 +31,7 @@ class PhonePresenter:
         self._presenter = presenter
         self._builder = builder
         self._guest_list = guest_list
+        self._sheets = PhoneSheets(campaign, builder.looks)
 
     @property
     def is_held(self) -> bool:
@@ -59,6 +61,7 @@ class PhonePresenter:
             return {}
         makers = {
             "owner": self._owner,
+            "sheet": self._sheets.view,
         }
         is_theirs = is_playable(self._campaign, hero_id)
         parts: Parts = {name: make(hero_id) if is_theirs else None for name, make in makers.items()}

@@ -6,6 +6,7 @@ from ui.features.phones.desk import Desk
 from ui.features.phones.phone_feed import PhoneFeed
 from ui.features.phones.screen_feed import ScreenFeed
 from ui.features.phones.sharing import Sharing
+from ui.features.phones.sheet_desk import SheetDesk
 from ui.workspace.context import FeatureContext
 from vtt.session.phone_presenter import PhonePresenter
 
@@ -24,6 +25,7 @@ class TableLink(QObject):
         self.desk = Desk(live, sharing, phones)
         self.phone_feed = PhoneFeed(context, sharing, phones)
         self.screen_feed = ScreenFeed(context, sharing, self.desk)
+        self.sheet_desk = SheetDesk(live.campaign, self.desk, lambda _, job: live.play(job))
         self._is_watched = False
         sharing.changed.connect(self._follow_devices)
         context.events.closing.connect(sharing.stop)
