@@ -7,6 +7,7 @@ const STROKES = {
   turns: "M3.5 3.5l4 2.5l-4 2.5zM11 6h10M11 12h10M11 18h10M5 12h1M5 18h1",
   log: "M12 2.5l8.5 4.75v9.5L12 21.5l-8.5-4.75v-9.5zM12 7.5l4.5 8h-9z",
   handouts: "M4 4h16v16H4zM4 17l5-5l4 4l2.5-2.5L20 18M15.5 8.5h.1",
+  note: "M6 3h8l4 4v14H6zM9 10h6M9 13.5h6M9 17h4",
   close: "M6 6l12 12M18 6L6 18",
   down: "M12 5v14M6 13l6 6l6-6",
 };

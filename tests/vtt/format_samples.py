@@ -27,6 +27,7 @@ from vtt.operations import (
     characters,
     corrections,
     cutouts,
+    deliveries,
     drawings,
     fights,
     figures,
@@ -188,6 +189,9 @@ def all_the_rest(campaign, scene, hero, foes, cup, scratch):
     note = notes.add_note(campaign, '<b>&"; DROP', "See [[Crypt]] and ![[Letter]]. %%A trap.%%")
     with campaign.step("File a note") as edit:
         edit.put(replace(note, folder="Act 2"))
+    deliveries.deliver(campaign, who, note, "See Crypt and ![[Letter]].")
+    idols_own = campaign.get(Character, idol.character_id)
+    deliveries.deliver(campaign, None, idols_own, "An idol")
     notes.pin_note(campaign, note.id, scene.id, at(4, 4))
     roll_tables.save_table(campaign, RollTable(0, "Weather", "1-4 rain\n5-6 fog"))
     roll_tables.save_encounter(campaign, "Ambush", [foe.character_id])

@@ -162,7 +162,15 @@ class Editor:
             yield edit
 
     @contextmanager
-    def _editing(self, label: str, record: Callable[[Edit], int | None]) -> Iterator[Edit]:
+    def aside(self) -> Iterator[Edit]:
+        """Change records of a kind that no step touches. Nothing follows, and undo passes it by."""
+        with self._editing("", lambda edit: None, completes=False) as edit:
+            yield edit
+
+    @contextmanager
+    def _editing(
+        self, label: str, record: Callable[[Edit], int | None], completes: bool = True
+    ) -> Iterator[Edit]:
         """Run one transaction. `record` puts it in the history, and gives a new step's id."""
         if self._edit is not None:
             yield self._edit
@@ -172,7 +180,8 @@ class Editor:
             self._edit = edit
             try:
                 yield edit
-                self._complete(edit)
+                if completes:
+                    self._complete(edit)
             finally:
                 self._edit = None
             changes = edit.changes

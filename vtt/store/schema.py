@@ -8,6 +8,7 @@ from sqlalchemy import Boolean, Column, Float, Integer, LargeBinary, Text
 from vtt.records.base import Record
 from vtt.records.characters import Character, Fight, Token
 from vtt.records.cutouts import Cutout, CutoutMemory, PropMemory
+from vtt.records.deliveries import DeliveredPicture, Delivery
 from vtt.records.experience import Award
 from vtt.records.log import LogEntry
 from vtt.records.moods import Indoors, Mood
@@ -74,6 +75,18 @@ RECORDS: dict[type[Record], sa.Table] = {
         *_required(Integer, "clock", "wait", "turns_from"),
     ),
     Handout: _table("handouts", *_required(Text, "name", "picture")),
+    Delivery: _table(
+        "deliveries",
+        Column("hero_id", Integer),  # no key: undo may bring a deleted hero back
+        *_required(Integer, "number"),
+        *_required(Text, "name", "caption", "words"),
+        Column("picture", Text),
+    ),
+    DeliveredPicture: _table(
+        "delivered_pictures",
+        _reference("delivery_id", "deliveries"),
+        *_required(Text, "name", "picture"),
+    ),
     Sound: _table(
         "sounds", *_required(Text, "name", "file", "kind", "folder"), *_required(Float, "seconds")
     ),

@@ -92,7 +92,8 @@ def test_their_undo_steps_go_back_to_the_start_and_forward_again(sample):
         before = contents(campaign)
         while campaign.undo():
             pass
-        assert sum(map(len, contents(campaign).values())) == 1  # the settings
+        left = {kind.__name__ for kind, records in contents(campaign).items() if records}
+        assert left == {"Settings", "Delivery", "DeliveredPicture"}  # which are in no step
         while campaign.redo():
             pass
         assert contents(campaign) == before

@@ -54,6 +54,7 @@ def upgrade() -> None:
     _add_moods()
     _add_sounds()
     _add_soundtrack()
+    _add_deliveries()
     op.add_column("fights", sa.Column("removed", sa.JSON, nullable=False, server_default="[]"))
     op.create_table(
         "awards",
@@ -92,6 +93,24 @@ def _add_zones() -> None:
         sa.Column("spared", sa.Text),
         sa.Column("until", sa.Integer),
         *(sa.Column(name, sa.JSON) for name in ("trigger", "tie", "struck", "tripwire")),
+    )
+
+
+def _add_deliveries() -> None:
+    op.create_table(
+        "deliveries",
+        sa.Column("id", sa.Integer, primary_key=True),
+        sa.Column("hero_id", sa.Integer),
+        sa.Column("number", sa.Integer, nullable=False),
+        *(sa.Column(name, sa.Text, nullable=False) for name in ("name", "caption", "words")),
+        sa.Column("picture", sa.Text),
+    )
+    delivery = sa.ForeignKey("deliveries.id", deferrable=True, initially="DEFERRED")
+    op.create_table(
+        "delivered_pictures",
+        sa.Column("id", sa.Integer, primary_key=True),
+        sa.Column("delivery_id", sa.Integer, delivery, nullable=False, index=True),
+        *(sa.Column(name, sa.Text, nullable=False) for name in ("name", "picture")),
     )
 
 
