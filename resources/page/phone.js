@@ -1,3 +1,4 @@
 // A hero's phone. The order of these imports is the order of the tabs.
 import "./frame.js";
 import "./sheet.js";
+import "./map.js";

@@ -13,6 +13,8 @@ Name = Annotated[str, msgspec.Meta(max_length=limits.LONGEST_NAME)]
 Pixels = Annotated[int, msgspec.Meta(ge=1, le=16384)]
 Text = Annotated[str, msgspec.Meta(max_length=limits.LONGEST_TEXT)]
 _LARGEST_AMOUNT = 999_999
+Coordinate = Annotated[float, msgspec.Meta(ge=-1e6, le=1e6)]
+Place = tuple[Coordinate, Coordinate]  # in the scene's pixels
 
 
 class Request(msgspec.Struct, frozen=True, tag=True, forbid_unknown_fields=True):
@@ -97,9 +99,53 @@ class RemoveItem(SheetRequest, frozen=True):
     item: ItemRef
 
 
+class Ping(HeroRequest, frozen=True):
+    """Points at a place on the map, for all to see."""
+
+    cost = limits.COST_OF_A_CHANGE
+    needs = "ping"
+
+    at: Place
+
+
+class PickUp(HeroRequest, frozen=True):
+    """Takes the hero's token in hand."""
+
+    cost = limits.COST_OF_A_CHANGE
+    needs = "move"
+
+
+class Lead(HeroRequest, frozen=True):
+    """Plans the way of the token in hand, as far towards a place as it may go."""
+
+    needs = "move"
+
+    to: Place
+
+
+class Drop(HeroRequest, frozen=True):
+    """Makes the move, if its way still ends where the player saw it end."""
+
+    cost = limits.COST_OF_A_CHANGE
+    needs = "move"
+
+    at: Place
+
+
+class LetGo(HeroRequest, frozen=True):
+    """Leaves the token in hand where it stands."""
+
+    needs = "move"
+
+
 AnyRequest = (
     Confirm  # one to a line
     | Join
+    | Ping
+    | PickUp
+    | Lead
+    | Drop
+    | LetGo
     | Measure
     | TakeHarm
     | AdjustValue

@@ -1,12 +1,14 @@
 """Decides all that the players' phones are given, apart from the pixels of the map."""
 
 from vtt.campaign.campaign import Campaign
+from vtt.drawables.phone_map import OwnToken
 from vtt.drawables.phones import PhoneOwner
 from vtt.server.requests import PERMISSIONS, Permission
 from vtt.session.guest_list import GuestList, is_playable
 from vtt.session.players_presenter import Presenter
 from vtt.session.players_requests import WAIT, Declined
 from vtt.views.looks import hit_points_of
+from vtt.views.phone_map import own_token
 from vtt.views.phone_sheet import PhoneSheets
 from vtt.views.players import PlayersViewBuilder
 
@@ -61,11 +63,16 @@ class PhonePresenter:
             return {}
         makers = {
             "owner": self._owner,
+            "own_token": self._own_token,
             "sheet": self._sheets.view,
         }
         is_theirs = is_playable(self._campaign, hero_id)
         parts: Parts = {name: make(hero_id) if is_theirs else None for name, make in makers.items()}
         return parts | {"no_hero": None if is_theirs else True}
+
+    def _own_token(self, hero_id: int) -> OwnToken | None:
+        view = self._presenter.view_for("devices")
+        return own_token(self._campaign, self._presenter.settings.scene_id, view, hero_id)
 
     def _owner(self, hero_id: int) -> PhoneOwner:
         look = self._builder.looks.look(hero_id)

@@ -3,6 +3,8 @@
 from PySide6.QtCore import QObject
 
 from ui.features.phones.desk import Desk
+from ui.features.phones.map_feed import MapFeed
+from ui.features.phones.map_moves import MapMoves
 from ui.features.phones.phone_feed import PhoneFeed
 from ui.features.phones.screen_feed import ScreenFeed
 from ui.features.phones.sharing import Sharing
@@ -26,6 +28,8 @@ class TableLink(QObject):
         self.phone_feed = PhoneFeed(context, sharing, phones)
         self.screen_feed = ScreenFeed(context, sharing, self.desk)
         self.sheet_desk = SheetDesk(live.campaign, self.desk, lambda _, job: live.play(job))
+        self.map_feed = MapFeed(context, sharing)
+        MapMoves(context, sharing, self.desk)
         self._is_watched = False
         sharing.changed.connect(self._follow_devices)
         context.events.closing.connect(sharing.stop)

@@ -1,0 +1,65 @@
+"""Sends the phones the map's tiles, and the public marks on it."""
+
+from PySide6.QtCore import QObject, QTimer
+
+from ui.features.phones.map_tiles import MapTiles
+from ui.features.phones.sharing import PHONES, Sharing
+from ui.workspace.context import FeatureContext
+from vtt.drawables.players import PlayersView
+from vtt.views.phone_map import phone_mark
+
+_MARKS_PACE = 100  # ms from one sending of the marks to the next
+
+
+class MapFeed(QObject):
+    """Publishes the parts "map" and "marks", from the presenter's view alone.
+
+    A drag changes the marks at every frame, and all that costs here is a look at a timer.
+    """
+
+    def __init__(self, context: FeatureContext, sharing: Sharing) -> None:
+        super().__init__(sharing)
+        self._presenter = context.presenter
+        self._sharing = sharing
+        self.tiles = MapTiles(context.canvas.backdrop.art, self)
+        self.tiles.changed.connect(self._publish)
+        self._soon = QTimer(self, singleShot=True, interval=0)
+        self._soon.timeout.connect(self._follow_view)
+        self._pace = QTimer(self, singleShot=True, interval=_MARKS_PACE)
+        self._pace.timeout.connect(self._publish_marks)
+        context.events.presented.connect(self._follow_soon)
+        context.focus.marks.changed.connect(self._follow_marks)
+        context.hands.marks.changed.connect(self._follow_marks)
+        sharing.changed.connect(self._start_over)
+
+    @property
+    def _has_phones(self) -> bool:
+        return self._sharing.is_on and bool(self._sharing.guest_list.hero_ids)
+
+    def _start_over(self) -> None:
+        """Follow the devices. A server that has just started has been given nothing."""
+        self._follow_view()
+        self._publish()
+
+    def _follow_soon(self) -> None:
+        if self._sharing.is_on:
+            self._soon.start()
+
+    def _follow_view(self) -> None:
+        view = self._presenter.view_for("devices") if self._has_phones else PlayersView()
+        self.tiles.show(view, self._presenter.settings.scene_id)
+        self._follow_marks()
+
+    def _follow_marks(self) -> None:
+        if not self._pace.isActive() and self._sharing.is_on:
+            self._pace.start()
+
+    def _publish(self) -> None:
+        self._sharing.publish(PHONES, {"map": self.tiles.map, "marks": self._marks()})
+
+    def _publish_marks(self) -> None:
+        self._sharing.publish(PHONES, {"marks": self._marks()})
+
+    def _marks(self) -> object:
+        marks = self._presenter.marks_for("devices") if self.tiles.map else ()
+        return [phone_mark(each) for each in marks] or None

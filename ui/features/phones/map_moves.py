@@ -1,0 +1,104 @@
+"""Answers the phones' pings and moves, and tells each phone the way of its hero."""
+
+from functools import partial
+
+from PySide6.QtCore import QObject, QTimer
+
+from ui.features.phones.desk import Desk
+from ui.features.phones.sharing import Sharing, channel_of
+from ui.workspace.context import FeatureContext
+from vtt.drawables.phone_map import OwnWay
+from vtt.server.requests import Drop, Lead, LetGo, PickUp, Ping
+from vtt.session.players_requests import WAIT, Declined, HeroMove
+from vtt.views.phone_map import own_piece
+
+_IDLE_TIME = 30_000  # ms after which a hero that is not led is let go of
+_OVERSHOOT = 3  # cells beyond all that shows, to which a hero may be led
+
+
+class MapMoves(QObject):
+    """Joins each phone to its own hero's token in the players' hands. No request names a token."""
+
+    def __init__(self, context: FeatureContext, sharing: Sharing, desk: Desk) -> None:
+        super().__init__(sharing)
+        self._live = context.live
+        self._presenter = context.presenter
+        self._hands = context.hands
+        self._sharing = sharing
+        self._tokens: dict[int, int] = {}  # by hero's id, the id of the token in hand
+        self._idle: dict[int, QTimer] = {}  # by hero's id
+        desk.for_heroes(Ping, self._ping)
+        desk.for_heroes(PickUp, self._pick_up)
+        desk.for_heroes(Lead, self._lead)
+        desk.for_heroes(Drop, self._drop)
+        desk.for_heroes(LetGo, lambda hero_id, request: self._let_go(hero_id))
+        self._hands.changed.connect(self._publish_way)
+        sharing.changed.connect(self._follow_devices)
+
+    def _ping(self, hero_id: int, request: Ping) -> None:
+        self._hands.ping(request.at, "devices", self._live.players_views.looks.look(hero_id).name)
+
+    def _pick_up(self, hero_id: int, request: PickUp) -> None:
+        view = self._presenter.view_for("devices")
+        piece = own_piece(self._live.campaign, self._presenter.settings.scene_id, view, hero_id)
+        if piece is None:
+            raise Declined(WAIT)
+        self._let_go(hero_id)
+        self._hands.pick_up(piece.id, "devices")
+        self._tokens[hero_id] = piece.id
+        self._publish_way(piece.id)
+        self._stay_awake(hero_id)
+
+    def _lead(self, hero_id: int, request: Lead) -> None:
+        """Lead a hero to a point. A far one is brought near, or planning would be slow."""
+        move = self._move_of(hero_id)
+        cover = self._presenter.view_for("devices").cover
+        if not (move and cover and cover.open_box):
+            return
+        left, top, right, bottom = cover.open_box
+        beyond = _OVERSHOOT * move.ways.board.grid.cell
+        x = min(max(request.to[0], left - beyond), right + beyond)
+        y = min(max(request.to[1], top - beyond), bottom + beyond)
+        self._hands.lead(move.token.id, (x, y), "devices")
+        self._stay_awake(hero_id)
+
+    def _drop(self, hero_id: int, request: Drop) -> None:
+        move = self._move_of(hero_id)
+        if move is None or request.at != move.end:
+            raise Declined("That move has changed. Look again")
+        self._hands.drop(move.token.id, "devices")
+
+    def _let_go(self, hero_id: int) -> None:
+        if hero_id in self._tokens:
+            self._hands.let_go(self._tokens[hero_id], "devices")
+
+    def _move_of(self, hero_id: int) -> HeroMove | None:
+        token_id = self._tokens.get(hero_id)
+        return None if token_id is None else self._hands.move_of(token_id, "devices")
+
+    def _stay_awake(self, hero_id: int) -> None:
+        if hero_id not in self._idle:
+            self._idle[hero_id] = QTimer(self, singleShot=True, interval=_IDLE_TIME)
+            self._idle[hero_id].timeout.connect(partial(self._let_go, hero_id))
+        self._idle[hero_id].start()
+
+    def _follow_devices(self) -> None:
+        """Let go of the heroes whose phones have gone, or may no longer move them."""
+        guest_list = self._sharing.guest_list
+        guests = (guest_list.guests.get(device) for device in self._sharing.present)
+        here = {guest.hero_id for guest in guests if guest}
+        for hero_id in list(self._tokens):
+            if hero_id not in here or not guest_list.allows("move"):
+                self._let_go(hero_id)
+
+    def _publish_way(self, token_id: int) -> None:
+        hero_id = next((hero for hero, token in self._tokens.items() if token == token_id), None)
+        if hero_id is None:
+            return
+        way = None
+        if move := self._move_of(hero_id):
+            mark = self._hands.way_of(token_id)
+            way = OwnWay((move.token.at, *move.way[1:]), mark.label if mark else "")
+        else:
+            del self._tokens[hero_id]
+        self._sharing.publish(channel_of(hero_id), {"own_way": way})
