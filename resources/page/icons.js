@@ -8,6 +8,8 @@ const STROKES = {
   log: "M12 2.5l8.5 4.75v9.5L12 21.5l-8.5-4.75v-9.5zM12 7.5l4.5 8h-9z",
   handouts: "M4 4h16v16H4zM4 17l5-5l4 4l2.5-2.5L20 18M15.5 8.5h.1",
   note: "M6 3h8l4 4v14H6zM9 10h6M9 13.5h6M9 17h4",
+  target: "M12 6a6 6 0 1 0 0 12a6 6 0 0 0 0-12M12 2.5V6M12 18v3.5M2.5 12H6M18 12h3.5M12 11a1 1 0 1 0 0 2a1 1 0 0 0 0-2",
+  whole: "M4 9V4h5M15 4h5v5M20 15v5h-5M9 20H4v-5",
   close: "M6 6l12 12M18 6L6 18",
   down: "M12 5v14M6 13l6 6l6-6",
 };
