@@ -10,7 +10,7 @@
     lost: "No connection to the GM’s laptop. Trying again…",
     elsewhere: "Open in another tab. Tap to use this one.",
     full: "Too many devices are waiting to join. Trying again…",
-    "no cookies": "This browser blocks cookies. Allow them for this address, so that the GM’s laptop can know this device."
+    "no cookies": "This browser blocks cookies. Allow them for this address to join."
   };
   var asked = null; // the request to join, which is made again if the connection drops
   // A phone that is removed loads the page again, and the new connection knows nothing of that.

@@ -29,7 +29,7 @@ FETCHES = Rate(600, 200)  # the files that one admitted device fetches
 STRANGERS = Rate(600, 100)  # the requests and fetches of all other devices together
 KNOCKS = Rate(16, 0.5)  # requests to join, of all together, since the GM last admitted one
 
-BYTES = Rate(128_000, 128_000)  # a connection that sends more is cut
+BYTES = Rate(480_000, 160_000)  # room for those fetches; a connection that sends more is cut
 
 HEARTBEAT = 5.0  # seconds after which a device is sent an update, if only an empty one
 PATIENCE = 30.0  # seconds in which it must confirm an update, or send a request and read the answer
