@@ -83,13 +83,22 @@ def _window_parser() -> argparse.ArgumentParser:
     listing = "\n".join(f"  {name:10}{about}" for name, (about, _) in COMMANDS.items())
     parser = argparse.ArgumentParser(
         prog="vtt",
-        usage="vtt [CAMPAIGN] [--players]\n       vtt COMMAND ...\n       vtt --version",
+        usage=(
+            "vtt [CAMPAIGN] [--players] [--share ADDRESS:PORT]\n"
+            "       vtt COMMAND ...\n"
+            "       vtt --version"
+        ),
         description="Lantern Table. Opens that campaign, else the last one, else the demo.",
         epilog=f"commands (each has its own --help):\n{listing}",
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     parser.add_argument("campaign", nargs="?", type=as_path, metavar="CAMPAIGN")
     parser.add_argument("--players", action="store_true", help="also open the players' window")
+    parser.add_argument(
+        "--share",
+        metavar="ADDRESS:PORT",
+        help="share with phones and screens there, and print the address to join at",
+    )
     parser.add_argument("--version", action="store_true", help="print the version")
     return parser
 
@@ -116,13 +125,33 @@ def _run_window(options: argparse.Namespace) -> int:
     from ui.startup.system_libraries import check_system_libraries
     from vtt.session.opening import open_campaign
 
+    place = None if options.share is None else _free_place(options.share)
     campaign = open_campaign(options.campaign) if options.campaign else None
     try:
         check_system_libraries()
         import_qt()
         from ui.startup.app import run
+        from ui.startup.sharing_at_start import SharingAtStart
 
-        return run(campaign, options.players)
+        sharing = SharingAtStart(*place, _print_address) if place else None
+        status = run(campaign, options.players, sharing)
+        if sharing and sharing.trouble:
+            raise Refusal(sharing.trouble)
+        return status
     finally:
         if campaign:
             campaign.close()
+
+
+def _free_place(text: str) -> tuple[str, int]:
+    """Return the address and port to share at, or refuse them before any window opens."""
+    from vtt.server.addresses import check_free, read_address
+
+    place = read_address(text)
+    check_free(*place)
+    return place
+
+
+def _print_address(join_at: str) -> None:
+    with suppress(BrokenPipeError):  # the game goes on without a reader
+        print_output(join_at)

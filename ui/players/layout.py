@@ -9,6 +9,7 @@ from PySide6.QtGui import QColor, QImage, QPainter, QTransform
 
 from ui.players import handouts, overlays, roll_card
 from ui.players.hero_bar import draw_party
+from ui.players.invitation import draw_invitation
 from ui.players.plates import Room, unit_of
 from ui.players.stage_art import draw_title
 from ui.players.turn_strip import draw_turns
@@ -47,6 +48,7 @@ _OVERLAYS = {
     "roll": _Overlay(lambda view: view.roll, roll_card.draw_roll, 1, 0.4, makes_way=True),
     "ask": _Overlay(lambda view: view.ask, overlays.draw_ask, 0.5, 0, makes_way=True),
     "interval": _Overlay(lambda view: view.interval, handouts.draw_interval, 0.5, 0.5),
+    "invitation": _Overlay(lambda view: view.invitation, draw_invitation, 0.5, 0.5),
 }
 
 
@@ -181,8 +183,8 @@ def _room_for_rolls(view: PlayersView, settings: PresentationSettings, size: QSi
 
 
 def _side_of(name: str, settings: PresentationSettings) -> Edge | None:
-    """Return the side that an overlay faces. The interval screen cannot be turned off."""
-    if name == "interval":
+    """Return the side that an overlay faces. The interval and invitation cannot be turned off."""
+    if name in ("interval", "invitation"):
         return settings.side_of("exhibit") or "bottom"
     return settings.side_of(name)
 

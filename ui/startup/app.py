@@ -14,6 +14,7 @@ from ui.kit.theme import apply_theme
 from ui.startup.error_reports import reporting
 from ui.startup.preloading import preload_when_idle
 from ui.startup.pyside_workaround import shield_overrides
+from ui.startup.sharing_at_start import SharingAtStart
 from ui.window.shell import Shell
 from vtt.campaign.campaign import Campaign
 from vtt.session.opening import open_campaign
@@ -30,7 +31,7 @@ class Application(QApplication):
         return super().event(event)
 
 
-def run(campaign: Campaign | None, players: bool) -> int:
+def run(campaign: Campaign | None, players: bool, sharing: SharingAtStart | None = None) -> int:
     """Show the GM's window, and the players' if asked. Return the exit status when it closes."""
     shield_overrides()
     app = _application()
@@ -41,6 +42,8 @@ def run(campaign: Campaign | None, players: bool) -> int:
         window = shell.start(campaign)
         if players:
             window.context.requests.open_players_window.emit()
+        if sharing:
+            sharing.start(window)
         if isinstance(app, Application):
             app.file_opened.connect(shell.open)
         for stop in (signal.SIGINT, signal.SIGTERM):  # not at once: it can come amid a step

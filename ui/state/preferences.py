@@ -69,6 +69,23 @@ class Preferences:
     def keep_warning_of_mirroring(self, warns: bool) -> None:
         self._store.setValue("warns_of_mirroring", "yes" if warns else "no")
 
+    @property
+    def share_address(self) -> str:
+        """The address of the network that was last chosen to share on."""
+        return str(self._store.value("share_address", ""))
+
+    def keep_share_address(self, address: str) -> None:
+        self._store.setValue("share_address", address)
+
+    @property
+    def share_port(self) -> int | None:
+        """The port that was chosen because the usual one was taken, if any."""
+        kept = str(self._store.value("share_port", ""))
+        return int(kept) if kept.isdecimal() and 0 < int(kept) < 2**16 else None
+
+    def keep_share_port(self, port: int) -> None:
+        self._store.setValue("share_port", port)
+
     def is_first_time(self, hint: str) -> bool:
         """Return whether a hint has yet to be given on this computer, and note that it now is."""
         is_new = not self._store.contains(f"hints/{hint}")

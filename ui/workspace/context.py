@@ -39,6 +39,7 @@ class Requests(QObject):
     import_files = Signal(list)  # paths of files and folders
     open_players_window = Signal()  # as at the start of a game night
     share = Signal(str, int)  # with the players' devices, at this address and port
+    invite = Signal(object)  # show this `Invitation` to the players, or with None put it away
     show_on_devices = Signal(bool)  # whether any of the players' devices is watching
     # Screens on the network want the players' picture at this `QSize`. With None, none does.
     fit_to_screens = Signal(object)
@@ -49,6 +50,8 @@ class WindowEvents(QObject):
 
     closing = Signal()  # pending edits have been saved, and the campaign is still open
     presented = Signal()  # what the players are shown may differ
+    shared = Signal(str)  # devices can join at this address
+    not_shared = Signal(str)  # why sharing has not started, or has stopped by itself
     imported = Signal(list)  # the `ImportResult` of each file, once all that were queued are in
     # The players' screen calls for a `CueSound`, with so many dice, at this time on its clock.
     cued = Signal(str, int, float)

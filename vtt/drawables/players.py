@@ -140,6 +140,14 @@ class Exhibit:
 
 
 @dataclass(frozen=True)
+class Invitation:
+    """The address at which the players' devices join, shown as a QR code."""
+
+    address: str
+    as_typed: str
+
+
+@dataclass(frozen=True)
 class StageView:
     """What a scene without a map has besides its picture and its pieces."""
 
@@ -163,4 +171,5 @@ class PlayersView(SceneView):
     ask: str = ""  # the roll that is waited for
     exhibit: Exhibit | None = None
     interval: Exhibit | None = None
+    invitation: Invitation | None = None
     marks: tuple[PlayersMark, ...] = ()

@@ -65,7 +65,11 @@ class GuestList:
     def _save(self, saved: _Saved) -> None:
         """Take up a change, and store it. It holds for tonight even if storing it is refused."""
         self._saved = saved
-        self._campaign.database.remember(_KEY, msgspec.to_builtins(saved, order="deterministic"))
+        stored = msgspec.to_builtins(saved, order="deterministic")
+        try:
+            self._campaign.database.remember(_KEY, stored)
+        except Refusal as refusal:
+            raise Refusal(f"That holds only until the campaign is closed. {refusal}") from None
 
 
 def is_playable(campaign: Campaign, character_id: int) -> bool:

@@ -12,7 +12,7 @@ from rules.errors import Refusal
 from vtt.campaign.audience import Audience
 from vtt.campaign.campaign import Campaign
 from vtt.drawables.cues import Beat
-from vtt.drawables.players import Exhibit, Glide, PlayersMark, PlayersView
+from vtt.drawables.players import Exhibit, Glide, Invitation, PlayersMark, PlayersView
 from vtt.drawables.values import CameraMode, Mark, PresentationSettings, Shot
 from vtt.operations.audience import set_audience
 from vtt.queries.notes import pictures_in
@@ -65,6 +65,7 @@ class Presenter:
         self.blackout = True
         self.frozen = False
         self.interval = False
+        self.invitation: Invitation | None = None  # it shows over all else, even a blackout
         self._screens: dict[AudienceName, ScreenState] = {"table": "closed", "devices": "closed"}
         self._scene_view = PlayersView()  # a freeze keeps this one
         self._announcer = Announcer(campaign, builder)
@@ -97,15 +98,19 @@ class Presenter:
 
     def view_for(self, audience: AudienceName) -> PlayersView:
         """Return all that an audience is shown now. One that has no screen is given nothing."""
-        if self._screens[audience] == "closed" or self.blackout:
+        if self._screens[audience] == "closed":
             return PlayersView()
+        if self.blackout:
+            return PlayersView(invitation=self.invitation)
         if self.interval:
-            return PlayersView(interval=self._exhibit(self.settings.interval))
+            interval = self._exhibit(self.settings.interval)
+            return PlayersView(interval=interval, invitation=self.invitation)
         return replace(
             self._scene_view,
             ask="" if self.frozen else self._builder.looks.spoken(self._awaited_roll),
             exhibit=self._exhibit(self.settings.exhibit),
             marks=self.marks_for(audience),
+            invitation=self.invitation,
         )
 
     def marks_for(self, audience: AudienceName) -> tuple[PlayersMark, ...]:
@@ -120,13 +125,14 @@ class Presenter:
     # What the GM does
 
     def show_scene(self, scene_id: int | None) -> None:
-        """Show a scene, and lift a blackout or interval. A freeze on that same scene goes on."""
+        """Show a scene, and take away what covers it. A freeze on that same scene goes on."""
         self._next_floor = None
         if scene_id != self.settings.scene_id:
             self.frozen = False
             self.settings = _on_scene(self.settings, scene_id)
         self.blackout = False
         self.interval = False
+        self.invitation = None
         self._refresh()
 
     def set_blackout(self, on: bool) -> None:

@@ -29,6 +29,12 @@ def storable(text: str) -> str:
     return text.encode(errors="replace").decode().replace("\0", " ")
 
 
+def printable(text: str) -> str:
+    """Return a stranger's text as one line, without characters that hide or reorder others."""
+    shown = (each for each in text if each.isprintable() or each.isspace())
+    return " ".join("".join(shown).split())
+
+
 def clean_name(text: str) -> str:
     """Return a typed name with its spaces tidied, or refuse one that is empty or too long."""
     name = " ".join(storable(text).split())

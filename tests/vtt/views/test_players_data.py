@@ -12,6 +12,7 @@ from tests.helpers import at, dice, put, reveal, wall_up
 from vtt.drawables.players import (
     Exhibit,
     FateView,
+    Invitation,
     PlayersView,
     SharedNumber,
     SharedView,
@@ -34,7 +35,8 @@ from vtt.views.players import PlayersViewBuilder
 # Whatever is added here, the players can read.
 PLAYERS_FIELDS = {
     "PlayersView": "ground cover pieces lines cutouts props theme stage mood turns acting party"
-    " shared roll ask exhibit interval marks",
+    " shared roll ask exhibit interval invitation marks",
+    "Invitation": "address as_typed",
     "MapBase": "width height grid picture curtain video",
     "VideoView": "key turns",
     "MoodView": "weather tint flames",
@@ -136,6 +138,7 @@ def full_view(campaign, scene):
         shared=shared,
         ask="Mara: d20",
         exhibit=Exhibit(b"picture"),
+        invitation=Invitation("http://127.0.0.1:7420/", "127.0.0.1:7420"),
         marks=marks,
     )
 

@@ -1,19 +1,80 @@
 """Installs Share. Nothing of the server is loaded until the GM asks for it."""
 
-from functools import cache
 from typing import TYPE_CHECKING
 
+from PySide6.QtCore import QObject
+from PySide6.QtWidgets import QWidget
+
+from ui.kit import menus
+from ui.kit.commands import Command
 from ui.workspace.context import FeatureContext
 
 if TYPE_CHECKING:
-    from ui.features.phones.table_link import TableLink
+    from ui.features.phones.front_door import FrontDoor
 
 
 def install(context: FeatureContext) -> None:
-    @cache
-    def link() -> "TableLink":
-        from ui.features.phones.table_link import TableLink
+    ShareCommands(context)
 
-        return TableLink(context)
 
-    context.requests.share.connect(lambda address, port: link().sharing.start(address, port))
+class ShareCommands(QObject):
+    """The commands of sharing, and its button in the header, which shows only while it is on."""
+
+    def __init__(self, context: FeatureContext) -> None:
+        super().__init__(context.window)
+        self._context = context
+        self._door: FrontDoor | None = None
+        self._taken_over: tuple[str, int] | None = None  # where the last window was sharing
+        context.commands.add(
+            Command(
+                "share",
+                "Share with phones and screens…",
+                lambda: self.door().share(),
+                words="qr code tv television wifi network tablet devices admit join",
+                menu=menus.PLAYERS_DEVICES,
+            ),
+            Command(
+                "invite",
+                "Show the QR code on the players’ screen",
+                lambda: self.door().toggle_invitation(),
+                ("Ctrl+Shift+I",),
+                enabled=lambda: self._door and self._door.hosting.join_at,
+                checked=lambda: context.presenter.invitation,
+                words="share phones join address invite",
+                menu=menus.PLAYERS_DEVICES,
+            ),
+            Command(
+                "stop_sharing",
+                "Stop sharing",
+                lambda: self.door().stop(),
+                enabled=lambda: self._door and self._door.is_open,
+                words="phones screens network",
+                menu=menus.PLAYERS_DEVICES,
+            ),
+        )
+        self._status = context.commands.button("share", "", "option")
+        self._status.hide()
+        context.map_area.add_header_right(self._status)
+        context.requests.share.connect(self._share_at)
+        context.events.replacing.connect(self._note_old_window)
+        context.events.rebuilt.connect(self._carry_on)
+
+    def door(self) -> "FrontDoor":
+        if self._door is None:
+            from ui.features.phones.front_door import FrontDoor
+
+            self._door = FrontDoor(self._context, self._status)
+        return self._door
+
+    def _share_at(self, address: str, port: int) -> None:
+        self.door().hosting.share_at(address, port)
+
+    def _note_old_window(self, window: QWidget) -> None:
+        """Note where a window is sharing, before it closes and so stops."""
+        old = window.findChild(ShareCommands)
+        if old and old._door and old._door.sharing.is_on:
+            self._taken_over = old._door.hosting.address, old._door.hosting.port
+
+    def _carry_on(self) -> None:
+        if self._taken_over:
+            self._share_at(*self._taken_over)

@@ -1,6 +1,7 @@
 """The server as the window meets it: starting and stopping it, its devices, and what they get."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 from PySide6.QtCore import QObject, Qt, Signal
@@ -11,8 +12,10 @@ from ui.state.live_campaign import LiveCampaign
 from vtt.server import messages
 from vtt.server.messages import DeviceId, Order, Report
 from vtt.server.publishing import Publisher
+from vtt.server.requests import Permission
 from vtt.server.start import run_server
 from vtt.session.guest_list import Guest, GuestList
+from vtt.text.names import printable
 
 SCREENS = "screens"
 PHONES = "phones"
@@ -37,12 +40,12 @@ class Sharing(QObject):
     changed = Signal()  # it has started or stopped, or its devices or permissions differ
     failed = Signal(messages.Stopped)
     knocked = Signal(Asker)
+    refused = Signal(str)  # why a change to the guest list was not made, or not saved
     requested = Signal(messages.Requested)  # each must be given a `reply`
     _reported = Signal(object, object)
 
     def __init__(self, live: LiveCampaign, parent: QObject) -> None:
         super().__init__(parent)
-        self._live = live
         self.guest_list = GuestList(live.campaign)
         self.address = ""
         self.port: int | None = None  # while it listens
@@ -88,10 +91,8 @@ class Sharing(QObject):
         known = self.askers.get(device) or self.guest_list.guests.get(device)
         if known is None:
             return
-        try:
+        with self._telling_refusal():
             self.guest_list.admit(device, Guest(known.name, hero_id))
-        except Refusal as refusal:
-            self._live.refuse(refusal)
         if guest := self.guest_list.guests.get(device):
             self.askers.pop(device, None)
             self._order(messages.Admit(device, _channels(guest)))
@@ -102,10 +103,14 @@ class Sharing(QObject):
         self._order(messages.TurnAway(device))
         self.askers.pop(device, None)
         self.present.discard(device)
-        try:
-            self.guest_list.remove(device)
-        except Refusal as refusal:
-            self._live.refuse(refusal)
+        if device in self.guest_list.guests:
+            with self._telling_refusal():
+                self.guest_list.remove(device)
+        self.changed.emit()
+
+    def set_allowed(self, permission: Permission, allowed: bool) -> None:
+        with self._telling_refusal():
+            self.guest_list.set_allowed(permission, allowed)
         self.changed.emit()
 
     def publish(self, channel: str, views: Mapping[str, object]) -> None:
@@ -115,6 +120,13 @@ class Sharing(QObject):
 
     def reply(self, requested: messages.Requested, body: bytes) -> None:
         self._order(messages.Reply(requested.number, body))
+
+    @contextmanager
+    def _telling_refusal(self) -> Iterator[None]:
+        try:
+            yield
+        except Refusal as refusal:
+            self.refused.emit(str(refusal))
 
     def _order(self, order: Order) -> None:
         if self._server:
@@ -135,7 +147,7 @@ class Sharing(QObject):
             case messages.Listening():
                 self.port = report.port
             case messages.Knocked(device) if device not in self.guest_list.guests:
-                self.askers[report.device] = Asker(report.name, report.as_screen)
+                self.askers[report.device] = Asker(printable(report.name), report.as_screen)
                 self.knocked.emit(self.askers[report.device])
             case messages.Presence(device, is_here=True) if device in self.guest_list.guests:
                 self.present.add(device)

@@ -25,7 +25,7 @@ from ui.state.live_campaign import LiveCampaign
 from ui.state.players_marks import PlayersMarks
 from ui.state.preferences import Preferences
 from vtt.drawables.cues import CueSound
-from vtt.drawables.players import Glide
+from vtt.drawables.players import Glide, Invitation
 from vtt.drawables.values import CameraMode, PresentationSettings
 from vtt.records.scenes import Scene
 from vtt.session.players_presenter import Presenter
@@ -166,6 +166,10 @@ class Projector(QObject):
         """Show that handout as the interval screen."""
         self.presenter.set_interval(True)
         self.change(interval=handout_id)
+
+    def invite(self, invitation: Invitation | None) -> None:
+        self.presenter.invitation = invitation
+        self._display()
 
     def change(self, **changes: Any) -> None:
         """Replace those fields of the `PresentationSettings`."""

@@ -73,6 +73,7 @@ def install(context: FeatureContext) -> None:
     context.requests.show_picture.connect(partial(handouts.add_picture, use="exhibit"))
     context.requests.show_note.connect(handouts.show_note)
     context.requests.open_players_window.connect(open_at_start)
+    context.requests.invite.connect(projector.invite)
     context.requests.show_on_devices.connect(projector.show_on_devices)
     context.requests.fit_to_screens.connect(projector.outlets.fit_to_screens)
     context.events.replacing.connect(take_over_display)

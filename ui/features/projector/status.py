@@ -40,6 +40,8 @@ def how_to_lift_blackout(projector: Projector) -> str:
 
 
 def _subject(projector: Projector) -> str:
+    if projector.presenter.invitation:
+        return "the QR code"
     if projector.presenter.blackout:
         return "blackout"
     if projector.presenter.interval:

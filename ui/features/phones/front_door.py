@@ -1,0 +1,132 @@
+"""The GM's side of sharing: the dialog, the button in the header, and the news of a knock."""
+
+import time
+
+from PySide6.QtCore import QObject, QTimer
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QPushButton
+
+from ui.features.phones.hosting import Hosting
+from ui.features.phones.share_dialog import ShareDialog
+from ui.features.phones.table_link import TableLink
+from ui.kit import theme
+from ui.kit.keys import first_key_of
+from ui.kit.widgets import styled, tip
+from ui.workspace.context import FeatureContext
+from vtt.drawables.players import Invitation
+from vtt.server.addresses import as_typed
+from vtt.server.messages import DeviceId
+from vtt.session.door import Doorbell
+
+_STATUS_WIDTH = 84  # whatever it says, so that no knock moves the buttons beside it
+_LINGER = 4000  # milliseconds for which it stays lit, so that no knocking makes it blink
+
+
+class FrontDoor(QObject):
+    """Made when sharing is first asked for. No device can take the GM's focus through it."""
+
+    def __init__(self, context: FeatureContext, status: QPushButton) -> None:
+        super().__init__(context.window)
+        self._context = context
+        self.status = status
+        status.setFixedWidth(_STATUS_WIDTH)
+        self.sharing = TableLink(context).sharing
+        self.hosting = Hosting(context, self.sharing)
+        self._dialog: ShareDialog | None = None
+        self._bell = Doorbell()
+        self._join_at = ""
+        self._linger = QTimer(self, singleShot=True, interval=_LINGER)
+        self._linger.timeout.connect(self._show_status)
+        self.sharing.knocked.connect(self._tell_of_knock)
+        self.sharing.refused.connect(context.live.refused)
+        self.hosting.changed.connect(self._follow)
+
+    @property
+    def is_open(self) -> bool:
+        """Whether sharing is on, or should be and has trouble."""
+        return self.sharing.is_on or bool(self.hosting.trouble)
+
+    def share(self) -> None:
+        """Start sharing if it is off, and bring the dialog forward."""
+        self.hosting.share()
+        self._bell.note_look()
+        self._linger.stop()
+        if self._dialog is None:
+            self._dialog = ShareDialog(self._context, self.sharing, self.hosting)
+            self._dialog.turned_away.connect(self._turn_away)
+            self._dialog.finished.connect(self._give_up_unless_on)
+        self._dialog.show()
+        self._dialog.raise_()
+        self._dialog.activateWindow()
+        self._show_status()
+
+    def stop(self) -> None:
+        self.hosting.stop()
+        if self._dialog:
+            self._dialog.close()
+        self._context.live.said.emit("Sharing is off. The devices stay admitted for next time.")
+
+    def toggle_invitation(self) -> None:
+        """Put the QR code on the players' screen, which is opened if there is none, or away."""
+        context = self._context
+        if context.presenter.invitation:
+            context.requests.invite.emit(None)
+            context.live.said.emit("")
+            return
+        guests = self.sharing.guest_list.guests
+        has_tv = any(guests[each].hero_id is None for each in self.sharing.present)
+        if not (has_tv or context.commands["players"].isChecked()):
+            context.commands["players"].trigger()
+        context.requests.invite.emit(Invitation(self._join_at, as_typed(self._join_at)))
+        key = first_key_of(context.commands["invite"])
+        context.live.said.emit(f"The players are shown the QR code. {key} puts it away.")
+
+    @property
+    def _is_dialog_up(self) -> bool:
+        return self._dialog is not None and self._dialog.isVisible()
+
+    def _give_up_unless_on(self) -> None:
+        """Take the closing of a dialog that only told of trouble as the end of the attempt."""
+        if not self.sharing.is_on:
+            self.hosting.stop()
+
+    def _turn_away(self, device: DeviceId) -> None:
+        if device in self.sharing.askers:
+            self._bell.note_refusal(device, time.monotonic())
+        self.sharing.turn_away(device)
+
+    def _tell_of_knock(self) -> None:
+        if self._is_dialog_up or not self._askers():
+            return
+        self._linger.start()
+        if self._bell.rings(time.monotonic()):
+            self._context.live.said.emit("A device asks to join. The lit button above shows who.")
+
+    def _askers(self) -> int:
+        """Count those who ask, but for any that the GM has refused before."""
+        return len(self.sharing.askers.keys() - self._bell.refused)
+
+    def _follow(self) -> None:
+        if self.hosting.join_at != self._join_at:
+            self._join_at = self.hosting.join_at
+            if self._context.presenter.invitation:
+                self._context.requests.invite.emit(None)
+        self._show_status()
+        self._context.commands.refresh_after_command()
+
+    def _show_status(self) -> None:
+        askers = self._askers() or int(self._linger.isActive())
+        here = len(self.sharing.present)
+        if self.hosting.trouble:
+            self._set_status("Offline", "wifi-off", theme.BAD)
+        elif askers:
+            self._set_status(f"{askers} asking", "", theme.INK, "calling")
+        else:
+            self._set_status(f"{here} here", "cellphone-wireless", theme.GOOD)
+        hint = self.hosting.trouble or f"Sharing at {as_typed(self._join_at)}"
+        self.status.setToolTip(tip(hint))
+        self.status.setVisible(self.is_open)
+
+    def _set_status(self, words: str, icon: str, color: str, role: str = "option") -> None:
+        styled(self.status, role).setText(words)
+        self.status.setIcon(theme.icon(icon, color) if icon else QIcon())
