@@ -121,7 +121,7 @@ def frame_time(cost: float, size: int) -> float:
     `cost` is the seconds that it took, and `size` its bytes. Half of the time is always left free.
     """
     shortest = _FRAME_IN_A_DRAG if is_dragging() else _FRAME
-    return max(shortest, 2 * cost, cost + 2 * rest_after(cost), size / _BYTES_A_SECOND)
+    return max(shortest, 2 * cost, cost + rest_after(cost), size / _BYTES_A_SECOND)
 
 
 def _raise(error: Exception) -> None:
