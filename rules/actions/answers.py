@@ -29,6 +29,7 @@ class Answer(msgspec.Struct, frozen=True):
     by: AnsweredBy
     asked: str = ""  # the dice, the options, or the value that the rules gave
     options: tuple[str, ...] = ()  # of an offer; its text is the one taken, if any
+    takers: tuple[int | None, ...] = ()  # for each of those, whose player may take it
 
     @property
     def is_ruling(self) -> bool:

@@ -341,7 +341,9 @@ class Cup:
         known = self._known.get(key)
         wanted = known.text if known else request.advice or ""
         taken = wanted if wanted in request.options else ""
-        self.transcript.append(Answer(key, request.label, taken, "offer", options=request.options))
+        self.transcript.append(
+            Answer(key, request.label, taken, "offer", "", request.options, request.takers())
+        )
         return taken or None
 
     def _settle_ruling(self, request: Ruling) -> Number:

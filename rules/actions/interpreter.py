@@ -14,6 +14,7 @@ from rules.actions.progress import Progress
 from rules.actions.public_text import (
     counts_openly,
     is_own_roll,
+    is_players_choice,
     public_text,
     roll_label,
     sums_openly,
@@ -202,14 +203,20 @@ class _Play:
         """Ask for a choice, unless its conditions have left nothing to choose between."""
         options = options_of(step, scope)
         label = public_text(step.label, self._flow, scope) if step.label else step.name
+        is_players = partial(is_players_choice, step, options.values(), self._flow, scope)
         if not step.wait:
-            offer = Offer(self._numbered(label), tuple(options), planned=_planned(step, scope))
+
+            def takers() -> tuple[int | None, ...]:
+                return (scope.sheet(step.by).who.id if is_players() else None,) * len(options)
+
+            planned = _planned(step, scope)
+            offer = Offer(self._numbered(label), tuple(options), planned=planned, takers=takers)
             taken = (yield offer) if options else None
             return options.get(taken or "", NOTHING)
         if not options or (len(options) == 1 and list(options) != step.options):
             return next(iter(options.values()), NOTHING)
         chooser = scope.sheet("actor" if step.by == GM else step.by).who
-        return options[(yield Choose(label, tuple(options), chooser))]
+        return options[(yield Choose(label, tuple(options), chooser, is_players=is_players))]
 
     def _loop(self, step: LoopStep, progress: Progress) -> Action[Progress]:
         loop = Loop(step, progress.scope, self._frame.setting)

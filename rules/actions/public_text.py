@@ -12,8 +12,8 @@ from rules.dice.nodes import Node
 from rules.dice.totals import tested_part
 from rules.dice.values import DiceText, Value, as_list
 from rules.errors import Refusal
-from rules.schema.formulas import Formula, TextTemplate
-from rules.schema.steps import GM, LookupStep, RollStep, RunStep
+from rules.schema.formulas import Formula, TextTemplate, holds
+from rules.schema.steps import GM, ChooseStep, LookupStep, RollStep, RunStep
 from rules.sheets.sheet import Sheet
 
 _WITHHELD = "?"
@@ -60,6 +60,26 @@ def is_own_roll(step: RollStep | LookupStep, flow: Flow, scope: ActionScope) -> 
     if step.by == GM:
         return False
     return step.dice is None or _is_own(step.dice, scope.sheet(step.by), flow, scope)
+
+
+def is_players_choice(
+    step: ChooseStep, options: Iterable[Value], flow: Flow, scope: ActionScope
+) -> bool:
+    """Return whether a choice is not the GM's, and its options tell nothing of a closed sheet."""
+    if step.by == GM:
+        return False
+    texts = (
+        each.text for each in step.options if not isinstance(each, str) and holds(each.when, scope)
+    )
+    if any(public_text(each, flow, scope) != each.fill(scope) for each in texts):
+        return False
+    are_characters = all(isinstance(each, Sheet) for each in options)
+    return step.of is None or are_characters or not reads_closed_sheet(step.of, flow, scope)
+
+
+def reads_closed_sheet(formula: Formula, flow: Flow, scope: ActionScope) -> bool:
+    """Return whether a formula's value depends on a sheet that is not open, even as yes or no."""
+    return _reads_closed_sheet(flow.first_hand(formula), flow, scope)
 
 
 def counts_openly(step: RollStep | LookupStep) -> bool:

@@ -79,6 +79,8 @@ class Choose:
     options: tuple[str, ...]
     who: Identity
     advice: str | None = None  # what one whom nobody steers picks; then nobody is asked
+    # Whether their player may be shown the options, and pick. If not, the GM does.
+    is_players: Callable[[], bool] = field(default=lambda: True, compare=False)
 
 
 @dataclass(frozen=True, slots=True)
@@ -90,6 +92,8 @@ class Offer:
     advice: str | None = None  # what one whom nobody steers takes at once
     # Where the game says whether such a one takes the first option: the id of whose offer it is.
     planned: tuple[int, bool] | None = None
+    # For each option, the id of the character whose player may take it, or None for the GM alone.
+    takers: Callable[[], tuple[int | None, ...]] = field(default=tuple, compare=False)
 
 
 class Fate(msgspec.Struct, frozen=True):

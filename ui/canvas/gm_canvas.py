@@ -66,7 +66,7 @@ class GmCanvas(ToolView):
         focus.scene_changed.connect(self._show_scene)
         focus.selection_changed.connect(self._show_selection)
         focus.marks.changed.connect(self._mark_changed)
-        focus.map_wanted.connect(self.setFocus)
+        focus.map_wanted.connect(self._take_keyboard)
         focus.token_wanted.connect(lambda token_id: self.bring_into_view(self.pieces[token_id].at))
         live.tokens_changed.connect(self._tokens_changed)
         live.characters_changed.connect(self._characters_changed)
@@ -109,6 +109,10 @@ class GmCanvas(ToolView):
         if lit != self._grid_lit:
             self._grid_lit = lit
             self.preview_grid(self._trial_grid)
+
+    def _take_keyboard(self) -> None:
+        if not self._focus.is_player_acting:
+            self.setFocus()
 
     def _mark_changed(self, *marks: Mark | None) -> None:
         for mark in filter(None, marks):

@@ -29,10 +29,12 @@ class _Row:
     entry: LineEntry
     echo: Label
     is_left: bool = False  # to the program
+    sent: str = ""  # by the hero's player. What the GM types comes first.
+    is_entered: bool = False  # the GM has pressed Enter since the last key
 
     @property
     def answer(self) -> str:
-        return as_total(self.entry.text())
+        return as_total(self.entry.text()) or self.sent
 
     @property
     def mistake(self) -> str:
@@ -54,6 +56,7 @@ class CalledTotals(QWidget):
     finished = Signal()
     rest_wanted = Signal()  # the program is to roll whatever has not been typed
     escaped = Signal()
+    settled = Signal()  # one hero's roll has been, and others are still wanted
 
     def __init__(self) -> None:
         super().__init__()
@@ -82,7 +85,7 @@ class CalledTotals(QWidget):
             each.entry.setFixedWidth(64)
             each.entry.installEventFilter(self)
             each.entry.escaped.connect(self.escaped)
-            each.entry.textChanged.connect(partial(self._echo, each))
+            each.entry.textChanged.connect(partial(self._edited, each))
             each.echo.setFixedWidth(70)
             line = framed(row(growing(Label(name)), each.entry, each.echo))
             self._lines.addWidget(line)
@@ -90,13 +93,41 @@ class CalledTotals(QWidget):
             self._rows.append(each)
         styled(self._hint, "muted").setText(_HINT)
 
+    def wants(self, hero_id: int) -> Roll | None:
+        """Return a hero's roll, if it is on the form and has yet to be answered."""
+        found = self._row_of(hero_id)
+        is_done = found and (found.sent or (found.is_settled and found.is_entered))
+        return found.roll if found and not is_done else None
+
+    def is_typing_for(self, hero_id: int) -> bool:
+        found = self._row_of(hero_id)
+        return bool(found and found.entry.text().strip())
+
+    def take_sent(self, hero_id: int, answer: str) -> None:
+        """Fill in what a player has sent. The form ends with the last, unless the GM is typing."""
+        found = self._row_of(hero_id)
+        assert found is not None
+        found.sent = answer
+        found.is_left = not answer
+        found.is_entered = True
+        found.entry.setPlaceholderText("sent" if answer else "total")
+        self._echo(found)
+        if all(each.is_settled and each.is_entered for each in self._rows):
+            self.finished.emit()
+        else:
+            self.settled.emit()
+
+    def _row_of(self, hero_id: int) -> _Row | None:
+        rows = (each for each in self._rows if each.roll.who and each.roll.who.id == hero_id)
+        return next(rows, None)
+
     def answers(self) -> tuple[str, DiceAhead]:
         """Return the answer to the first roll, and those to the others."""
         first, *others = self._rows
         ahead = DiceAhead()
         for each in others:
             if each.answer:
-                ahead.add(purpose_of(each.roll), [each.answer])
+                ahead.add(purpose_of(each.roll), each.answer.split())
         self._left = [each.roll for each in others if not each.answer]
         return first.answer, ahead
 
@@ -124,10 +155,12 @@ class CalledTotals(QWidget):
     def _go_on(self, place: int) -> None:
         present = self._rows[place]
         present.is_left = not present.answer
+        present.is_entered = True
         self._echo(present)
         in_turn = self._rows[place:] + self._rows[:place]
         if wanted := next((each for each in in_turn if not each.is_settled), None):
             self._go_to(wanted)
+            self.settled.emit()
         else:
             self.finished.emit()
 
@@ -141,7 +174,11 @@ class CalledTotals(QWidget):
         wanted.entry.setFocus(Qt.FocusReason.TabFocusReason)
         wanted.entry.selectAll()
 
-    def _echo(self, each: _Row, _: str = "") -> None:
+    def _edited(self, each: _Row, _: str) -> None:
+        each.is_entered = False
+        self._echo(each)
+
+    def _echo(self, each: _Row) -> None:
         """Say beside a total what it comes to, or under the form what is wrong with it."""
         mistake = each.mistake
         styled(self._hint, "problem" if mistake else "muted").setText(mistake or _HINT)

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Collection, Iterable
 from functools import partial
-from typing import Protocol
+from typing import Protocol, cast
 
 from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QCheckBox, QFrame
+from PySide6.QtWidgets import QCheckBox, QFrame, QLayout
 
 from rules.actions.answers import Answer
 from rules.actions.cup import Cup, Waiting
@@ -61,6 +61,7 @@ class DicePrompt(QFrame):
         self._outlook = Outlook()
         self.details: Details | None = None
         self.waiting: Waiting | None = None
+        self._is_answer_sent = False  # by a player, and not typed here
         self.running = False  # what changes meanwhile is the job's own doing
         self.so_far = Label(role="muted", wrap=True)
         self._question = Label(role="strong", wrap=True)
@@ -86,9 +87,14 @@ class DicePrompt(QFrame):
         self.totals.finished.connect(partial(self._take_totals, rest_too=False))
         self.totals.rest_wanted.connect(partial(self._take_totals, rest_too=True))
         self.totals.escaped.connect(self.entry.escaped)
+        self.totals.settled.connect(live.prompts_changed)
         parts = self.so_far, self._question, self._dice_row, self.totals, self.options
-        self.setLayout(column(*parts, spacing=4))
+        self._column = column(*parts, spacing=4)
+        self.setLayout(self._column)
         self.hide()
+
+    def add_heading(self, heading: QLayout) -> None:
+        self._column.insertLayout(0, heading)
 
     @property
     def answers(self) -> list[Answer]:
@@ -133,9 +139,45 @@ class DicePrompt(QFrame):
         self._job = None
         self.waiting = None
         if was_open:
-            self._live.awaited.emit(None)
+            self._announce()
             self.closed.emit()  # while still shown, or Qt would first pass the focus on by itself
         self.hide()
+
+    def wants_of(self, hero_id: int) -> Roll | Choose | None:
+        """Return what a hero has yet to answer here, if anything."""
+        if self.waiting is None:
+            return None
+        if not self.totals.isHidden():
+            return self.totals.wants(hero_id)
+        request = self.waiting.request
+        return request if request.who and request.who.id == hero_id else None
+
+    def is_typing_for(self, hero_id: int) -> bool:
+        """Return whether the GM has begun to type what is wanted of a hero."""
+        if not self.totals.isHidden():
+            return self.totals.is_typing_for(hero_id)
+        return not self._dice_row.isHidden() and bool(self.entry.text().strip())
+
+    def take_sent(self, hero_id: int, answer: str) -> None:
+        """Go on with the answer that a hero's player has sent. With "", the program rolls."""
+        assert self.waiting is not None
+        self._is_answer_sent = True
+        try:
+            if self.totals.isHidden():
+                self._cup.tell(self.waiting, answer)
+                self._run_job()
+            else:
+                self.totals.take_sent(hero_id, answer)
+        finally:
+            self._is_answer_sent = False
+
+    def _announce(self) -> None:
+        """Say what the table waits for: this prompt's question, or else that of another."""
+        others = [each for each in open_prompts(self._live) if each is not self]
+        prompts = [*others, self] if self.waiting else others
+        self._live.open_prompts = list(prompts)
+        self._live.awaited.emit(prompts[-1].waiting if prompts else None)
+        self._live.prompts_changed.emit()
 
     def _run_job(self, take_focus: bool = True) -> None:
         """Run the job with the answers so far, and ask for the next if it needs one."""
@@ -159,6 +201,7 @@ class DicePrompt(QFrame):
             self.running = False
 
     def _ask(self, waiting: Waiting, take_focus: bool) -> None:
+        had_keyboard = self.isAncestorOf(self.window().focusWidget() or self.window())
         self.waiting = waiting
         request = waiting.request
         if isinstance(request, Roll) and self.totals.was_left(request):
@@ -182,10 +225,10 @@ class DicePrompt(QFrame):
             self._prepare_entry(request)
         self.totals.setVisible(are_totals)
         self._dice_row.setHidden(bool(options) or are_totals)
-        self._live.awaited.emit(waiting)
+        self._announce()
         self.opened.emit()
         self.show()
-        if take_focus:
+        if take_focus and (had_keyboard or not self._is_answer_sent):
             first = self.options.chips[0] if options else self.line
             first.setFocus(Qt.FocusReason.TabFocusReason)
             self.entry.end(False)  # the focus selects any dice that it starts with
@@ -308,6 +351,11 @@ class DicePrompt(QFrame):
             return
         self._cup.take_over(self.waiting, line.answer, line.ahead)
         self._run_job()
+
+
+def open_prompts(live: LiveCampaign) -> list[DicePrompt]:
+    """Return the prompts that are waiting for an answer, the latest last."""
+    return cast(list[DicePrompt], live.open_prompts)
 
 
 def _question_for(request: Roll | Choose) -> str:

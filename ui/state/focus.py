@@ -1,10 +1,12 @@
 """What the GM is looking at and pointing at. Panes meet here, and never talk to each other."""
 
-from collections.abc import Callable, Iterable, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 
 from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QApplication
+from shiboken6 import isValid
 
 from rules.errors import Refusal
 from ui.state.live_campaign import LiveCampaign
@@ -60,6 +62,7 @@ class Focus(QObject):
         self.struck: tuple[int, ...] = ()  # those who have one
         self.in_reach: tuple[int, ...] = ()  # those who could be given one
         self.marks = Marks(self)
+        self.is_player_acting = False  # what changes meanwhile is not the GM's doing
         live.changing.connect(self._drop_what_is_gone)
         live.changed.connect(lambda: self._follow_turn(to_any_floor=True))
         self._turn: tuple[int | None, ...] | None = None
@@ -104,6 +107,18 @@ class Focus(QObject):
         present.sort(key=lambda each: self.token_of(each) is None)
         picked = [*self.selected_characters, *self._played]
         return acting_member(present, self._campaign.sheet, picked)
+
+    @contextmanager
+    def player_acting(self) -> Iterator[None]:
+        """Leave the keyboard where the GM has it meanwhile, unless that widget is put away."""
+        typing_in = QApplication.focusWidget()
+        self.is_player_acting = True
+        try:
+            yield
+        finally:
+            self.is_player_acting = False
+            if typing_in and not (isValid(typing_in) and typing_in.isVisible()):
+                self.map_wanted.emit()
 
     def token_of(self, character_id: int | None) -> Token | None:
         return (

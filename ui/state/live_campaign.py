@@ -42,6 +42,7 @@ class LiveCampaign(QObject):
     refused = Signal(str)
     started = Signal(Job)
     awaited = Signal(object)  # the `Waiting` that a person has yet to answer, or None
+    prompts_changed = Signal()  # what any of the `open_prompts` is waiting for may differ
     # A job that takes a cup, the answers that it starts with, and whether those were all typed.
     rolling = Signal(object, object, bool)
 
@@ -50,6 +51,7 @@ class LiveCampaign(QObject):
         self.campaign = campaign
         self.gm_views = GmViewBuilder(campaign)
         self.players_views = PlayersViewBuilder(self.gm_views)
+        self.open_prompts: list[QObject] = []  # those that are waiting, the latest last
         self._system = campaign.settings.system, campaign.settings.system_text
         campaign.listeners.append(self._relay)
 

@@ -30,10 +30,12 @@ def resolve_action(
     call: ActionCall,
     cup: Cup,
     more: Sequence[ActionCall] = (),
+    by_player: bool = False,
 ) -> Outcome:
     """Play an action that someone chose, and charge it to their turn, as one step.
 
-    `more` are the same call at further targets. It is paid for once.
+    `more` are the same call at further targets. It is paid for once. The GM's switch for secret
+    rolls does not hide one that is made `by_player`.
     """
     scene_id = campaign.floor_of(call.actor, scene_id)
     attempt = attempt_of(campaign, call)
@@ -51,7 +53,7 @@ def resolve_action(
                 write_log(campaign, too_late, scene_id=scene_id, public=known)
                 return Outcome(False)
 
-        secret = campaign.rolls_in_secret
+        secret = campaign.rolls_in_secret and not by_player
         clock = campaign.settings.clock
         wait = campaign.settings.wait
         first = replace(call, clock=clock)

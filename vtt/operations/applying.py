@@ -167,7 +167,9 @@ def _play(
     caster = attempt.actor if call.zone is None else caster_of(campaign, call.zone)
     with (
         thrown_by(cup, caster.who if caster and call.zone is not None else None),
-        public_prompts(campaign, cup, apparent.play if public else None),
+        public_prompts(
+            campaign, cup, apparent.play if public else None, lambda: apparent.public_title
+        ),
     ):
         report = resolve(attempt, cup)
     answers = answers_since(cup, asked_before)
@@ -213,7 +215,7 @@ def _play(
     if public and seen and believed:
         witnessed = witness(campaign, seen, apparent, believed, players_lines)
     replay = Replay(
-        answers,
+        retelling.answers(),
         deed=call,
         before=before,
         after=snapshots(campaign, [*before, *(token.character_id for token in made)]),

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from typing import Any
+from typing import Any, NamedTuple
 
 from rules.actions.cup import Cup, Waiting
 from rules.actions.log_lines import TRAY_LABEL
@@ -20,17 +20,33 @@ from vtt.secrecy.replaying import answers_since, replay_cup
 _WORDS = {"≤": "{} or under", "≥": "{} or over", "<": "under {}", ">": "over {}"}
 
 
-class PublicWaiting(Waiting):
-    """A question that the players' screen may show. It shows no other."""
+class PublicQuestion(NamedTuple):
+    """What one hero's player is asked, as it would be if there were no secrets."""
 
-    def __init__(self, waiting: Waiting, words: str) -> None:
+    expected: Roll | Choose  # a roll's numbers may be an enemy's: only its dice are public
+    words: str
+    title: str  # of the action, if it has one
+    is_first: bool  # nothing has been rolled or chosen before it
+
+
+class PublicWaiting(Waiting):
+    """A question that the players' screen may show. It shows no other.
+
+    `questions` are by the id of the hero who may answer. Saves against one area are several.
+    """
+
+    def __init__(self, waiting: Waiting, words: str, questions: dict[int, PublicQuestion]) -> None:
         super().__init__(waiting.key, waiting.request)
         self.words = words
+        self.questions = questions
 
 
 @contextmanager
 def public_prompts(
-    campaign: Campaign, cup: Cup, apparent: Callable[[], Action[object]] | None
+    campaign: Campaign,
+    cup: Cup,
+    apparent: Callable[[], Action[object]] | None,
+    title: Callable[[], str] = str,
 ) -> Iterator[None]:
     """Make public those of the cup's questions that would be asked if there were no secrets.
 
@@ -44,16 +60,27 @@ def public_prompts(
         if apparent is None or not (asked.who and asked.who.open):
             raise
         answers = answers_since(cup, start)
-        expected = _next_question(apparent(), replay_cup(answers, cup.thrown))
+        replay = replay_cup(answers, cup.thrown)
+        expected = _next_question(apparent(), replay)
         if expected is None or (expected.who, expected.label) != (asked.who, asked.label):
             raise
         words = _in_words(asked.who.name, expected)
+        requests = {asked.who: expected}
         if isinstance(expected, Roll) and is_called_out(expected):
             rolls = _rolls_alongside(apparent, replay_cup(answers, cup.thrown), expected)
-            names = [each.who.name for each in rolls if each.who and cup.asks_for(each)]
+            requests |= {each.who: each for each in rolls if each.who and cup.asks_for(each)}
+            names = [who.name for who in requests]
             words = f"{listed(names)}: {expected.label}" if len(names) > 1 else words
-        words = players_wording(campaign)(words)
-        raise PublicWaiting(waiting, words) from None
+        reword = players_wording(campaign)
+        is_first = not replay.transcript
+        questions = {
+            who.id: PublicQuestion(
+                each, reword(_in_words(who.name, each)), reword(title()), is_first
+            )
+            for who, each in requests.items()
+            if isinstance(each, Roll) or each.is_players()
+        }
+        raise PublicWaiting(waiting, reword(words), questions) from None
 
 
 def _next_question(action: Action[object], cup: Cup) -> Roll | Choose | None:

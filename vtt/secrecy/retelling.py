@@ -38,6 +38,7 @@ class Retelling:
         self._has_secrets = apparent is not attempt
         self._expected: Report | None = report
         self._expected_lines = report.narrative
+        self._expected_answers = answers
         if self._has_secrets:
             cup = replay_cup(answers, report.thrown)
             try:
@@ -45,6 +46,19 @@ class Retelling:
             except (Waiting, Refusal):  # without the secret it takes another course
                 self._expected = None
             self._expected_lines = cup.lines
+            self._expected_answers = cup.transcript
+
+    def answers(self) -> tuple[Answer, ...]:
+        """Return the answers, with each offer that only a secret has brought left to the GM."""
+        expected = {
+            (each.key, option) for each in self._expected_answers for option in each.options
+        }
+
+        def takers_of(answer: Answer) -> tuple[int | None, ...]:
+            pairs = zip(answer.options, answer.takers, strict=False)
+            return tuple(who if (answer.key, option) in expected else None for option, who in pairs)
+
+        return tuple(replace(each, takers=takers_of(each)) for each in self._answers)
 
     def sheets(self, secret_for: Collection[int]) -> dict[int, Sheet]:
         """Return the sheets afterwards, with each condition that follows from a secret marked.

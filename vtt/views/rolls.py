@@ -22,33 +22,38 @@ def last_roll(
     `spoken` gives a text with the names that their screen uses.
     """
     for entry in campaign.newest(LogEntry, 20, public=True, undone=False, corrected=False):
-        if entry.scene_id not in (None, scene_id) or entry.replay is None:
-            continue
-        (told,) = players_entries(campaign, [entry])
-        fates = [line.fate for line in told.lines if line.fate]
-        if not any(each.verdict or each.damage or each.states for each in fates):
-            fates = []  # their lines say more
-        said = [line for line in told.lines if line.kind != "roll" and not (fates and line.fate)]
-        said = _under_headings(said)
-        throws = (line.public_throw for line in told.lines if line.public_throw)
-        title = spoken(told.title)
-        if entry.replay.roll:
-            title, verdict, tone = _of_the_tray(entry.replay.roll, title)
-        else:
-            seen = None if fates else entry.replay.witnessed
-            verdict, tone = _of_an_action(seen or Witnessed())
-        return PublicRoll(
-            time=told.time,
-            title=title,
-            lines=tuple(spoken(line.text) for line in said),
-            outcomes=frozenset(at for at, line in enumerate(said) if line.kind in OUTCOMES),
-            throws=tuple(_view(throw, spoken) for throw in throws),
-            verdict=verdict,
-            tone=tone,
-            fates=tuple(_fate_view(each, spoken) for each in fates),
-            sums_up=not (entry.replay.deed or entry.replay.roll or entry.replay.answers),
-        )
+        if entry.scene_id in (None, scene_id) and entry.replay:
+            return public_roll(campaign, entry, spoken)
     return None
+
+
+def public_roll(campaign: Campaign, entry: LogEntry, spoken: Callable[[str], str]) -> PublicRoll:
+    """Return the card of a public entry that stands, and has a replay."""
+    assert entry.replay is not None
+    (told,) = players_entries(campaign, [entry])
+    fates = [line.fate for line in told.lines if line.fate]
+    if not any(each.verdict or each.damage or each.states for each in fates):
+        fates = []  # their lines say more
+    said = [line for line in told.lines if line.kind != "roll" and not (fates and line.fate)]
+    said = _under_headings(said)
+    throws = (line.public_throw for line in told.lines if line.public_throw)
+    title = spoken(told.title)
+    if entry.replay.roll:
+        title, verdict, tone = _of_the_tray(entry.replay.roll, title)
+    else:
+        seen = None if fates else entry.replay.witnessed
+        verdict, tone = _of_an_action(seen or Witnessed())
+    return PublicRoll(
+        time=told.time,
+        title=title,
+        lines=tuple(spoken(line.text) for line in said),
+        outcomes=frozenset(at for at, line in enumerate(said) if line.kind in OUTCOMES),
+        throws=tuple(_view(throw, spoken) for throw in throws),
+        verdict=verdict,
+        tone=tone,
+        fates=tuple(_fate_view(each, spoken) for each in fates),
+        sums_up=not (entry.replay.deed or entry.replay.roll or entry.replay.answers),
+    )
 
 
 def _under_headings(lines: Iterable[Line]) -> list[Line]:

@@ -103,7 +103,8 @@ class Luck:
         }
         if not options:
             return None
-        taken = yield Offer(label, tuple(options))
+        spenders = tuple(sheet.who.id for sheet, _ in options.values())
+        taken = yield Offer(label, tuple(options), takers=lambda: spenders)
         if taken is None:
             return None
         spender, answer = options[taken]

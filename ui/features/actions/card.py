@@ -53,6 +53,7 @@ class ActionCard(QFrame):
         self._action = ""
         self._shown_aim: Aim | None = None
         self._amount_key: str | None = None  # the parameter that a typed number goes to
+        self._begun: list[ActionCall] = []  # as they were when the prompt last ran them
         self._habits = Habits(live.campaign)
         self.aiming = Aiming(live, focus, self)
         self.setProperty("role", "floating")
@@ -219,15 +220,19 @@ class ActionCard(QFrame):
 
     def _characters_changed(self, character_ids: set[int]) -> None:
         aim = self._focus.aim
-        if aim and character_ids & {aim.actor, aim.target} and not self.prompt.running:
-            self._update_odds(take_focus=False)
+        if aim and character_ids & {aim.actor, aim.target}:
+            self._situation_changed()
 
     def _blow_given(self) -> None:
         self.setFocus()  # the click has given the keyboard to the map
         self._update_odds(take_focus=True)
 
     def _situation_changed(self) -> None:
-        if self._focus.aim and not self.prompt.running:
+        """Start afresh, unless a player did it and the roll in hand is still the same one."""
+        if not self._focus.aim or self.prompt.running:
+            return
+        goes_on = self.prompt.waiting and self._focus.is_player_acting
+        if not (goes_on and self._calls == self._begun):
             self._update_odds(take_focus=False)
 
     def _ground_changed(self) -> None:
@@ -368,7 +373,8 @@ class ActionCard(QFrame):
         chosen = bool(self._focus.aim and self._focus.aim.action)
 
         def job(cup: Cup) -> None:
-            call, *more = self._calls  # words at the prompt may have filled more in
+            self._begun = self._calls  # words at the prompt may have filled more in
+            call, *more = self._begun
             resolve_action(self._live.campaign, scene_id, call, cup, more)
             self._habits.note(call, chosen)
 

@@ -247,8 +247,8 @@ class ExchangeGrid(QFrame):
             line.show_thrown(self.prompt.answers)
 
     def _close_if_outdated(self) -> None:
-        """Close when the campaign or the focus changes, unless the exchange itself changed it."""
-        if not self.prompt.running:
+        """Close when the campaign or the focus changes, unless the exchange or a player did it."""
+        if not (self.prompt.running or self._focus.is_player_acting):
             self._close()
 
     def _close(self) -> None:

@@ -102,6 +102,7 @@ class RestDialog(QDialog):
         for character_id, each in self.rows.items():
             each.spend_wanted.connect(partial(self._spend, character_id))
         self.prompt = DicePrompt(live)
+        self.finished.connect(self.prompt.cancel)
         self.outcome = Label(role="accent", wrap=True)
         self.outcome.hide()
         listed = YieldingArea(column(*self.rows.values(), None, spacing=5))

@@ -65,6 +65,7 @@ class TreasureDialog(QDialog):
         self.goal = combo("To", {})
         self.go_button = button("Give", self._hand_over, "primary", native_keys("Enter"))
         self.prompt = DicePrompt(live)
+        self.finished.connect(self.prompt.cancel)
         self.outcome = Label(role="accent", wrap=True)
         self.outcome.hide()
         ends = row(
