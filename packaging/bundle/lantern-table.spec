@@ -18,7 +18,7 @@ BROUGHT = "*python*", "libsqlite3*", "libffi*", "libcrypto*", "libbz2*", "liblzm
 BROUGHT += tuple(f"libxcb-{x}.*" for x in "cursor icccm image keysyms render-util util".split())
 UNUSED = "Qt6EglF", "direct_url", "Qt6Pdf", "VirtualKeyboard", "translations"
 UNUSED += "qeglfs", "qvnc", "qtuiotouch", "qpdf", "virtualkeyboard", "egldeviceintegrations"
-# QtMultimedia links to Qt's network library, but never goes online. FFmpeg is its one backend here.
+# Qt's network library only lists this computer's addresses. FFmpeg is QtMultimedia's one backend.
 UNUSED += "networkinformation", "plugins/tls", "plugins\\tls", "darwinmediaplugin", "windowsmediaplugin"
 # Of Qt's add-on modules, the bundle has only QtMultimedia.
 ADD_ONS = [
@@ -46,6 +46,7 @@ parts = Analysis(
         for file in collect_data_files(face.package, subdir="files", includes=face.file_names)
     ]
     + copy_metadata("lantern-table", recursive=True),  # the versions, for a bug report
+    # The server speaks plain HTTP, and aiohttp does without ssl.
     excludes="tkinter PIL setuptools pytest mypy pygments rich readline curses ssl _ssl".split()
     + [f"PySide6.Qt{name}" for name in ("Qml", "Quick", "UiTools")]
     + ADD_ONS,
@@ -80,6 +81,7 @@ if sys.platform == "darwin":
             "NSHighResolutionCapable": True,
             "LSMinimumSystemVersion": "14.0",  # that of Qt's wheels
             "NSDocumentsFolderUsageDescription": "New campaigns are kept in Documents.",
+            "NSLocalNetworkUsageDescription": "The players’ phones and screens join the game over it.",
             "CFBundleDocumentTypes": [
                 {
                     "CFBundleTypeName": "Lantern Table campaign",

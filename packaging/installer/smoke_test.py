@@ -15,11 +15,14 @@ import time
 import wave
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from threading import Timer
+from urllib.request import ProxyHandler, build_opener
 
 from trial_installs import INSTALLS, Installed, output_of, require
 
 ROOT = Path(__file__).resolve().parents[2]
 FIRST_FORMAT = ROOT / "tests" / "vtt" / "formats" / "1" / "audnd.campaign"
+PAGE = ROOT / "resources" / "page"
 CAMPAIGN = "Smoke test.campaign"
 START_LIMIT = 180  # seconds
 IDLE_TIME = 10  # seconds, in which the window imports what its start put off
@@ -90,6 +93,26 @@ def try_double_click(installed: Installed, home: Path) -> None:
     require(is_up(), "The window did not show the campaign.")
 
 
+def try_sharing(vtt: list[str], home: Path) -> None:
+    """Share on this computer alone, and fetch each file of the page from the server's process."""
+    print("vtt", CAMPAIGN, "--share", flush=True)
+    os.environ["LANTERN_TABLE_HOME"] = str(home)
+    browser = build_opener(ProxyHandler({}))
+    command = [*vtt, CAMPAIGN, "--share", "localhost:0"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as window:
+        patience = Timer(START_LIMIT, window.kill)
+        patience.start()
+        try:
+            address = window.stdout.readline().strip() if window.stdout else ""
+            require(address.startswith("http://127.0.0.1:"), "Sharing did not start.")
+            for file in PAGE.iterdir():
+                with browser.open(address + file.name.removesuffix("index.html")) as response:
+                    require(response.read() == file.read_bytes(), f"{file.name} is not served.")
+        finally:
+            patience.cancel()
+            window.terminate()
+
+
 def main(installer: Path) -> None:
     with TemporaryDirectory(ignore_cleanup_errors=True) as name:
         scratch = Path(name).resolve()
@@ -100,6 +123,7 @@ def main(installer: Path) -> None:
                 require((installed.licences / licence).exists(), f"{licence} is missing.")
             try_commands(installed.vtt)
             try_double_click(installed, scratch / "window")
+            try_sharing(installed.vtt, scratch / "sharing")
         os.chdir(ROOT)
     print(f"{installer.name} works.")
 
