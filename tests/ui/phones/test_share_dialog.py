@@ -6,13 +6,17 @@ import pytest
 from msgspec.structs import replace
 from PySide6.QtWidgets import QApplication
 
+from rules.errors import Refusal
 from tests.device import LOOPBACK, Device
 from tests.ui.hands import pixels
 from ui.features.phones import networks
 from ui.features.phones.front_door import FrontDoor
 from ui.features.phones.networks import Network
+from vtt.operations.characters import delete_character
 from vtt.records.characters import Character
 from vtt.server import addresses
+from vtt.session.opening import create_campaign
+from vtt.store.database import Database
 
 WIFI = Network("wlan0", LOOPBACK, "wifi")
 VPN = Network("tun0", LOOPBACK, "virtual")
@@ -55,11 +59,20 @@ def listening(gm):
     return door
 
 
+def make_an_enemy(campaign, hero_id):
+    with campaign.step("Change sides") as edit:
+        edit.put(replace(campaign.get(Character, hero_id), side="enemy"))
+
+
+def refuse_to_save(*_):
+    raise Refusal("The file is read-only.")
+
+
 def is_listened_at(port):
     return not addresses.is_free(LOOPBACK, port)
 
 
-def test_the_gm_admits_reseats_refuses_and_removes(gm, up, taken, knock):
+def test_the_gm_admits_reseats_refuses_and_removes(gm, up, taken, knock, monkeypatch):
     wait = gm.qtbot.waitUntil
     port = taken.getsockname()[1]
     taken.close()
@@ -74,11 +87,11 @@ def test_the_gm_admits_reseats_refuses_and_removes(gm, up, taken, knock):
     # A knock is told of once, and takes no focus.
     focus = QApplication.focusWidget()
     stranger = knock(port, "<b>Eve</b>\u202e\n\x07!")
-    wait(lambda: door.status.text() == "1 asking")
+    wait(lambda: "1 asking" in door.status.accessibleName())
     assert "asks to join" in gm.message
     gm.window.live.said.emit("Something else")
     phone = knock(port, "mara")
-    wait(lambda: door.status.text() == "2 asking")
+    wait(lambda: door.status.text() == "2")
     assert gm.message == "Something else"
     assert QApplication.focusWidget() is focus and not dialog.isVisible()
 
@@ -96,16 +109,20 @@ def test_the_gm_admits_reseats_refuses_and_removes(gm, up, taken, knock):
     gm.click(dialog.permissions["ping"])
     phone.wait_for("allowed", lambda allowed: "ping" not in allowed and "roll" in allowed)
 
-    with gm.campaign.step("Turn") as edit:
-        edit.put(replace(gm.campaign.get(Character, gm.id("Mara")), side="enemy"))
-    assert second.state.text() == "Its hero is not in the party"
-    phone.wait_for("owner", lambda owner: owner is None)
-    gm.window.commands["undo"].trigger()
-    assert second.state.text() == "Here"
-    phone.wait_for("owner")
+    for lose_hero in (make_an_enemy, delete_character):
+        lose_hero(gm.campaign, gm.id("Mara"))
+        assert second.state.text() == "Its hero is not in the party"
+        phone.wait_for("owner", lambda owner: owner is None)
+        gm.window.commands["undo"].trigger()
+        assert second.state.text() == "Here"
+        phone.wait_for("owner")
 
-    second.seat.menu().popup(dialog.pos())
-    gm.choose("A screen")
+    # What cannot be saved holds for tonight.
+    with monkeypatch.context() as patch:
+        patch.setattr(Database, "remember", refuse_to_save)
+        second.seat.menu().popup(dialog.pos())
+        gm.choose("A screen")
+    assert "holds only until" in dialog.problem.text()
     phone.wait_for("owner", lambda owner: owner is None)
     phone.hang_up()
     wait(lambda: second.state.text() == "Asleep or away")
@@ -133,9 +150,9 @@ def test_trouble_with_the_network_the_port_and_the_server(gm, up, taken, monkeyp
     with monkeypatch.context() as patch:
         patch.setattr(addresses, "is_free", lambda *_: False)
         door.hosting.look_for_address()
-        assert door.status.text() == "Offline" and not dialog.join.code.isVisible()
+        assert "left that network" in door.status.toolTip() and not dialog.join.code.isVisible()
     door.hosting.look_for_address()
-    assert door.status.text() == "0 here" and dialog.join.code.isVisible()
+    assert "0 devices here" in door.status.toolTip() and dialog.join.code.isVisible()
 
     # The QR code shows in a blackout, until a key or the end of sharing.
     gm.push("Show on the players’ screen", dialog)
@@ -158,7 +175,7 @@ def test_trouble_with_the_network_the_port_and_the_server(gm, up, taken, monkeyp
     assert not door.sharing.is_on
 
 
-def test_admissions_outlast_a_rebuilt_window_and_a_restart(gm, shell, up, share, tmp_path):
+def test_admissions_outlast_a_rebuilt_window_and_a_restart(gm, shell, up, share):
     table = share(gm)
     phone = table.device("Mara")
     path = gm.campaign.path
@@ -169,7 +186,7 @@ def test_admissions_outlast_a_rebuilt_window_and_a_restart(gm, shell, up, share,
     assert listening(gm).sharing.port == table.port
     assert phone.connect().standing == "admitted"
 
-    shell.window.commands["demo"].trigger()
+    shell.show(create_campaign(path.with_name("Other.campaign"), "d20"))
     assert not is_listened_at(table.port)
     shell.open(path)
     gm.window = shell.window

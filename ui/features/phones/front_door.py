@@ -3,9 +3,9 @@
 import time
 
 from PySide6.QtCore import QObject, QTimer
-from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QPushButton
 
+from rules.numbers import plural
 from ui.features.phones.hosting import Hosting
 from ui.features.phones.share_dialog import ShareDialog
 from ui.features.phones.table_link import TableLink
@@ -18,7 +18,7 @@ from vtt.server.addresses import as_typed
 from vtt.server.messages import DeviceId
 from vtt.session.door import Doorbell
 
-_STATUS_WIDTH = 84  # whatever it says, so that no knock moves the buttons beside it
+_STATUS_WIDTH = 50  # whatever it says, so that no knock moves the buttons beside it
 _LINGER = 4000  # milliseconds for which it stays lit, so that no knocking makes it blink
 
 
@@ -35,6 +35,7 @@ class FrontDoor(QObject):
         self._dialog: ShareDialog | None = None
         self._bell = Doorbell()
         self._join_at = ""
+        self._was_open = False
         self._linger = QTimer(self, singleShot=True, interval=_LINGER)
         self._linger.timeout.connect(self._show_status)
         self.sharing.knocked.connect(self._tell_of_knock)
@@ -100,33 +101,38 @@ class FrontDoor(QObject):
             return
         self._linger.start()
         if self._bell.rings(time.monotonic()):
-            self._context.live.said.emit("A device asks to join. The lit button above shows who.")
+            self._context.live.said.emit("A device asks to join. Click the bell above the map.")
 
     def _askers(self) -> int:
         """Count those who ask, but for any that the GM has refused before."""
         return len(self.sharing.askers.keys() - self._bell.refused)
 
     def _follow(self) -> None:
-        if self.hosting.join_at != self._join_at:
+        context = self._context
+        if self.hosting.join_at != self._join_at and context.presenter.invitation:
+            context.requests.invite.emit(None)
+        if (self.hosting.join_at, self.is_open) != (self._join_at, self._was_open):
             self._join_at = self.hosting.join_at
-            if self._context.presenter.invitation:
-                self._context.requests.invite.emit(None)
+            self._was_open = self.is_open
+            context.commands.refresh_after_command()
         self._show_status()
-        self._context.commands.refresh_after_command()
 
     def _show_status(self) -> None:
         askers = self._askers() or int(self._linger.isActive())
         here = len(self.sharing.present)
+        words = f"Sharing: {plural(here, 'device')} here"
         if self.hosting.trouble:
-            self._set_status("Offline", "wifi-off", theme.BAD)
+            words = self.hosting.trouble
+            self._set_status("!", "wifi-off", theme.BAD)
         elif askers:
-            self._set_status(f"{askers} asking", "", theme.INK, "calling")
+            words += f", {askers} asking to join"
+            self._set_status(str(askers), "bell", theme.INK, "calling")
         else:
-            self._set_status(f"{here} here", "cellphone-wireless", theme.GOOD)
-        hint = self.hosting.trouble or f"Sharing at {as_typed(self._join_at)}"
-        self.status.setToolTip(tip(hint))
+            self._set_status(str(here), "cellphone-wireless", theme.GOOD)
+        self.status.setToolTip(tip(words))
+        self.status.setAccessibleName(words)
         self.status.setVisible(self.is_open)
 
-    def _set_status(self, words: str, icon: str, color: str, role: str = "option") -> None:
-        styled(self.status, role).setText(words)
-        self.status.setIcon(theme.icon(icon, color) if icon else QIcon())
+    def _set_status(self, text: str, icon: str, color: str, role: str = "option") -> None:
+        styled(self.status, role).setText(text)
+        self.status.setIcon(theme.icon(icon, color))

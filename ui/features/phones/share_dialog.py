@@ -13,6 +13,7 @@ from ui.features.phones.join_panel import JoinPanel
 from ui.features.phones.sharing import Sharing
 from ui.kit.widgets import Label, button, column, growing, row
 from ui.workspace.context import FeatureContext
+from vtt.server.messages import DeviceId
 from vtt.server.requests import PERMISSIONS, Permission
 
 _LABELS: dict[Permission, str] = {
@@ -24,6 +25,7 @@ _LABELS: dict[Permission, str] = {
     "move": "Move their token",
 }
 _COLUMNS = 3
+_KEYS_THAT_WORK = "invite", "blackout", "freeze", "show_scene"
 _NOT_ENCRYPTED = "The traffic is not encrypted, so share only on a network that you trust."
 
 
@@ -38,7 +40,7 @@ class ShareDialog(QDialog):
         self.setWindowTitle("Share with phones and screens")
         self.join = JoinPanel(hosting, context.commands)
         self.devices = DeviceList(context.live.campaign, sharing)
-        self.devices.seated.connect(sharing.admit)
+        self.devices.seated.connect(self._admit)
         self.devices.turned_away.connect(self.turned_away)
         self._asking = button("", self.devices.show_askers, "chip", "Scroll to the first of them")
         self.permissions = {each: QCheckBox(_LABELS[each]) for each in PERMISSIONS}
@@ -46,7 +48,7 @@ class ShareDialog(QDialog):
         self.problem.hide()
         self._close = button("Close", self.close, hint="Sharing goes on")
         self._lay_out(context)
-        self.addAction(context.commands["invite"])
+        self.addActions([context.commands[each] for each in _KEYS_THAT_WORK])
         hosting.changed.connect(self._refresh)
         context.live.characters_changed.connect(self._refresh)
         sharing.refused.connect(self.problem.say)
@@ -80,6 +82,10 @@ class ShareDialog(QDialog):
         foot = row(growing(Label(_NOT_ENCRYPTED, "muted")), stop, self._close)
         body = row(self.join, right, spacing=20)
         self.setLayout(column(body, foot, spacing=14, margins=(16, 14)))
+
+    def _admit(self, device: DeviceId, hero_id: int | None) -> None:
+        self.problem.say("")
+        self._sharing.admit(device, hero_id)
 
     def _allow(self, permission: Permission, _: bool = False) -> None:
         self._sharing.set_allowed(permission, self.permissions[permission].isChecked())

@@ -43,6 +43,7 @@ def install(context: FeatureContext) -> None:
     context.overlays.add_bottom_right(PlayersPreview(projector, commands, steering.overlays))
     context.map_area.add_bar(PageBar(live, commands, projector))
     projector.keys += [commands[name] for name in ("page_back", "page_on")]
+    context.after_install.append(lambda: projector.keys.append(commands["invite"]))
     HeaderControls(context, projector)
     MirrorGuard(context, projector)
 
