@@ -74,6 +74,7 @@ function fitToPane() {
   canvas.width = Math.round(camera.width * ratio);
   canvas.height = Math.round(camera.height * ratio);
   if (!camera.width) letGo();
+  if (camera.map && camera.map.is_stage) aimedVisit = null; // so that it fits again
   aim();
   paint();
 }

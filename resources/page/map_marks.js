@@ -1,4 +1,5 @@
 // Draws what lies over the map's tiles: rulers, ways, areas, pings, and the player's own hero.
+import {distance} from "./map_gestures.js";
 
 const ACCENT = "#f0a93b";
 const POINTER = "#ea6560";
@@ -36,7 +37,7 @@ export class MarkArt {
   // The way of the player's own hero is left out: `paintWay` has it sooner.
   paintMarks(ownWay) {
     for (const mark of this.marks) {
-      const isOwn = ownWay && mark.kind === "path" && `${mark.points[0]}` === rounded(ownWay.points[0]);
+      const isOwn = ownWay && mark.kind === "path" && distance(mark.points[0], ownWay.points[0]) < 1;
       if (!isPing(mark) && !isOwn) this.paintMark(mark);
     }
     for (const {mark, began} of this.spreading()) {
@@ -171,4 +172,3 @@ export class MarkArt {
 }
 
 const isPing = (mark) => mark.kind === "ping";
-const rounded = (point) => `${point.map((each) => Math.round(each * 10) / 10)}`;

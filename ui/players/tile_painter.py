@@ -17,7 +17,8 @@ from vtt.drawables.players import PlayersView
 from vtt.drawables.values import MapBase, TokenView
 from vtt.geometry.rasters import Tile
 
-_NAME_SIZE = 28  # pixels
+_NAME_SHARE = 0.31  # of a cell: the height of the acting one's name
+_LEAST_NAME = 15  # pixels
 _STAGE_UNIT = 28  # larger than on a screen of its size, since a phone shows it small
 
 
@@ -59,7 +60,8 @@ class TilePainter:
             projection = Projection(self._art, ground, self._scaled, 1)
             for layer in (*PLAYERS_LAYERS.layers, *OVERHEAD_LAYERS.layers):
                 self._spoil(layer.changes(before, content, projection))
-        self._pieces.resize(Sizing(ground.grid.cell, plan.scale, name_size=_NAME_SIZE))
+        name_size = max(_LEAST_NAME, round(_NAME_SHARE * ground.grid.cell * plan.scale))
+        self._pieces.resize(Sizing(ground.grid.cell, plan.scale, name_size=name_size))
         self._pieces.show_only(() if view.stage else view.pieces)
         self._spoil(self._stage.arrange(view, self._scaled, _STAGE_UNIT))
         stale = self._stale & plan.tiles

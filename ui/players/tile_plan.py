@@ -30,26 +30,27 @@ def plan_tiles(view: PlayersView, ground: MapBase) -> TilePlan:
     whole = 0, 0, ground.width, ground.height
     if view.stage or view.cover is None:
         scale = _STAGE_COLUMNS * SIDE / max(ground.width, ground.height)
-        return TilePlan(scale, frozenset(tiles_over(whole, SIDE / scale)), whole)
+        return TilePlan(scale, frozenset(_tiles_over(whole, SIDE / scale)), whole)
     cell = ground.grid.cell
     open_ground = [
         *view.cover.open_boxes,
         *(each.pose.box for each in view.cutouts if each.tier == "roof"),
     ]
-    boxes = [_grown(box, _MARGIN * cell) for box in open_ground]
+    boxes = [_within(_grown(box, _MARGIN * cell), whole) for box in open_ground]
     discs = []
     for piece in view.pieces:
         discs.append(_grown((*piece.at, *piece.at), piece.size * cell / 2))
         aura = piece.trim.aura.cells if piece.trim.aura else 0
-        boxes.append(_grown(discs[-1], max(aura, _NAME_REACH) * cell))
-    boxes = [_within(box, _grown(whole, _NAME_REACH * cell)) for box in boxes]
-    for side in _sides(cell):
-        if (tiles := _few_tiles_over(boxes, side)) is not None:
-            break
-    return TilePlan(SIDE / side, frozenset(tiles or ()), _around([*open_ground, *discs]))
+        reach = _grown(discs[-1], max(aura, _NAME_REACH) * cell)
+        boxes.append(_within(reach, _grown(whole, _NAME_REACH * cell)))
+    sides = _sides(cell)
+    side = next(sides)
+    while (tiles := _few_tiles_over(boxes, side)) is None:
+        side = next(sides)
+    return TilePlan(SIDE / side, frozenset(tiles), _around([*open_ground, *discs]))
 
 
-def tiles_over(box: Box, side: float) -> Iterator[Tile]:
+def _tiles_over(box: Box, side: float) -> Iterator[Tile]:
     """Yield the tiles of that side which a box meets."""
     left, top, right, bottom = box
     for row in range(math.floor(top / side), math.ceil(bottom / side - 1e-9)):
@@ -70,7 +71,7 @@ def _few_tiles_over(boxes: list[Box], side: float) -> set[Tile] | None:
     """Return the tiles that some boxes meet, or None if those are too many."""
     tiles = set()
     for box in boxes:
-        for tile in tiles_over(box, side):
+        for tile in _tiles_over(box, side):
             tiles.add(tile)
             if len(tiles) > MOST_TILES:
                 return None

@@ -1,9 +1,15 @@
 """The phone's map, with its pings and moves."""
 
+from typing import get_args
+
+from PySide6.QtCore import QTimer
+
 from tests.helpers import at, contents, dice, put
 from tests.vtt.zones.webs import box
+from ui.features.phones.map_moves import MapMoves
 from vtt.drawables.values import Mark
-from vtt.operations import fights, moves, tripwires, turns
+from vtt.geometry.grid import Grid, Kind
+from vtt.operations import fights, moves, scenes, tripwires, turns
 from vtt.records.tripwires import Halt
 from vtt.session.players_requests import WAIT
 
@@ -95,6 +101,25 @@ def test_the_map_follows_the_table_and_a_phone_that_goes_leaves_nothing(house, s
     assert area["is_area"] and area["points"][0] == [400, 200]
     assert len(phone.received) - count < 50
     on_gms_map.clear()
+
+    for kind in get_args(Kind)[1:]:
+        scenes.set_grid(gm.campaign, gm.window.focus.scene_id, Grid(100, kind=kind))
+        assert drop(phone, lead(phone, (2, 3))) is None
+        assert gm.token("Mara").at != at(1, 1)
+        gm.campaign.undo()
+        gm.campaign.undo()
+
+    lead(phone, (3, 3))
+    table.sharing.set_allowed("move", False)
+    phone.wait_for("own_way", lambda way: way is None)
+    assert "turned that off" in phone.ask("PickUp")["problem"]
+    table.sharing.set_allowed("move", True)
+
+    lead(phone, (3, 3))
+    (idle,) = table.link.findChild(MapMoves).findChildren(QTimer)
+    assert idle.isActive()
+    idle.timeout.emit()
+    phone.wait_for("own_way", lambda way: way is None)
 
     lead(phone, (3, 3))
     assert [each.kind for each in on_gms_map.shown.values()] == ["path"]

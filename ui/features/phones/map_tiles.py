@@ -1,12 +1,15 @@
 """Keeps the phones' map up to date: painted in short slices, and encoded on another thread."""
 
 import time
+from collections.abc import Iterator
 from dataclasses import replace
-from functools import cache, partial
+from functools import partial
 
-from PySide6.QtCore import QBuffer, QObject, QTimer, Signal
+from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QImage
 
+from ui.features.phones.jpeg import as_jpeg, is_black
+from ui.kit.pump import Pump
 from ui.kit.worker import Worker
 from ui.players.tile_painter import TilePainter
 from ui.players.tile_plan import SIDE
@@ -18,8 +21,27 @@ from vtt.geometry.rasters import Tile
 
 _SLICE = 0.004  # seconds for which the window's thread paints at a stretch
 _QUALITY = 82
+_IMAGES_KEPT = 24
 
 Files = dict[Tile, ServedFile | None]  # None for a tile that is black
+
+
+class _TileEncoder:
+    """Encodes tiles, on one thread. Half of those that are painted again come out the same."""
+
+    def __init__(self) -> None:
+        self._recent: dict[Tile, tuple[QImage, ServedFile]] = {}  # the latest last
+
+    def encode(self, tile: Tile, image: QImage, is_cancelled: object) -> Files:
+        if is_black(image):
+            return {tile: None}
+        before, file = self._recent.pop(tile, (None, None))
+        if file is None or image != before:
+            file = ServedFile(as_jpeg(image, _QUALITY), "image/jpeg")
+        self._recent[tile] = image, file
+        if len(self._recent) > _IMAGES_KEPT:
+            del self._recent[next(iter(self._recent))]
+        return {tile: file}
 
 
 class MapTiles(QObject):
@@ -35,16 +57,15 @@ class MapTiles(QObject):
         super().__init__(parent)
         self.map: PhoneMap | None = None
         self._painter = TilePainter(art)
-        self._encoder = Worker(self)
-        self._slices = QTimer(self, interval=0)
-        self._slices.timeout.connect(self._paint_slice)
+        self._encoder = _TileEncoder()
+        self._worker = Worker(self)
+        self._slices = Pump(self)
         self._view = PlayersView()
         self._scene_id: int | None = None  # of the last view that had a scene
         self._visit = 0
         self._is_behind = False  # the view differs from the one that was last started on
         self._files: Files = {}
-        self._unpainted: set[Tile] = set()
-        self._unfinished: set[Tile] = set()  # those, and the ones that are being encoded
+        self._unfinished: set[Tile] = set()  # yet to be painted or encoded
         self._coming: PhoneMap | None = None  # the map in the making, without its tiles
         art.ready.connect(self._take_art)
 
@@ -65,8 +86,8 @@ class MapTiles(QObject):
         self._start()
 
     def _take_away(self) -> None:
-        self._slices.stop()
-        self._encoder.cancel()
+        self._slices.close()
+        self._worker.cancel()
         self._coming = None
         self._is_behind = True
         if self.map:
@@ -86,7 +107,6 @@ class MapTiles(QObject):
         stale = self._painter.show(view, view.ground)
         plan = self._painter.plan
         self._unfinished = (self._unfinished | stale) & plan.tiles
-        self._unpainted = set(self._unfinished)
         self._coming = PhoneMap(
             visit=self._visit,
             cell=view.ground.grid.cell,
@@ -96,20 +116,20 @@ class MapTiles(QObject):
             is_stage=view.stage is not None,
             title=view.stage.title if view.stage else "",
         )
-        if self._unpainted:
-            self._slices.start()
+        if self._unfinished:
+            self._slices.run(self._paint(sorted(self._unfinished)), _raise)
         else:
             self._take_files({})
 
-    def _paint_slice(self) -> None:
-        until = time.perf_counter() + _SLICE
-        images = {}
-        while self._unpainted and not (images and time.perf_counter() > until):
-            tile = self._unpainted.pop()
-            images[tile] = self._painter.paint(tile)
-        if not self._unpainted:
-            self._slices.stop()
-        self._encoder.run(partial(_encode_all, images), self._take_files, _raise)
+    def _paint(self, tiles: list[Tile]) -> Iterator[None]:
+        """Paint some tiles, and hand each on to be encoded. It yields after each slice."""
+        began = time.perf_counter()
+        for tile in tiles:
+            if time.perf_counter() > began + _SLICE:
+                yield
+                began = time.perf_counter()
+            job = partial(self._encoder.encode, tile, self._painter.paint(tile))
+            self._worker.run(job, self._take_files, _raise)
 
     def _take_files(self, files: Files) -> None:
         self._files |= files
@@ -128,26 +148,6 @@ def _painted_part(view: PlayersView) -> tuple[object, ...]:
     """Return all of a view that its tiles can depend on."""
     on_map = view.ground, view.cover, view.pieces, view.lines, view.cutouts, view.props
     return *on_map, view.mood.tint, view.stage, view.theme, view.turns is None
-
-
-def _encode_all(images: dict[Tile, QImage], is_cancelled: object) -> Files:
-    return {tile: _encode(image) for tile, image in images.items()}
-
-
-def _encode(image: QImage) -> ServedFile | None:
-    """Return a tile as a JPEG. Its blocks carry no secret, since the fog is already in it."""
-    if image == _black():
-        return None
-    buffer = QBuffer()
-    image.save(buffer, "JPEG", _QUALITY)  # type: ignore[call-overload]
-    return ServedFile(bytes(buffer.data().data()), "image/jpeg")
-
-
-@cache
-def _black() -> QImage:
-    image = QImage(SIDE, SIDE, QImage.Format.Format_RGB32)
-    image.fill(0xFF000000)
-    return image
 
 
 def _raise(error: Exception) -> None:

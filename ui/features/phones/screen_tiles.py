@@ -5,8 +5,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
-from PySide6.QtCore import QBuffer, QRect, QSize, Qt
+from PySide6.QtCore import QRect, QSize, Qt
 from PySide6.QtGui import QImage, QRegion
+
+from ui.features.phones.jpeg import as_jpeg, is_black
 
 LARGEST = QSize(1920, 1080)
 _SIDE = 256  # pixels
@@ -71,14 +73,8 @@ class TileEncoder:
                 break
             if name not in self._latest or pixels != self._latest[name]:
                 self._latest[name] = pixels
-                tiles[name] = None if _is_black(pixels) else _jpeg(pixels, self.grid.shrink)
+                tiles[name] = None if is_black(pixels) else _jpeg(pixels, self.grid.shrink)
         return tiles
-
-
-def _is_black(pixels: QImage) -> bool:
-    black = QImage(pixels.size(), pixels.format())
-    black.fill(Qt.GlobalColor.black)
-    return pixels == black
 
 
 def _jpeg(pixels: QImage, shrink: int) -> bytes:
@@ -86,6 +82,4 @@ def _jpeg(pixels: QImage, shrink: int) -> bytes:
         pixels = pixels.scaled(
             pixels.size() / shrink, mode=Qt.TransformationMode.SmoothTransformation
         )
-    file = QBuffer()
-    pixels.save(file, "JPEG", _QUALITY)  # type: ignore[call-overload]
-    return bytes(file.data().data())
+    return as_jpeg(pixels, _QUALITY)
