@@ -82,7 +82,7 @@ function blockOf(block) {
     block.paragraphs.length > 0 && el("div.card.prose", {}, block.paragraphs.map(paragraph)),
   ].filter(Boolean);
   const heading = block.title && own.length ? [el("h3.heading", {}, block.title)] : [];
-  return [...heading, ...own, ...block.lists.flatMap((list) => listOf(list, draw))];
+  return [...heading, ...own, ...block.lists.flatMap((list) => listOf(list, block.tab, draw))];
 }
 
 function paragraph(part) {

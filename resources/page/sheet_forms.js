@@ -38,7 +38,7 @@ export function askHarm(title, harms) {
     rows.push(...controls.map((control) => control.row));
     const given = () => Object.fromEntries(controls.map((control) => [control.key, control.read()]));
     return {
-      label: heals ? "Heal" : "Take damage",
+      label: heals ? "Heal" : "Damage",
       kind: heals ? "gain" : "lose",
       requestFor: (amount) => ({type: "TakeHarm", amount, heals, given: given()}),
     };

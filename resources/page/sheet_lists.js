@@ -6,14 +6,16 @@ import {counter, die, labelOf, mayChange, row} from "./sheet_values.js";
 
 let opened = null; // the item whose details are shown
 
-export function listOf(list, redraw) {
+// The heading is left out if it only repeats that of the part of the sheet, `tab`.
+export function listOf(list, tab, redraw) {
   if (!list.items.length && !mayChange(list)) return [];
   const rows = list.items.map((item) => itemRow(list, item, redraw));
   const adder = mayChange(list) && el("button.add", {
     "aria-label": `Add to ${list.label}`, onclick: () => askToAdd(list),
   }, "+ Add");
   const heading = labelOf({label: list.label, text: "", help: list.help ? [list.help] : []});
-  return [el("h3.heading", {}, heading), el("div.list", {}, rows, adder)];
+  const hidden = list.label === tab && !list.help;
+  return [el("h3.heading", {hidden}, heading), el("div.list", {}, rows, adder)];
 }
 
 function itemRow(list, item, redraw) {
@@ -30,9 +32,8 @@ function itemRow(list, item, redraw) {
     : el("div.item-title", {}, words);
   const count = item.values.find((value) => value.key === list.stacks && mayChange(value));
   const head = el("div.item-head", {},
-    title, handButton(item), count && counter(count, item.ref), die(item, item.name));
-  const values = item.values.filter((value) => value !== count);
-  const shown = values.filter((value) => value.key !== list.stacks);
+    title, die(item, item.name), handButton(item), count && counter(count, item.ref));
+  const shown = item.values.filter((value) => value.key !== list.stacks);
   return el("div.item", {},
     head, shown.map((value) => row(value, item.ref)), isOpen && details(list, item));
 }

@@ -65,6 +65,7 @@ class ActionSpec(Spec, frozen=True):
     params: dict[str, Field] = {}  # what is filled in on the action card, such as the weapon
     modifier: bool = True  # whether it has a use for the one-off modifier
     secret: bool = False  # the players are not told of it
+    by_player: bool = True  # false if it is not offered on the players' phones
     group: str = ""  # actions with a group are offered apart, and not on tokens
     readies: bool = False  # the lab does it when that allows an attack, as with reloading
     planned: Formula | None = None  # hordes and the lab do it only while this holds

@@ -23,7 +23,8 @@ def filled_keys(item: Values) -> list[str]:
     return [
         key
         for key, part in item.specs.items()
-        if key != "name" and not part.style and applies(part.show, item) and item.value(key)
+        if key != "name" and not part.style and applies(part.show, item)
+        if show_value(item.value(key) or "") not in ("", "0")  # as dice are until they are typed
     ]
 
 

@@ -1,6 +1,7 @@
 """What a character can do on its turn, spelled out weapon by weapon and power by power."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -8,6 +9,7 @@ from typing import Any, NamedTuple
 from rules.actions.attempt import Attempt
 from rules.actions.own_checks import own_lacks
 from rules.errors import Refusal
+from rules.schema.actions import ActionSpec
 from rules.schema.fields import Field
 from rules.schema.formulas import holds
 from rules.schema.system import System
@@ -58,15 +60,14 @@ def has_powers(system: System) -> bool:
 def repertoire(campaign: Campaign, character_id: int) -> tuple[Deed, ...]:
     """Return what a character is offered: by heading, and else those that need a target first."""
     shared = campaign.sheet(SHARED_ID) if campaign.game.system.shared.fields else None
-    return deeds_of(campaign.sheet(character_id), shared)
+    return _repertoire(campaign.sheet(character_id), shared)
 
 
 @lru_cache(maxsize=32)  # it is asked for at every move, and sheets seldom change
-def deeds_of(sheet: Sheet, shared: Sheet | None) -> tuple[Deed, ...]:
-    """Return the `repertoire` of any sheet, such as one without its secrets."""
+def _repertoire(sheet: Sheet, shared: Sheet | None) -> tuple[Deed, ...]:
     offered = sheet.actions()
     deeds = []
-    for key in sorted(offered, key=lambda key: offered[key].target != "required"):
+    for key in _targeted_first(offered):
         attempt = Attempt(key, sheet, shared=shared, fighting=True)
         try:
             deeds += list(_with_items(attempt)) or [_bare(attempt)]
@@ -77,6 +78,29 @@ def deeds_of(sheet: Sheet, shared: Sheet | None) -> tuple[Deed, ...]:
             key=lambda each: (each.heading == MORE, each.rank, each.heading, _place(sheet, each))
         )
     return tuple(deeds)
+
+
+def first_uses(sheet: Sheet, list_key: str) -> dict[str, tuple[str, str]]:
+    """Return the action and the parameter of the first deed of each item of a list, by name.
+
+    It is far quicker than the `repertoire`, which also says what each deed lacks.
+    """
+    uses: dict[str, tuple[str, str]] = {}
+    for action in _targeted_first(sheet.actions()):
+        attempt = Attempt(action, sheet, fighting=True)
+        with suppress(Refusal):
+            if (key := _item_param(attempt)) and attempt.fields[key].of == list_key:
+                for item in attempt.options(key):
+                    uses.setdefault(item.name, (action, key))
+    return uses
+
+
+def _targeted_first(actions: Mapping[str, ActionSpec]) -> list[str]:
+    return sorted(actions, key=lambda key: actions[key].target != "required")
+
+
+def _item_param(attempt: Attempt) -> str:
+    return next((key for key, param in attempt.fields.items() if param.type == "item"), "")
 
 
 def deeds_on_paper(campaign: Campaign, character_id: int) -> Iterator[Deed]:
@@ -114,24 +138,23 @@ def _bare(attempt: Attempt) -> Deed:
 
 def _with_items(attempt: Attempt) -> Iterator[Deed]:
     """Yield a deed for each item that the first parameter which takes one can pick."""
-    lists = attempt.actor.game.system.lists
-    for key, param in attempt.fields.items():
-        if param.type == "item":
-            for item in {each.name: each for each in attempt.options(key)}.values():
-                field = lists[param.of]
-                lacks = own_lacks(replace(attempt, params={key: [item.name]}))
-                yield Deed(
-                    attempt.action,
-                    attempt.spec.label,
-                    key,
-                    item.name,
-                    param.of,
-                    item_summary(field, item),
-                    *_heading_of(field, item),
-                    remaining=what_remains(field, item),
-                    lack=" ".join(lacks),
-                )
-            return
+    if not (key := _item_param(attempt)):
+        return
+    list_key = attempt.fields[key].of
+    field = attempt.actor.game.system.lists[list_key]
+    for item in {each.name: each for each in attempt.options(key)}.values():
+        lacks = own_lacks(replace(attempt, params={key: [item.name]}))
+        yield Deed(
+            attempt.action,
+            attempt.spec.label,
+            key,
+            item.name,
+            list_key,
+            item_summary(field, item),
+            *_heading_of(field, item),
+            remaining=what_remains(field, item),
+            lack=" ".join(lacks),
+        )
 
 
 def _heading_of(field: Field, item: Values) -> tuple[str, int]:

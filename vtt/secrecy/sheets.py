@@ -1,5 +1,6 @@
 """A sheet as the players believe it to be."""
 
+import re
 from collections.abc import Callable
 from typing import Any
 
@@ -7,6 +8,8 @@ from rules.sheets.named_characters import redirected
 from rules.sheets.sheet import Sheet
 from rules.sheets.values import Item, applies
 from vtt.text.note_markup import without_secrets
+
+_GAP = re.compile(r" (?=[ \n]|[,.](?:\s|$))")  # a space that would show where a secret was
 
 
 def apparent_sheet(sheet: Sheet) -> Sheet:
@@ -43,7 +46,7 @@ def _unmarked(stored: Any) -> Any:
         return {key: _unmarked(value) for key, value in stored.items()}
     if isinstance(stored, list):
         return [_unmarked(each) for each in stored if not _is_secret_item(each)]
-    return without_secrets(stored).strip() if isinstance(stored, str) else stored
+    return _GAP.sub("", without_secrets(stored)).strip() if isinstance(stored, str) else stored
 
 
 def open_items(sheet: Sheet, key: str) -> list[Item]:

@@ -20,13 +20,18 @@ class Publisher:
 
     def __init__(self) -> None:
         self._channels = defaultdict[str, Channel](Channel)
+        # By channel and name. Views are immutable, so the same one need not be encoded again.
+        self._views: dict[tuple[str, str], object] = {}
 
     def order(self, channel: str, views: Mapping[str, object]) -> Publish | None:
         """Return the order that makes these views the channel's parts of those names, if any."""
         held = self._channels[channel]
         order = Publish(channel, {})
         for name, view in views.items():
+            if view is not None and view is self._views.get((channel, name)):
+                continue
             part, files = _encode(view)
+            self._views[channel, name] = view
             if part != held.parts.get(name, NOTHING):
                 order.parts[name] = part
                 order.links[name] = frozenset(files)

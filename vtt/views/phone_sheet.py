@@ -184,7 +184,8 @@ def _values(sheet: Sheet, keys: list[str], rolls: Rolls) -> Iterator[ShownValue]
     for key in keys:
         by_player = player_fields(system).on_sheet(key)
         roll = rolls.get((key, None))
-        if not paper or by_player or key in sheet.stored or key in paper.fields:
+        is_typed_in = sheet.stored.get(key, "") != ""
+        if not paper or by_player or is_typed_in or key in paper.fields:
             yield shown_value(system, sheet, key, by_player, roll)
         elif roll:
             yield ShownValue(key, sheet.label(key), sheet.specs[key].type, "", roll=roll)

@@ -8,7 +8,7 @@ from rules.sheets.sheet import Sheet
 from rules.sheets.values import applies, can_pick
 from vtt.campaign.campaign import Campaign
 from vtt.drawables.phone_rolls import RollRef
-from vtt.queries.repertoire import deeds_of
+from vtt.queries.repertoire import first_uses
 from vtt.secrecy.own_sheet import own_sheet
 from vtt.secrecy.sheets import open_items
 
@@ -42,10 +42,12 @@ def find_roll(campaign: Campaign, hero_id: int, asked: RollRef) -> RollRef | Non
 
 
 def section_rolls(sheet: Sheet, section: Section) -> Iterator[SheetRoll]:
-    """Yield the rolls of one block. An action that is kept from the players has none."""
+    """Yield the rolls of one block. An action that is secret, or the GM's alone, has none."""
     actions = sheet.game.system.actions
-    rolls = _all_rolls(sheet, section)
-    return (each for each in rolls if not actions[each.ref.action].secret)
+    for roll in _all_rolls(sheet, section):
+        action = actions[roll.ref.action]
+        if action.by_player and not action.secret:
+            yield roll
 
 
 def _all_rolls(sheet: Sheet, section: Section) -> Iterator[SheetRoll]:
@@ -71,7 +73,8 @@ def _all_rolls(sheet: Sheet, section: Section) -> Iterator[SheetRoll]:
 
 def _powers(sheet: Sheet, key: str) -> Iterator[SheetRoll]:
     """Yield, for each item of a list of powers, the first action that takes it."""
-    deeds = [each for each in deeds_of(sheet, None) if each.list_key == key]
+    uses = first_uses(sheet, key)
     for place, item in enumerate(sheet.items(key)):
-        if deed := next((each for each in deeds if each.item == item.name), None):
-            yield SheetRoll(RollRef(deed.action, {deed.param: deed.item}), key, place)
+        if item.name in uses:
+            action, param = uses[item.name]
+            yield SheetRoll(RollRef(action, {param: item.name}), key, place)

@@ -3,16 +3,17 @@
 from collections.abc import Mapping
 from contextlib import suppress
 
+from rules.dice.nodes import Call, walk
 from rules.dice.values import as_number, show_value
 from rules.errors import Refusal
 from rules.numbers import Number
 from rules.schema.fields import Field
 from rules.schema.system import System
-from rules.sheets.field_texts import field_text, filled_keys, item_line
+from rules.sheets.field_texts import field_text, filled_keys
 from rules.sheets.fields import NUMERIC
 from rules.sheets.player_fields import limits_of, player_fields
 from rules.sheets.sheet import Sheet
-from rules.sheets.values import Values, applies
+from rules.sheets.values import Values, applies, item_summary
 from vtt.drawables.phone_rolls import RollRef
 from vtt.drawables.phone_sheet import (
     Gauge,
@@ -26,6 +27,7 @@ from vtt.drawables.phone_sheet import (
 from vtt.text.note_markup import without_secrets
 
 Rolls = Mapping[tuple[str, int | None], RollRef]  # by field, and by the place of an item
+_PLAIN_FUNCTIONS = {"floor", "ceil", "round", "min", "max"}
 _NAMED_BY = 60  # characters of an item's name that a request repeats
 
 
@@ -45,14 +47,15 @@ def shown_value(
             least, most = limits_of(values, key)
             gauge = Gauge(float(as_number(value)), _figure(least), _figure(most), spec.style)
     altered = values.altered(key) if isinstance(values, Sheet) else ""
-    working = "" if values.typed_over(key) or spec.type not in NUMERIC else values.explain(key)
     return ShownValue(
         key,
         spec.label,
         spec.type,
         text,
         word,
-        help=tuple(filter(None, (without_secrets(spec.help).strip(), altered or working))),
+        help=tuple(
+            filter(None, (without_secrets(spec.help).strip(), altered or _working(values, key)))
+        ),
         gauge=gauge,
         roll=roll,
         by_player=by_player,
@@ -60,6 +63,15 @@ def shown_value(
         is_set=spec.type == "flag" and bool(value),
         is_altered=bool(altered),
     )
+
+
+def _working(values: Values, key: str) -> str:
+    """Return how a derived number comes about, if that is plain arithmetic."""
+    spec = values.specs[key]
+    if spec.formula is None or spec.type not in NUMERIC or values.typed_over(key):
+        return ""
+    called = {node.name for node in walk(spec.formula.tree) if isinstance(node, Call)}
+    return values.explain(key) if called <= _PLAIN_FUNCTIONS else ""
 
 
 def options_of(system: System, spec: Field) -> tuple[Option, ...]:
@@ -106,8 +118,10 @@ def _shown_item(sheet: Sheet, ref: ItemRef, item: Values, roll: RollRef | None) 
     others = (key for key in filled_keys(item) if key not in values)
     details = tuple((item.label(key), field_text(system, item, key)) for key in others)
     summary = ""
+    if not (spec.summary or spec.stacks):
+        summary = " · ".join(f"{label}: {text}" for label, text in details)
     with suppress(Refusal):  # the GM's sheet says what is broken
-        summary = item_line(system, spec, item)
+        summary = item_summary(spec, item) or summary
     in_hand = bool(item.value(spec.held)) if spec.held and fields.on_sheet(ref.list) else None
     return ShownItem(ref, item.name, summary, tuple(values.values()), details, in_hand, roll)
 
