@@ -10,6 +10,7 @@ const STROKES = {
   note: "M6 3h8l4 4v14H6zM9 10h6M9 13.5h6M9 17h4",
   target: "M12 6a6 6 0 1 0 0 12a6 6 0 0 0 0-12M12 2.5V6M12 18v3.5M2.5 12H6M18 12h3.5M12 11a1 1 0 1 0 0 2a1 1 0 0 0 0-2",
   whole: "M4 9V4h5M15 4h5v5M20 15v5h-5M9 20H4v-5",
+  dice: "M6 4h12a2 2 0 0 1 2 2v12a2 2 0 0 1-2 2H6a2 2 0 0 1-2-2V6a2 2 0 0 1 2-2M8 8.2h.5v.5H8zM11.8 11.8h.5v.5h-.5zM15.5 15.3h.5v.5h-.5z",
   close: "M6 6l12 12M18 6L6 18",
   down: "M12 5v14M6 13l6 6l6-6",
 };

@@ -1,4 +1,5 @@
 // A hero's phone. The order of these imports is the order of the tabs.
 import "./frame.js";
+import "./rolls.js";
 import "./sheet.js";
 import "./map.js";

@@ -21,6 +21,7 @@ MOST_WAITING_REQUESTS = 32  # a device that has so many unanswered is not read
 LONGEST_REQUEST = 4096  # bytes
 LONGEST_NAME = 30  # characters
 LONGEST_TEXT = 200  # characters
+MOST_DICE = 100  # in a free roll, and in one answer
 
 # What goes over one of these rates waits its turn.
 REQUESTS = Rate(80, 20)  # the costs of one admitted device's requests

@@ -138,9 +138,88 @@ class LetGo(HeroRequest, frozen=True):
     needs = "move"
 
 
+class _FilledRoll(HeroRequest, frozen=True):
+    """A die or an action of the hero's sheet, with its form as the player has filled it in."""
+
+    needs = "roll"
+
+    action: Text
+    params: dict[Text, Text]
+    target: Text = ""
+    values: dict[Text, Text | list[Text]] = {}
+
+
+class PrepareRoll(_FilledRoll, frozen=True):
+    """Asks for the form: who can be aimed at, the chance, and what stands in the way."""
+
+    cost = limits.COST_OF_A_CHANGE // 2
+
+
+class MakeRoll(_FilledRoll, frozen=True):
+    cost = limits.COST_OF_A_CHANGE
+
+
+class RollFreely(HeroRequest, frozen=True):
+    needs = "roll"
+    cost = limits.COST_OF_A_CHANGE
+
+    text: Text
+
+
+class _AboutQuestion(HeroRequest, frozen=True):
+    cost = limits.COST_OF_A_CHANGE
+
+    question: int  # its number
+
+
+class DropRoll(_AboutQuestion, frozen=True):
+    """Gives up the hero's own roll, of which no die has fallen yet."""
+
+    needs = "roll"
+
+
+class SendFaces(_AboutQuestion, frozen=True):
+    """Real dice, each as its sides and its face. With none, the program rolls."""
+
+    needs = "dice"
+
+    faces: Annotated[list[tuple[int, int]], msgspec.Meta(max_length=limits.MOST_DICE)]
+
+
+class SendTotal(_AboutQuestion, frozen=True):
+    """What a player calls whose sheet is on paper."""
+
+    needs = "dice"
+
+    total: Annotated[int, msgspec.Meta(ge=-9999, le=9999)] | None = None
+    natural: int | None = None
+
+
+class SendChoice(_AboutQuestion, frozen=True):
+    needs = "choose"
+
+    option: Annotated[int, msgspec.Meta(ge=0)]  # its place
+
+
+class TakeOffer(HeroRequest, frozen=True):
+    needs = "choose"
+    cost = limits.COST_OF_A_CHANGE
+
+    offer: int  # its number
+    option: Annotated[int, msgspec.Meta(ge=0)]  # its place
+
+
 AnyRequest = (
     Confirm  # one to a line
     | Join
+    | PrepareRoll
+    | MakeRoll
+    | RollFreely
+    | DropRoll
+    | SendFaces
+    | SendTotal
+    | SendChoice
+    | TakeOffer
     | Ping
     | PickUp
     | Lead

@@ -5,6 +5,7 @@ from vtt.drawables.phone_map import OwnToken
 from vtt.drawables.phones import PhoneOwner
 from vtt.server.requests import PERMISSIONS, Permission
 from vtt.session.guest_list import GuestList, is_playable
+from vtt.session.phone_dice import PhoneDice
 from vtt.session.players_presenter import Presenter
 from vtt.session.players_requests import WAIT, Declined
 from vtt.views.looks import hit_points_of
@@ -33,6 +34,7 @@ class PhonePresenter:
         self._presenter = presenter
         self._builder = builder
         self._guest_list = guest_list
+        self.dice = PhoneDice(campaign, presenter, builder, guest_list)
         self._sheets = PhoneSheets(campaign, builder.looks)
 
     @property
@@ -63,6 +65,10 @@ class PhonePresenter:
             return {}
         makers = {
             "owner": self._owner,
+            "question": self.dice.questions.view,
+            "waits_for_gm": self.dice.questions.is_waiting_for_gm,
+            "offer": self.dice.offer_for,
+            "result": self.dice.results.view,
             "own_token": self._own_token,
             "sheet": self._sheets.view,
         }

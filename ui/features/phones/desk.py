@@ -8,6 +8,7 @@ from PySide6.QtCore import QObject
 
 from rules.errors import Refusal
 from ui.features.phones.sharing import Sharing
+from ui.state.focus import Focus
 from ui.state.live_campaign import LiveCampaign
 from vtt.server.messages import DeviceId, Requested
 from vtt.server.requests import HeroRequest, Request, ScreenRequest
@@ -24,9 +25,12 @@ class Desk(QObject):
     A player reads the words of a `Declined`. Any other refusal may tell a secret: the GM gets it.
     """
 
-    def __init__(self, live: LiveCampaign, sharing: Sharing, phones: PhonePresenter) -> None:
+    def __init__(
+        self, live: LiveCampaign, focus: Focus, sharing: Sharing, phones: PhonePresenter
+    ) -> None:
         super().__init__(sharing)
         self._live = live
+        self._focus = focus
         self._sharing = sharing
         self._phones = phones
         self._handlers: dict[type[Request], Callable[[Any, Any], object]] = {}
@@ -42,7 +46,8 @@ class Desk(QObject):
     def _answer(self, requested: Requested) -> None:
         reply: dict[str, object] = {"problem": WAIT}
         try:
-            reply = {"value": self._handle(requested.device, requested.request)}
+            with self._focus.player_acting():
+                reply = {"value": self._handle(requested.device, requested.request)}
         except Declined as declined:
             reply = {"problem": str(declined)}
         except Refusal as refusal:

@@ -6,6 +6,7 @@ from ui.features.phones.desk import Desk
 from ui.features.phones.map_feed import MapFeed
 from ui.features.phones.map_moves import MapMoves
 from ui.features.phones.phone_feed import PhoneFeed
+from ui.features.phones.rolling import PhoneRolling
 from ui.features.phones.screen_feed import ScreenFeed
 from ui.features.phones.sharing import Sharing
 from ui.features.phones.sheet_desk import SheetDesk
@@ -24,10 +25,11 @@ class TableLink(QObject):
         self.phones = phones = PhonePresenter(
             live.campaign, context.presenter, live.players_views, sharing.guest_list
         )
-        self.desk = Desk(live, sharing, phones)
+        self.desk = Desk(live, context.focus, sharing, phones)
         self.phone_feed = PhoneFeed(context, sharing, phones)
         self.screen_feed = ScreenFeed(context, sharing, self.desk)
-        self.sheet_desk = SheetDesk(live.campaign, self.desk, lambda _, job: live.play(job))
+        self.rolling = PhoneRolling(context, sharing, self.desk, phones.dice, self.phone_feed)
+        self.sheet_desk = SheetDesk(live.campaign, self.desk, self.rolling.play)
         self.map_feed = MapFeed(context, sharing)
         MapMoves(context, sharing, self.desk)
         self._is_watched = False

@@ -1,0 +1,120 @@
+"""Joins rolling from phones to the window: its requests, the GM's prompts, and one of its own."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import QObject, QRect, QTimer
+
+from ui.controls.dice_prompt import DicePrompt, open_prompts
+from ui.features.phones.desk import Desk
+from ui.features.phones.phone_feed import PhoneFeed
+from ui.features.phones.sharing import Sharing
+from ui.kit.widgets import Label, growing, icon_button, row
+from ui.workspace.context import FeatureContext
+from vtt.server import requests
+from vtt.session.phone_dice import PhoneDice
+from vtt.session.phone_jobs import PlayersJob
+from vtt.session.phone_rolls import RollingJob
+
+_GAP = 8
+
+
+class PhoneRolling(QObject):
+    """Runs the players' jobs. Those that need the GM take turns at a prompt over the map.
+
+    That prompt is theirs alone, so that neither the GM's roll nor a player's replaces the other.
+    """
+
+    def __init__(
+        self,
+        context: FeatureContext,
+        sharing: Sharing,
+        desk: Desk,
+        dice: PhoneDice,
+        feed: PhoneFeed,
+    ) -> None:
+        super().__init__(sharing)
+        self._context = context
+        self._sharing = sharing
+        self._dice = dice
+        self._feed = feed
+        self._at_prompt: PlayersJob | None = None
+        self._heading = Label(role="accent")
+        self.prompt = self._add_prompt()
+        self._soon = QTimer(self, singleShot=True, interval=0)
+        self._soon.timeout.connect(self._hand_over)
+        dice.questions.gms_prompts = partial(open_prompts, context.live)
+        context.live.prompts_changed.connect(self._follow)
+        context.live.log_changed.connect(self._follow)
+        sharing.changed.connect(self._follow)
+
+        desk.for_heroes(requests.PrepareRoll, dice.prepare)
+        handlers: dict[type[requests.HeroRequest], Callable[[int, Any], object]] = {
+            requests.MakeRoll: dice.roll,
+            requests.RollFreely: dice.roll_freely,
+            requests.DropRoll: dice.drop,
+            requests.SendFaces: dice.take_faces,
+            requests.SendTotal: dice.take_total,
+            requests.SendChoice: dice.take_choice,
+            requests.TakeOffer: dice.take_offer,
+        }
+        for kind, handler in handlers.items():
+            desk.for_heroes(kind, partial(self._handle, handler))
+
+    def play(self, hero_id: int, job: RollingJob) -> None:
+        """Run a player's job that may roll, as `LiveCampaign.play` does one of the GM's.
+
+        It is run again after each real die, so it must check each time that it still applies.
+        """
+        self._handle(self._dice.jobs.start, hero_id, job)
+
+    def _handle(self, handler: Callable[[int, Any], object], hero_id: int, asked: object) -> object:
+        try:
+            return handler(hero_id, asked)
+        finally:
+            self._follow()
+
+    def _follow(self) -> None:
+        self._dice.are_phones_asked = self._sharing.is_on
+        self._soon.start()
+
+    def _hand_over(self) -> None:
+        """Give the prompt the next job that needs the GM, once it is free."""
+        jobs = self._dice.jobs
+        while self.prompt.waiting is None:
+            if self._at_prompt:
+                jobs.call_off(self._at_prompt)
+            job = self._at_prompt = jobs.next_for_gm()
+            if job is None:
+                break
+            job.is_with_gm = True
+            campaign = self._context.live.campaign
+            if campaign.has_sheet(job.hero_id):
+                self._heading.setText(f"From {campaign.sheet(job.hero_id).name}’s phone")
+                with self._context.focus.player_acting():
+                    self.prompt.run(job.play, job.cup, take_focus=False)
+        if self.prompt.waiting:
+            self._context.overlays.arrange()
+        self._feed.refresh()
+
+    def _add_prompt(self) -> DicePrompt:
+        overlays = self._context.overlays
+        prompt = DicePrompt(self._context.live)
+        prompt.setProperty("role", "floating")
+        prompt.setContentsMargins(overlays.prompt.contentsMargins())
+        prompt.setFixedWidth(overlays.prompt.width())
+        close = icon_button("close", "Call this roll off  (Esc)", prompt.cancel)
+        prompt.add_heading(row(growing(self._heading), close))
+        prompt.closed.connect(self._give_keyboard_back)
+        overlays.add(prompt, self._clear_of_other_prompts)
+        return prompt
+
+    def _give_keyboard_back(self) -> None:
+        window = self.prompt.window()
+        if self.prompt.isAncestorOf(window.focusWidget() or window):
+            self._context.focus.map_wanted.emit()
+
+    def _clear_of_other_prompts(self, box: QRect, room: QRect) -> QRect:
+        gms = self._context.overlays.prompt
+        return box.translated(0, gms.height() + _GAP) if gms.waiting else box

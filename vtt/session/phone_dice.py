@@ -1,0 +1,75 @@
+"""All of rolling from phones, put together: the parts that they get, and what they ask for."""
+
+from vtt.campaign.campaign import Campaign
+from vtt.drawables.phone_rolls import PhoneOffer, RollForm, RollRef
+from vtt.server import requests
+from vtt.session.guest_list import GuestList, is_playable
+from vtt.session.phone_jobs import PhoneJobs
+from vtt.session.phone_offers import PhoneOffers
+from vtt.session.phone_questions import PhoneQuestions
+from vtt.session.phone_results import PhoneResults
+from vtt.session.phone_rolls import PhoneRolls
+from vtt.session.players_presenter import Presenter
+from vtt.session.sent_answers import DieWanted
+from vtt.views.players import PlayersViewBuilder
+
+
+class PhoneDice:
+    """Each request's handler is given the id of the phone's own hero."""
+
+    def __init__(
+        self,
+        campaign: Campaign,
+        presenter: Presenter,
+        builder: PlayersViewBuilder,
+        guest_list: GuestList,
+    ) -> None:
+        self._campaign = campaign
+        self._guest_list = guest_list
+        self.are_phones_asked = True  # or else sharing has stopped, and the GM gets what is left
+        self.results = PhoneResults(campaign, builder.looks)
+        self.jobs = PhoneJobs(campaign, self.results, self._may_answer)
+        self.questions = PhoneQuestions(self.jobs, self.results, builder.looks, self._may_answer)
+        self._rolls = PhoneRolls(campaign, presenter, builder)
+        self._offers = PhoneOffers(campaign, builder.looks)
+
+    def offer_for(self, hero_id: int) -> PhoneOffer | None:
+        is_free = self._may_answer(hero_id, "choose") and not self.jobs.job_of(hero_id)
+        return self._offers.view(hero_id) if is_free else None
+
+    def prepare(self, hero_id: int, asked: requests.PrepareRoll) -> RollForm:
+        ref = RollRef(asked.action, asked.params)
+        return self._rolls.form(hero_id, ref, asked.target, asked.values)
+
+    def roll(self, hero_id: int, asked: requests.MakeRoll) -> None:
+        ref = RollRef(asked.action, asked.params)
+        self.jobs.start_roll(hero_id, self._rolls.job(hero_id, ref, asked.target, asked.values))
+
+    def roll_freely(self, hero_id: int, asked: requests.RollFreely) -> None:
+        self.jobs.start_roll(hero_id, self._rolls.free_job(hero_id, asked.text))
+
+    def drop(self, hero_id: int, asked: requests.DropRoll) -> None:
+        self.questions.drop(hero_id, asked.question)
+
+    def take_faces(self, hero_id: int, sent: requests.SendFaces) -> dict[str, int] | None:
+        """Answer with real dice. If they call for one more, return its sides."""
+        try:
+            self.questions.answer_with_faces(hero_id, sent.question, sent.faces)
+        except DieWanted as wanted:
+            return {"more": wanted.sides}
+        return None
+
+    def take_total(self, hero_id: int, sent: requests.SendTotal) -> None:
+        self.questions.answer_with_total(hero_id, sent.question, sent.total, sent.natural)
+
+    def take_choice(self, hero_id: int, sent: requests.SendChoice) -> None:
+        self.questions.choose(hero_id, sent.question, sent.option)
+
+    def take_offer(self, hero_id: int, asked: requests.TakeOffer) -> None:
+        job, known = self._offers.job(hero_id, asked.offer, asked.option)
+        self.jobs.start_roll(hero_id, job, known)
+
+    def _may_answer(self, hero_id: int, permission: requests.Permission) -> bool:
+        guest_list = self._guest_list
+        has_phone = self.are_phones_asked and hero_id in guest_list.hero_ids
+        return has_phone and guest_list.allows(permission) and is_playable(self._campaign, hero_id)

@@ -1,0 +1,113 @@
+"""The jobs that players have begun from their phones, while they wait for a die or a choice."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from rules.actions.answers import Answer
+from rules.actions.cup import Cup, Waiting
+from rules.actions.requests import Choose, Roll
+from rules.errors import Refusal
+from vtt.campaign.campaign import Campaign
+from vtt.queries.situations import rolls_real_dice
+from vtt.secrecy.prompts import PublicWaiting
+from vtt.server.requests import Permission
+from vtt.session.phone_results import PhoneResults
+from vtt.session.phone_rolls import RollingJob
+from vtt.session.players_requests import Declined
+
+MayAnswer = Callable[[int, Permission], bool]  # is given a hero's id
+
+
+def permission_for(request: Roll | Choose) -> Permission:
+    return "choose" if isinstance(request, Choose) else "dice"
+
+
+class PlayersJob:
+    """One player's job. Like the GM's, it is run again from its start after each answer."""
+
+    def __init__(
+        self, campaign: Campaign, hero_id: int, play: RollingJob, known: Sequence[Answer]
+    ) -> None:
+        self.hero_id = hero_id
+        self.cup = Cup(real=partial(rolls_real_dice, campaign), known=known, asks_choices=True)
+        self.waiting: Waiting | None = None
+        self.is_answered = False
+        self.is_with_gm = False
+        self._play = play
+
+    def play(self, cup: Cup) -> None:
+        self._play(cup)
+        self.waiting = None
+
+    def run(self) -> None:
+        """Play as far as the answers go. A refusal ends the job."""
+        self.cup.rewind()
+        try:
+            self.play(self.cup)
+        except Waiting as waiting:
+            self.waiting = waiting
+        except Refusal:
+            self.waiting = None
+            raise
+
+    def wants_of(self, hero_id: int) -> Roll | Choose | None:
+        return self.waiting.request if self.waiting and hero_id == self.hero_id else None
+
+    def is_typing_for(self, hero_id: int) -> bool:
+        return False
+
+    def take_sent(self, hero_id: int, answer: str) -> None:
+        assert self.waiting is not None
+        self.cup.tell(self.waiting, answer)
+        self.is_answered = True
+        self.run()
+
+
+class PhoneJobs:
+    """At most one waiting job for each hero. Its own phone answers it, or else the GM does."""
+
+    def __init__(self, campaign: Campaign, results: PhoneResults, may_answer: MayAnswer) -> None:
+        self._campaign = campaign
+        self._results = results
+        self._may_answer = may_answer
+        self._jobs: list[PlayersJob] = []  # the earliest first
+
+    def start(self, hero_id: int, play: RollingJob, known: Sequence[Answer] = ()) -> None:
+        """Run a job, and keep it if it has to wait. It must check afresh at each run that it may.
+
+        A refusal at the first run is raised here.
+        """
+        job = PlayersJob(self._campaign, hero_id, play, known)
+        job.run()
+        if job.waiting:
+            self.check_free(hero_id)
+            self._jobs = [*(each for each in self._jobs if each.waiting), job]
+
+    def start_roll(self, hero_id: int, play: RollingJob, known: Sequence[Answer] = ()) -> None:
+        """Start a job whose result the phone is to show."""
+        self.check_free(hero_id)
+        self.start(hero_id, partial(self._results.play_for, hero_id, play), known)
+
+    def check_free(self, hero_id: int) -> None:
+        if self.job_of(hero_id):
+            raise Declined("Your last roll is not finished")
+
+    def job_of(self, hero_id: int) -> PlayersJob | None:
+        return next((each for each in self._jobs if each.waiting and each.hero_id == hero_id), None)
+
+    def needs_gm(self, job: PlayersJob) -> bool:
+        waiting = job.waiting
+        if job.is_with_gm or not isinstance(waiting, PublicWaiting):
+            return True
+        who = waiting.request.who
+        is_own = who is not None and who.id == job.hero_id and who.id in waiting.questions
+        return not (is_own and self._may_answer(job.hero_id, permission_for(waiting.request)))
+
+    def next_for_gm(self) -> PlayersJob | None:
+        return next((each for each in self._jobs if each.waiting and self.needs_gm(each)), None)
+
+    def call_off(self, job: PlayersJob) -> None:
+        """End a job that the GM's prompt has let go of, and tell its player if it is unfinished."""
+        if job.waiting:
+            job.waiting = None
+            self._results.tell(job.hero_id, "The GM has called that off")
