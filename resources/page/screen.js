@@ -5,10 +5,8 @@
   var HINT_TIME = 6000; // ms
   var SETTLING = 250; // ms after the last change of the window's size
   var OK_KEY = 13;
-  var OFFLINE = {
-    lost: "No connection to the GM’s laptop. Trying again…",
-    elsewhere: "Open in another tab. Press OK or click to use this one."
-  };
+  var LOST = "No connection to the GM’s laptop. Trying again…";
+  var ELSEWHERE = "Open in another tab. Press OK or click to use this one.";
   // Nobody is there to click, and its viewers should see nothing but the picture.
   var IS_STREAMED = Boolean(window.obsstudio) || location.hash === "#stream";
 
@@ -21,6 +19,7 @@
   var toldSize = "";
   var settling = null;
   var hasHinted = false;
+  var isJustLoaded = true;
 
   // The picture
 
@@ -118,8 +117,9 @@
 
   // A picture that is left standing could be one that the GM has blacked out since.
   link.on("connection", function (state) {
-    words.textContent = IS_STREAMED ? "" : OFFLINE[state] || "";
+    words.textContent = "";
     if (state === "up") return;
+    if (!IS_STREAMED) words.textContent = state === "elsewhere" ? ELSEWHERE : LOST;
     toldSize = "";
     hint.className = "";
     goBlack();
@@ -156,9 +156,10 @@
     if (!frame.hidden && event.keyCode === OK_KEY) takePress();
   });
 
+  // A streaming program asks to join by itself. Once refused, it must be loaded again to ask again.
   link.on("standing", function (now) {
-    if (IS_STREAMED && now.standing === "stranger") {
-      link.ask({type: "Join", name: "Streaming program", as_screen: true});
-    }
+    var mayAsk = now.standing === "stranger" || (now.standing === "turned away" && isJustLoaded);
+    isJustLoaded = false;
+    if (IS_STREAMED && mayAsk) link.ask({type: "Join", name: "Streaming program", as_screen: true});
   });
 })();

@@ -2,8 +2,10 @@
 
 from PySide6.QtCore import QSize
 
+from tests.helpers import picture
 from ui.features.projector.curtain import MirrorGuard
 from ui.features.projector.preview import PlayersPreview
+from vtt.operations.handouts import add_handout
 
 FULL_HD = QSize(1920, 1080)
 
@@ -36,7 +38,18 @@ def test_devices_alone_are_steered_like_a_window(gm):
 
     requests.fit_to_screens.emit(QSize(1200, 900))
     assert round(projector.framed.width() / projector.framed.height(), 2) == 1.33
-    gm.press("F")
+    gm.click((2, 2))
+    cues = []
+    gm.window.context.events.cued.connect(lambda sound, *_: cues.append(sound))
+    gm.act((5, 2), 10, 15)
+    assert cues == ["miss"]
+    handout = gm.window.live.do(add_handout, "Letter", picture())
+    projector.change(exhibit=handout.id)
+    assert status(gm) == "Players: a handout"
+    projector.change(exhibit=None, interval=handout.id)
+    gm.press("Shift+B")
+    assert projector.picture.view.interval.picture
+    gm.press("Shift+B", "F")
     assert status(gm).endswith(", frozen")
     gm.press("F", "B")
     assert shown(gm) == set()

@@ -224,3 +224,9 @@ def test_a_television_follows_the_table(gm, share, new_browser):
     table.sharing.turn_away(device_id)
     television.wait_for_text("removed")
     assert not levels(shown()).any()
+
+    television.leave()
+    television.driver.get(f"http://{LOOPBACK}:{table.port}/#stream")
+    table.admit()  # it has asked by itself
+    table.wait_until(lambda: levels(shown()).any())
+    assert television.text("#screen-hint.shown") == ""
