@@ -1,5 +1,5 @@
 // The phone's frame: whose it is, and what it says while it is paused or has no hero.
-import {el, emptyState, healthBar} from "./kit.js";
+import {el, emptyState, forget, healthBar, recall, remember} from "./kit.js";
 
 const phone = document.getElementById("phone");
 const noHero = emptyState("sheet", "No hero", "Ask the GM to give this phone a hero.");
@@ -24,11 +24,18 @@ function showOwner(owner) {
   place.replaceChildren(name, owner.health === null ? "" : healthBar(owner.health));
 }
 
-link.on("owner", showOwner);
+link.on("owner", (owner) => {
+  if (owner && owner.name !== recall("hero")) {
+    forget();
+    remember("hero", owner.name);
+  }
+  showOwner(owner);
+});
 
 link.onUpdate((changed, done) => {
   const {standing} = link.part("standing");
   const owner = link.part("owner");
+  if (standing !== "admitted") forget();
   const hero = owner && owner.name;
   const isPhone = link.part("allowed") !== null;
   const isPaused = Boolean(link.part("paused"));

@@ -20,10 +20,10 @@ export function el(selector, properties, ...children) {
   return element;
 }
 
-// Keeps a value across a reload of this tab of the browser, unless the browser forbids that.
+// Keeps a value for the next time that the page is loaded, unless the browser forbids that.
 export function remember(name, value) {
   try {
-    sessionStorage.setItem(name, JSON.stringify(value));
+    localStorage.setItem(name, JSON.stringify(value));
   } catch {
     // It is only a convenience.
   }
@@ -31,10 +31,18 @@ export function remember(name, value) {
 
 export function recall(name) {
   try {
-    return JSON.parse(sessionStorage.getItem(name));
+    return JSON.parse(localStorage.getItem(name));
   } catch {
     return null;
   }
+}
+
+// Forgets all that is remembered, apart from the tab that is open.
+export function forget() {
+  const tab = recall("tab");
+  if (tab === null) return; // the browser keeps nothing
+  localStorage.clear();
+  remember("tab", tab);
 }
 
 export function toast(words) {

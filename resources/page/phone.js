@@ -3,3 +3,6 @@ import "./frame.js";
 import "./rolls.js";
 import "./sheet.js";
 import "./map.js";
+import "./turns.js";
+import "./log.js";
+import "./handouts.js";

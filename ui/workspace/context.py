@@ -30,6 +30,8 @@ class Requests(QObject):
 
     show_picture = Signal(Path)  # to the players, as a handout
     show_note = Signal(Note)  # to the players, without its secrets
+    # Add to this `QMenu` a way to send this handout, note or portrait to each player's phone.
+    offer_sending = Signal(object, object)
     open_campaign = Signal(Path)  # in place of this one
     pin_new_note = Signal(object)  # at this point of the scene in view
     add_trap = Signal(object)  # likewise
@@ -52,6 +54,7 @@ class WindowEvents(QObject):
     presented = Signal()  # what the players are shown may differ
     shared = Signal(str)  # devices can join at this address
     not_shared = Signal(str)  # why sharing has not started, or has stopped by itself
+    phones_changed = Signal(bool)  # whether any hero has one
     imported = Signal(list)  # the `ImportResult` of each file, once all that were queued are in
     # The players' screen calls for a `CueSound`, with so many dice, at this time on its clock.
     cued = Signal(str, int, float)

@@ -62,6 +62,7 @@ class TurnRow:
     next: bool
     phases: tuple[int, ...]
     card: str = ""  # its name, in a game that deals them
+    heroes: tuple[int, ...] = ()  # the ids of those in it who can have a phone, and are not out
 
 
 @dataclass(frozen=True)

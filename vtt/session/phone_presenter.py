@@ -2,6 +2,7 @@
 
 from vtt.campaign.campaign import Campaign
 from vtt.drawables.phone_map import OwnToken
+from vtt.drawables.phone_table import OwnTurn, PhoneEntry, PhoneTurns
 from vtt.drawables.phones import PhoneOwner
 from vtt.server.requests import PERMISSIONS, Permission
 from vtt.session.guest_list import GuestList, is_playable
@@ -9,8 +10,10 @@ from vtt.session.phone_dice import PhoneDice
 from vtt.session.players_presenter import Presenter
 from vtt.session.players_requests import WAIT, Declined
 from vtt.views.looks import hit_points_of
+from vtt.views.phone_log import PhoneLog
 from vtt.views.phone_map import own_token
 from vtt.views.phone_sheet import PhoneSheets
+from vtt.views.phone_turns import FaceMaker, own_turn, phone_turns
 from vtt.views.players import PlayersViewBuilder
 
 Parts = dict[str, object]  # views by name; None takes one away
@@ -29,11 +32,15 @@ class PhonePresenter:
         presenter: Presenter,
         builder: PlayersViewBuilder,
         guest_list: GuestList,
+        face: FaceMaker = lambda look: None,
     ) -> None:
+        """`face` draws a character's face, which takes Qt."""
         self._campaign = campaign
         self._presenter = presenter
         self._builder = builder
         self._guest_list = guest_list
+        self._face = face
+        self._log = PhoneLog(campaign)
         self.dice = PhoneDice(campaign, presenter, builder, guest_list)
         self._sheets = PhoneSheets(campaign, builder.looks)
 
@@ -54,9 +61,11 @@ class PhonePresenter:
         parts: Parts = {
             "paused": self.is_held,
             "allowed": [each for each in PERMISSIONS if self._guest_list.allows(each)],
+            "turns": self._turns(),  # a blackout hides them even in a freeze
         }
         if self.is_held:
             return parts
+        parts["log"] = self._log_entries()
         return parts
 
     def parts_for(self, hero_id: int) -> Parts:
@@ -65,6 +74,7 @@ class PhonePresenter:
             return {}
         makers = {
             "owner": self._owner,
+            "own_turn": self._own_turn,
             "question": self.dice.questions.view,
             "waits_for_gm": self.dice.questions.is_waiting_for_gm,
             "offer": self.dice.offer_for,
@@ -79,6 +89,21 @@ class PhonePresenter:
     def _own_token(self, hero_id: int) -> OwnToken | None:
         view = self._presenter.view_for("devices")
         return own_token(self._campaign, self._presenter.settings.scene_id, view, hero_id)
+
+    def _turns(self) -> PhoneTurns | None:
+        presenter = self._presenter
+        if presenter.blackout or presenter.interval:
+            return None
+        return phone_turns(presenter.view_for("devices"), presenter.settings, self._face)
+
+    def _own_turn(self, hero_id: int) -> OwnTurn | None:
+        return own_turn(self._presenter.view_for("devices"), self._presenter.settings, hero_id)
+
+    def _log_entries(self) -> tuple[PhoneEntry, ...] | None:
+        """Return the log, unless the GM has turned public rolls off at the table."""
+        if self._presenter.settings.side_of("roll") is None:
+            return None
+        return self._log.entries(self._presenter.is_live)
 
     def _owner(self, hero_id: int) -> PhoneOwner:
         look = self._builder.looks.look(hero_id)

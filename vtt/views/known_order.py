@@ -103,6 +103,9 @@ class KnownOrder:
                 next=members[0] in coming and members[0] not in acting,
                 phases=phases_of(members[0]) if phase is not None else (),
                 card=kind.show_score(campaign.game.system, slot.number) if kind.is_dealt else "",
+                heroes=tuple(
+                    each for each in members if known[each].who.open and not known[each].out
+                ),
             )
             for members, slot in groups.items()
         )

@@ -58,7 +58,7 @@ PLAYERS_FIELDS = {
     "PropView": "at size look facing",
     "Sketch": "kind points color width text",
     "TurnOrderView": "round phase rows",
-    "TurnRow": "look acting next phases card",
+    "TurnRow": "look acting next phases card heroes",
     "SharedView": "name numbers",
     "SharedNumber": "label text style filled most",
     "Hero": "look hit_points resources acting",

@@ -18,6 +18,8 @@ def install(context: FeatureContext) -> None:
     pane = context.docks.add_page(Corner.TOP_LEFT, "Notes", notes, notes.shelf, notes.page.name)
     notes.wanted.connect(partial(pane.reveal, notes))
     notes.page.show_wanted.connect(context.requests.show_note)
+    notes.page.menu_filling.connect(context.requests.offer_sending)
+    context.events.phones_changed.connect(notes.page.offer_sending)
     context.requests.pin_new_note.connect(notes.pin_new)
     _guard_unsaved_text(context, notes.page)
 

@@ -14,7 +14,16 @@ from ui.kit import theme
 from ui.kit.files import ask_for_picture
 from ui.kit.note_document import NoteDocument
 from ui.kit.pause import Pause
-from ui.kit.widgets import LineEntry, button, column, framed, growing, icon_button, row
+from ui.kit.widgets import (
+    LineEntry,
+    button,
+    column,
+    framed,
+    growing,
+    icon_button,
+    passing_menu,
+    row,
+)
 from ui.kit.worker import Worker
 from ui.state.focus import Focus
 from ui.state.live_campaign import LiveCampaign
@@ -47,6 +56,7 @@ class NotePage(QWidget):
 
     closed = Signal()
     show_wanted = Signal(Note)
+    menu_filling = Signal(object, object)  # the `QMenu` of whom to send it to, and the note
     trouble_changed = Signal()
 
     def __init__(self, live: LiveCampaign, focus: Focus, more: QMenu) -> None:
@@ -79,9 +89,14 @@ class NotePage(QWidget):
         self._show_button = button(
             "Show to players", self._show_players, "option", "Without its secrets"
         )
+        self._has_phones = False
+        self._send_button = icon_button("cellphone-message", "Send to one player", self._send)
+        self._send_button.hide()
         back = icon_button("arrow-left", "All notes", self.leave)
         head = row(back, growing(self.name), icon_button("dots-vertical", "More", more), spacing=0)
-        foot = row(self._markup_buttons, self._show_button, None, self._edit_button)
+        foot = row(
+            self._markup_buttons, self._show_button, self._send_button, None, self._edit_button
+        )
         self.setLayout(column(head, self.view, self.editor, foot, spacing=4))
         self._pause = Pause(self, _PAUSE, partial(self.commit, quietly=True))
         self.editor.textChanged.connect(self._pause.wait)
@@ -114,6 +129,11 @@ class NotePage(QWidget):
         self.set_editing(editing or not note.text)
         self.view.verticalScrollBar().setValue(0)
 
+    def offer_sending(self, has_phones: bool) -> None:
+        """Show the button that sends the note to a player's phone, or hide it."""
+        self._has_phones = has_phones
+        self._send_button.setVisible(has_phones and self.editor.isHidden())
+
     def leave(self) -> None:
         """Close the note, unless it cannot be saved."""
         if self.commit():
@@ -129,6 +149,7 @@ class NotePage(QWidget):
         self._markup_buttons.setVisible(editing)
         self.view.setVisible(not editing)
         self._show_button.setVisible(not editing)
+        self._send_button.setVisible(self._has_phones and not editing)
         self._edit_button.setText("Done" if editing else "Edit")
         if editing:
             self.editor.setFocus()
@@ -217,6 +238,11 @@ class NotePage(QWidget):
         if self.note:
             self._live.do(notes.rename_note, self.note.id, name)
             self.name.display(self.note.name)
+
+    def _send(self) -> None:
+        menu = passing_menu(self)
+        self.menu_filling.emit(menu, self.note)
+        menu.popup(self._send_button.mapToGlobal(self._send_button.rect().bottomLeft()))
 
     def _show_players(self) -> None:
         self.show_wanted.emit(self.note)

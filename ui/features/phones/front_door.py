@@ -30,7 +30,8 @@ class FrontDoor(QObject):
         self._context = context
         self.status = status
         status.setFixedWidth(_STATUS_WIDTH)
-        self.sharing = TableLink(context).sharing
+        self.link = TableLink(context)
+        self.sharing = self.link.sharing
         self.hosting = Hosting(context, self.sharing)
         self._dialog: ShareDialog | None = None
         self._bell = Doorbell()

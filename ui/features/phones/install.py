@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
 
+from ui.features.phones.handout_commands import add_handout_commands
 from ui.kit import menus
 from ui.kit.commands import Command
 from ui.workspace.context import FeatureContext
@@ -14,7 +15,8 @@ if TYPE_CHECKING:
 
 
 def install(context: FeatureContext) -> None:
-    ShareCommands(context)
+    share = ShareCommands(context)
+    add_handout_commands(context, lambda: share.door().link.courier)
 
 
 class ShareCommands(QObject):

@@ -2,7 +2,10 @@
 
 from PySide6.QtCore import QObject
 
+from ui.features.phones.courier import Courier
 from ui.features.phones.desk import Desk
+from ui.features.phones.faces import face_file
+from ui.features.phones.handout_feed import HandoutFeed
 from ui.features.phones.map_feed import MapFeed
 from ui.features.phones.map_moves import MapMoves
 from ui.features.phones.phone_feed import PhoneFeed
@@ -23,7 +26,7 @@ class TableLink(QObject):
         live = context.live
         self.sharing = sharing = Sharing(live, self)
         self.phones = phones = PhonePresenter(
-            live.campaign, context.presenter, live.players_views, sharing.guest_list
+            live.campaign, context.presenter, live.players_views, sharing.guest_list, face_file
         )
         self.desk = Desk(live, context.focus, sharing, phones)
         self.phone_feed = PhoneFeed(context, sharing, phones)
@@ -32,6 +35,8 @@ class TableLink(QObject):
         self.sheet_desk = SheetDesk(live.campaign, self.desk, self.rolling.play)
         self.map_feed = MapFeed(context, sharing)
         MapMoves(context, sharing, self.desk)
+        self.handout_feed = HandoutFeed(context, sharing)
+        self.courier = Courier(context, sharing)
         self._is_watched = False
         sharing.changed.connect(self._follow_devices)
         context.events.closing.connect(sharing.stop)

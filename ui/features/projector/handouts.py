@@ -5,10 +5,11 @@ from functools import partial
 from pathlib import Path
 from typing import Literal
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QCursor
 from PySide6.QtWidgets import QMenu, QWidget
 
+from ui.controls.note_wording import word_for_players
 from ui.features.projector.control import Projector
 from ui.kit import menus
 from ui.kit.commands import Command, Commands
@@ -21,16 +22,16 @@ from vtt.operations.handouts import add_handout, delete_handout
 from vtt.records.base import Record
 from vtt.records.characters import Character
 from vtt.records.notes import Handout, Note
-from vtt.secrecy.notes import for_players
 
 PictureUse = Literal["exhibit", "interval"]
 
 _MENU_ROWS = 25
-_SAMPLE = 24  # characters to each side of a word in doubt
 
 
 class Handouts(QObject):
     """The commands and the menu that show the players a picture, a portrait or a note."""
+
+    menu_filling = Signal(object, object)  # a handout's `QMenu`, and the handout
 
     def __init__(
         self,
@@ -99,26 +100,8 @@ class Handouts(QObject):
             self._choose_picture("interval")
 
     def show_note(self, note: Note) -> None:
-        """Show the players a note, without its secrets.
-
-        Whether "the wolf" in it means the disguised Wolf, only the GM can say, so the GM is asked.
-        """
-        campaign = self._live.campaign
-        disguised = for_players(campaign, note.text, any_case=True)
-        as_written = for_players(campaign, note.text, any_case=False)
-        if not as_written:
-            self._live.refused.emit("That note has nothing that is not secret.")
-        elif disguised == as_written:
-            self._exhibit(note.id, as_written)
-        else:
-            menu = passing_menu(self._gm)
-            pairs = enumerate(zip(disguised, as_written, strict=False))
-            start = next((place for place, (one, other) in pairs if one != other), 0)
-            for words in (as_written, disguised):
-                sample = " ".join(words[max(0, start - _SAMPLE) : start + _SAMPLE].split())
-                label = no_mnemonic(f"Show it with “…{sample}…”")
-                menu.addAction(label, partial(self._exhibit, note.id, words))
-            menu.popup(QCursor.pos())
+        """Show the players a note, without its secrets."""
+        word_for_players(self._live, self._gm, note, "Show", partial(self._exhibit, note.id))
 
     def _exhibit(self, record_id: int | None, words: str = "") -> None:
         """Show a handout, a portrait or a note's words, even if that overlay was turned off."""
@@ -153,6 +136,7 @@ class Handouts(QObject):
         if isinstance(record, Handout):
             menu = passing_menu(self._gm)
             menu.addAction("Show to players", partial(self._exhibit, record.id))
+            self.menu_filling.emit(menu, record)
             menu.popup(QCursor.pos())
 
     def _add_pictures(self, menu: QMenu, handouts: list[Handout]) -> None:
@@ -170,6 +154,7 @@ class Handouts(QObject):
             inner = QMenu(no_mnemonic(handout.name), menu)
             menu.addMenu(inner)
             inner.addAction("Show as a handout", partial(self._exhibit, handout.id))
+            self.menu_filling.emit(inner, handout)
             inner.addAction(
                 "Show as the interval screen", partial(self._projector.start_interval, handout.id)
             )

@@ -72,6 +72,7 @@ def install(context: FeatureContext) -> None:
     projector.cued.connect(context.events.cued)
     projector.steered.connect(commands.refresh)
     context.requests.show_picture.connect(partial(handouts.add_picture, use="exhibit"))
+    handouts.menu_filling.connect(context.requests.offer_sending)
     context.requests.show_note.connect(handouts.show_note)
     context.requests.open_players_window.connect(open_at_start)
     context.requests.invite.connect(projector.invite)

@@ -137,7 +137,7 @@ class MapMenus(QObject):
         menu.addSeparator()
         menu.addActions(enabled("trim", "crop", "from_above", "turn_art", "lock"))
         menu.addMenu("Sight").addActions(enabled("senses", "preview", "watcher"))
-        menu.addMenu("For the players").addActions(enabled("alias", "portrait"))
+        menu.addMenu("For the players").addActions(enabled("alias", "portrait", "send_portrait"))
         self._list_sides(menu.addMenu("Side"), clicked.side)
         menu.addSeparator()
         menu.addActions(enabled("copy", "send", "duplicate", "save_encounter", "delete"))

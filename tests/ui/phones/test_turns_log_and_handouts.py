@@ -1,0 +1,147 @@
+"""A phone's Turns, Log and Handouts tabs, and the GM's ways to send to one player."""
+
+import re
+from random import Random
+
+import msgspec
+from PySide6.QtWidgets import QMenu
+
+from rules.actions.cup import Cup
+from tests.device import LOOPBACK
+from tests.helpers import at, picture, put
+from ui.features.phones.note_nodes import first_line, note_nodes
+from vtt.drawables.served import ServedFile
+from vtt.operations import fights, handouts, notes, turns
+from vtt.operations.log import write_story
+from vtt.records.characters import Character
+from vtt.records.deliveries import Delivery
+
+COUNT_BUZZES = "window.buzzes = 0; navigator.vibrate = () => { window.buzzes += 1; };"
+
+
+def choose_for_picture(gm, name, words):
+    (pictures,) = [each for each in gm.window.findChildren(QMenu) if each.title() == "Pictures"]
+    pictures.popup(gm.window.pos())
+    (menu,) = [each.menu() for each in pictures.actions() if each.text() == name]
+    pictures.close()
+    menu.popup(gm.window.pos())
+    gm.choose(words)
+
+
+def test_a_note_becomes_a_tree_with_no_markup_address_or_name():
+    text = (
+        "# The <script>x</script> *heir*\n\n> [!note] Sealed\n> ![[Traitor]] [it](http://plot)\n\n"
+        "3. one\n4. two\n\n| a | b |\n|-|-|\n| ==c== | d[^1] |\n\n---\n\n[^1]: Small"
+    )
+    seal = ServedFile(b"pixels", "image/jpeg")
+    nodes = note_nodes(text, {"Traitor": seal})
+    assert [each.kind for each in nodes] == ["h1", "box", "ol", "table", "hr", "p"]
+    assert first_line(nodes) == "The <script>x</script> heir"
+    assert nodes[2].start == 3
+    sent = msgspec.json.encode(nodes, enc_hook=lambda file: file.name).decode()
+    assert seal.name in sent
+    assert "Traitor" not in sent and "plot" not in sent
+
+
+def test_what_is_sent_to_one_player_reaches_no_other_and_no_screen(gm, share):
+    put(gm.campaign, gm.window.focus.scene, "Tobin", at(3, 3))
+    handouts.add_handout(gm.campaign, "Traitor", picture())
+    letter = notes.add_note(gm.campaign, "Forged", "Meet me. %%It is a trap.%% ![[Traitor]]")
+    table = share(gm)
+    mara = table.device("Mara")
+    tobin = table.device("Tobin")
+    gm.window.projector.show_scene()
+    gm.come_back()
+    tobin.wait_for("table_handouts")
+    shown = gm.window.context.presenter.view_for("table")
+
+    choose_for_picture(gm, "Traitor", "Send to Mara alone")
+    gm.window.focus.open(letter)
+    gm.push("Send to one player")
+    gm.choose("Send to Mara alone")
+    gm.command("Messages and handouts")
+    dialog = gm.dialog()
+    gm.type("You hear a *click*", "Return")
+    line, note, handout = mara.wait_for("own_handouts", lambda part: len(part or ()) == 3)
+    assert (line["title"], note["title"].strip()) == ("You hear a *click*", "Meet me.")
+    assert not {"trap", "Traitor", "Forged"} & set(re.findall(r"\w+", "".join(mara.received)))
+    assert mara.fetch(handout["picture"])[0] == 200
+    assert tobin.fetch(handout["picture"])[0] == 404
+    assert tobin.parts["own_handouts"] == tobin.parts["table_handouts"] == []
+    assert "click" not in "".join(tobin.received)
+    assert gm.window.context.presenter.view_for("table") == shown
+
+    table.sharing.start(LOOPBACK, 0)
+    gm.qtbot.waitUntil(lambda: table.sharing.port is not None)
+    mara.port = table.sharing.port
+    assert mara.connect().wait_for("own_handouts", lambda part: part == [line, note, handout])
+
+    dialog.held.selectAll()
+    gm.push("Take back", dialog)
+    mara.wait_for("own_handouts", lambda part: part == [])
+    assert mara.fetch(handout["picture"])[0] == 404
+    assert gm.campaign.find(Delivery) == ()
+
+
+def test_a_phone_is_nudged_once_reads_the_log_and_zooms_into_a_handout(gm, share, new_browser):
+    campaign = gm.campaign
+    scene = gm.window.focus.scene
+    cup = Cup(Random(1).choice)
+    tobin = put(campaign, scene, "Tobin", at(3, 3)).character_id
+    handouts.add_handout(campaign, "Letter", picture(600, 900))
+    table = share(gm)
+    phone = table.join(new_browser(), "Mara")
+    gm.window.projector.show_scene()
+    gm.come_back()
+    phone.run(COUNT_BUZZES)
+    phone.tap("#turns-tab")
+    phone.wait_for_text("Tobin", "#turns-pane")
+
+    fights.join_fight(campaign, scene.id, {gm.id("Ghoul 1"): 20, gm.id("Mara"): 10}, cup)
+    phone.wait_for_text("You are next", "#acting")
+    phone.tap("#log-tab")
+    turns.next_turn(campaign, scene.id, cup)
+    phone.wait_for_text("Your turn", "#acting")
+    assert phone.driver.title.startswith("Your turn")
+    gm.press("B")
+    phone.wait_until(lambda: not phone.text("#acting"))
+    gm.press("B")
+    phone.wait_for_text("Your turn", "#acting")
+    phone.run("link.connect()")
+    with campaign.step("Tell"):
+        for number in range(40):
+            write_story(campaign, f"<b>Line {number}</b>")
+    phone.wait_for_text("<b>Line 39</b>", "#log-pane")
+    assert phone.run("return buzzes") == 1
+
+    top_of_line = """return [...document.querySelectorAll('.log-story')].find(
+        (each) => each.innerText.includes(arguments[0])).getBoundingClientRect().top"""
+    assert phone.run(top_of_line, "Line 39") < 844
+    phone.middle_of(".log-story", "Line 12")
+    phone.wait_for_text("Newest", "#log-pane")
+    read_at = phone.run(top_of_line, "Line 12")
+    with campaign.step("Tell"):
+        for number in range(40, 55):
+            write_story(campaign, f"Line {number}")
+    phone.wait_for_text("Line 54", "#log-pane")
+    assert abs(phone.run(top_of_line, "Line 12") - read_at) < 2
+
+    choose_for_picture(gm, "Letter", "Show as a handout")
+    phone.tap("#handout-notice .handout", "Shown to the table")
+    width = "const image = document.querySelector('.viewer img'); return image && image."
+    phone.wait_until(lambda: phone.run(f"{width}naturalWidth") == 600)
+    phone.touch("touchStart", (170, 400), (220, 400))
+    phone.touch("touchMove", (120, 400), (270, 400))
+    phone.touch("touchEnd")
+    phone.wait_until(lambda: round(phone.run(f"{width}getBoundingClientRect().width")) == 3 * 390)
+    gm.press("B")
+    phone.wait_until(lambda: not phone.text(".viewer"))
+
+    table.link.courier.send_line(campaign.get(Character, gm.id("Mara")), "You hear a click")
+    phone.wait_for_text("You hear a click", "#handout-notice")
+    (device_id,) = table.sharing.present
+    table.sharing.admit(device_id, tobin)
+    phone.wait_until(lambda: phone.run("return window.buzzes") is None)
+    phone.wait_for_text("Tobin", "#phone-top")
+    assert "You hear a click" not in phone.driver.page_source
+    assert phone.text("#log-pane")  # the tab that was open
