@@ -88,7 +88,7 @@ async def devices(note, port, cookies):
 
 
 async def flood(note, port, cookie):
-    """Ask for all that can be asked for, as fast as can be. It notes each try."""
+    """Connect, fetch and knock as strangers, or with a phone's cookie ping. It notes each try."""
     lower_priority()  # a real one would use another computer's processor
 
     def new_key():
@@ -120,4 +120,5 @@ async def flood(note, port, cookie):
             with suppress(aiohttp.ClientError, OSError):
                 await step()
 
-    await asyncio.gather(*map(repeat, (connect, fetch, fetch, knock, knock, ping_the_map)))
+    steps = [ping_the_map] if cookie else [connect, fetch, fetch, knock, knock]
+    await asyncio.gather(*map(repeat, steps))

@@ -121,31 +121,30 @@ class Drags:
 
 
 def test_a_drag_frame(table, capsys):
-    unshared, shared, flooded = (Drags(table.gm) for _ in range(3))
-    flooder = table.admit(table.gm.id("Hero 0"))
+    floods = {
+        "strangers' flood": None,
+        "a phone's flood of pings": table.admit(table.gm.id("Hero 0")),
+    }
+    drags = {name: Drags(table.gm) for name in ("unshared", "shared", *floods)}
     drag(table.gm)
-    tries = 0
     for _ in range(ROUNDS):
         run_for(QUIET)
-        unshared.add()
+        drags["unshared"].add()
         with table.shared() as notes:
-            shared.add()
-            wait_for_quiet(notes)
-            with far_devices.running(far_devices.flood, table.sharing.port, flooder) as tried:
-                run_for(QUIET)
-                tried(), notes()
-                flooded.add()
-                tries += len(tried())
-                served = {cookie for cookie, _, names in notes() if names}
-                assert table.screen in served
+            drags["shared"].add()
+            for name, cookie in floods.items():
+                wait_for_quiet(notes)
+                with far_devices.running(far_devices.flood, table.sharing.port, cookie) as tries:
+                    run_for(QUIET)
+                    drags[name].add()
+                    assert tries()
+                    assert table.screen in {device for device, _, names in notes() if names}
+    unshared = drags["unshared"].figures
     with capsys.disabled():
         print("\na drag frame in ms: median, p95, and the processor time of the window's thread")
-        print(f"unshared: {unshared.figures.round(1)}")
-        for name, drags in (("shared", shared), (f"in a flood of {tries} tries", flooded)):
-            ratios = drags.figures / unshared.figures
-            print(f"{name}: {drags.figures.round(1)}, or {ratios.round(2)} times")
-    assert tries > 0
-    assert shared.figures[0] <= 1.15 * unshared.figures[0]
+        for name, each in drags.items():
+            print(f"{name}: {each.figures.round(1)}, or {(each.figures / unshared).round(2)} times")
+    assert drags["shared"].figures[0] <= 1.15 * unshared[0]
 
 
 def test_a_change_reaches_the_devices(table, capsys):

@@ -11,7 +11,7 @@ from ui.state.marks import ping_animation
 from vtt.drawables.values import Mark
 from vtt.session.players_presenter import Presenter
 
-_MOST_PINGS = 6  # at once
+_MOST_PINGS = 6  # at once, of those that have no name
 _BRIEF_TIME = 2500  # ms
 
 
@@ -50,8 +50,11 @@ class PlayersMarks(QObject):
         QTimer.singleShot(_BRIEF_TIME, self, partial(self._take_back, slot, mark))
 
     def ping(self, mark: Mark) -> None:
-        """Show a ping, which spreads and then goes."""
-        slot = next(self._ping_slots)
+        """Show a ping, which spreads and then goes.
+
+        One with a name replaces that player's last, or one phone could slow the table with many.
+        """
+        slot = f"ping of {mark.label}" if mark.label else next(self._ping_slots)
         if slot not in self._pings:
             self._pings[slot] = ping_animation(self)
             self._pings[slot].valueChanged.connect(partial(self._spread, slot))

@@ -18,3 +18,14 @@ def test_no_key_is_kept_a_late_knock_is_passed_over_and_a_fault_is_raised(gm, sh
     assert sharing.askers == {}
     with pytest.raises(RuntimeError, match="in the server"):
         sharing._take_report(sharing._publisher, Fault("KeyError in the server"))
+
+
+def test_a_flood_of_pings_from_one_phone_shows_as_one(gm, share):
+    gm.open_players()
+    phone = share(gm).device("Mara")
+    marks = gm.window.context.hands.marks
+    counts = []
+    marks.changed.connect(lambda: counts.append(len(marks.shown)))
+    for x in range(100, 600, 100):
+        assert phone.ask("Ping", at=[x, 100]) == {"value": None}
+    assert max(counts) == 1

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-import msgspec
 from PySide6.QtCore import QObject
 
 from rules.errors import Refusal
@@ -11,6 +10,7 @@ from ui.features.phones.sharing import Sharing
 from ui.state.focus import Focus
 from ui.state.live_campaign import LiveCampaign
 from vtt.server.messages import DeviceId, Requested
+from vtt.server.publishing import to_json
 from vtt.server.requests import HeroRequest, Request, ScreenRequest
 from vtt.session.phone_presenter import PhonePresenter
 from vtt.session.players_requests import WAIT, Declined
@@ -53,7 +53,7 @@ class Desk(QObject):
         except Refusal as refusal:
             self._live.refuse(refusal)
         finally:
-            self._sharing.reply(requested, msgspec.json.encode(reply))
+            self._sharing.reply(requested, to_json(reply))
 
     def _handle(self, device: DeviceId, request: Request) -> object:
         guest = self._sharing.guest_list.guests.get(device)
