@@ -161,9 +161,9 @@ def test_trouble_with_the_network_the_port_and_the_server(gm, up, taken, monkeyp
     assert window.picture.view.invitation.address == f"http://{LOOPBACK}:{port}/"
     assert (pixels(window) == 255).all(axis=2).any(axis=1).mean() > 0.65
     gm.come_back()
-    gm.press("Ctrl+Shift+I")
+    gm.press("Ctrl+Shift+E")
     assert not pixels(window).any()
-    gm.press("Ctrl+Shift+I")
+    gm.press("Ctrl+Shift+E")
     assert pixels(window).any()
 
     door.sharing._server._process.kill()

@@ -39,7 +39,7 @@ class ShareCommands(QObject):
                 "invite",
                 "Show the QR code on the players’ screen",
                 lambda: self.door().toggle_invitation(),
-                ("Ctrl+Shift+I",),
+                ("Ctrl+Shift+E",),
                 enabled=lambda: self._door and self._door.hosting.join_at,
                 checked=lambda: context.presenter.invitation,
                 words="share phones join address invite",
