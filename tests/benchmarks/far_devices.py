@@ -110,9 +110,12 @@ async def flood(note, port, cookie):
 
     async def ping_the_map():
         async with _session(port, cookie) as session, session.ws_connect("/socket") as socket:
-            for _ in range(500):
-                await socket.send_json({"type": "Ping", "at": [900, 500]})
-            await asyncio.sleep(2)
+            ping = {"type": "Ping", "at": [900, 500]}
+            for _ in range(20):  # so that some are always waiting
+                await socket.send_json(ping)
+            async for message in socket:
+                note(None)
+                await socket.send_json(ping if "reply" in message.json() else {"type": "Confirm"})
 
     async def repeat(step):
         while True:
