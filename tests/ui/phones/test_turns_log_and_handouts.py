@@ -11,8 +11,11 @@ from tests.device import LOOPBACK
 from tests.helpers import at, picture, put
 from ui.features.phones.note_nodes import first_line, note_nodes
 from vtt.drawables.served import ServedFile
+from vtt.media.portraits import make_portrait
 from vtt.operations import fights, handouts, notes, turns
+from vtt.operations.characters import set_alias
 from vtt.operations.log import write_story
+from vtt.operations.portraits import set_portrait
 from vtt.records.characters import Character
 from vtt.records.deliveries import Delivery
 
@@ -73,8 +76,18 @@ def test_what_is_sent_to_one_player_reaches_no_other_and_no_screen(gm, share):
 
     table.sharing.start(LOOPBACK, 0)
     gm.qtbot.waitUntil(lambda: table.sharing.port is not None)
-    mara.port = table.sharing.port
+    mara.port = tobin.port = table.sharing.port
     assert mara.connect().wait_for("own_handouts", lambda part: part == [line, note, handout])
+
+    ghoul = gm.id("Ghoul 1")
+    set_portrait(gm.campaign, ghoul, make_portrait(picture(64, 64)))
+    set_alias(gm.campaign, [ghoul], "Stranger")
+    gm.come_back()
+    gm.click((5, 2))
+    gm.command("Send this portrait")
+    gm.choose("Send to Tobin alone")
+    assert gm.message == "Sent to Tobin alone. It arrives when their phone connects."
+    assert tobin.connect().wait_for("own_handouts", bool)[0]["title"].startswith("Stranger")
 
     dialog.held.selectAll()
     gm.push("Take back", dialog)

@@ -11,12 +11,13 @@ from tests.helpers import at, encode, picture, put, reveal
 from vtt.media.phone_pictures import phone_picture
 from vtt.media.pictures import vips
 from vtt.operations import actions, fights, handouts, sheets, tokens, turns
+from vtt.operations.corrections import correct_entry
 from vtt.operations.deliveries import deliver_line, take_back
 from vtt.operations.log import write_log, write_story
 from vtt.operations.settings import set_enemy_health
 from vtt.operations.tray_rolls import roll_in_tray
 from vtt.queries.situations import call_on_map
-from vtt.records.log import ActionCall, TrayRoll
+from vtt.records.log import ActionCall, LogEntry, TrayRoll
 from vtt.session.guest_list import GuestList
 from vtt.session.phone_handouts import PhoneHandouts
 from vtt.session.phone_presenter import PhonePresenter
@@ -128,18 +129,28 @@ def test_the_log_is_bounded_and_follows_undo_and_no_secret_entry_alters_it(campa
     assert table.part("log") == before
 
 
+def test_a_correction_takes_the_place_of_its_entry(campaign, table):
+    table.attack(table.mara, table.ghoul)
+    (before,) = table.part("log")
+    correct_entry(campaign, campaign.newest(LogEntry, 1)[0].id, table.cup, modifier=30)
+    (after,) = table.part("log")
+    assert after.throws[0].sum != before.throws[0].sum
+
+
 def test_behind_a_blackout_only_the_heroes_own_rolls_reach_the_log(campaign, table):
+    tobin = put(campaign, table.scene, "Tobin", at(1, 2)).character_id
     write_story(campaign, "Night falls")
     assert table.titles == ["Night falls"]
     table.presenter.set_blackout(True)
     table.roll("Mara", table.mara)
+    table.attack(table.mara, tobin)
     table.fight(table.ghoul, table.mara)
     table.attack(table.ghoul, table.mara)
     table.roll("Ambush", None)
     with campaign.step("Fill"):
         for _ in range(MOST_ENTRIES - 10):
             write_story(campaign, "They come")
-    assert table.titles == ["Night falls", "Mara"]
+    assert table.titles == ["Night falls", "Mara", "Mara attacks Tobin"]
     campaign.undo()
     table.presenter.set_blackout(False)
     assert {"Round 1", "Ambush"} < set(table.titles)
