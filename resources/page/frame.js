@@ -20,8 +20,8 @@ function showOwner(owner) {
   const place = document.getElementById("owner");
   if (!owner) return place.replaceChildren();
   phone.style.setProperty("--hero", owner.color || "var(--accent)");
-  const name = el("div.owner-name", {}, el("h1", {}, owner.name), el("span", {}, owner.hit_points));
-  place.replaceChildren(name, owner.health === null ? "" : healthBar(owner.health));
+  const health = el("div.owner-health", {}, owner.health !== null && healthBar(owner.health), owner.hit_points);
+  place.replaceChildren(el("h1", {}, owner.name), health);
 }
 
 link.on("owner", (owner) => {

@@ -27,7 +27,7 @@ function noteTurn(turn) {
 
 function say(order, when) {
   const acting = order.rows.find((row) => row.acting);
-  const round = `Round ${order.round}${order.phase ? ` · ${order.phase}` : ""}`;
+  const round = order.phase ? `Phase ${order.phase}` : `Round ${order.round}`;
   caption.textContent = when === "next" ? "You are next" : round;
   words.textContent = when === "now" ? "Your turn" : acting ? acting.name : "";
 }
