@@ -6,12 +6,14 @@ from itertools import cycle
 
 from PySide6.QtCore import QObject, QTimer, QVariantAnimation, Signal
 
+from ui.media.pace import is_dragging
 from ui.state.focus import Focus
 from ui.state.marks import ping_animation
 from vtt.drawables.values import Mark
 from vtt.session.players_presenter import Presenter
 
 _MOST_PINGS = 6  # at once, of those that have no name
+_PING_STEPS_IN_A_DRAG = 8  # so that a ping takes few frames from the GM's hand
 _BRIEF_TIME = 2500  # ms
 
 
@@ -70,6 +72,8 @@ class PlayersMarks(QObject):
             self.put(slot, None)
 
     def _spread(self, slot: str, age: float) -> None:
+        if is_dragging():
+            age = int(age * _PING_STEPS_IN_A_DRAG) / _PING_STEPS_IN_A_DRAG
         if ping := self.shown.get(slot):
             self.put(slot, replace(ping, age=age))
 
