@@ -14,13 +14,23 @@ let jumpedTo = null; // {place, top}: the last parts are too short to reach the 
 
 function draw() {
   const sheet = link.part("sheet");
-  const tabs = sheet ? [...new Set([sheet.first_tab, ...sheet.blocks.map(({tab}) => tab)])] : [];
-  patchChildren(page, tabs.map((tab, place) => el("section", {},
-    place === 0 ? vitals(sheet) : el("h2", {}, tab),
-    sheet.blocks.filter((block) => block.tab === tab).flatMap(blockOf))));
+  const parts = sheet ? partsOf(sheet) : new Map();
+  const tabs = [...parts.keys()];
+  patchChildren(page, tabs.map((tab, place) => (
+    el("section", {}, place > 0 && el("h2", {}, tab), parts.get(tab)))));
   patchChildren(jumps, tabs.map((tab, place) => el("button", {onclick: () => jumpTo(place)}, tab)));
   jumps.hidden = tabs.length < 2;
   markJump();
+}
+
+// The elements under each of the sheet's tabs. A tab with nothing to show is left out.
+function partsOf(sheet) {
+  const parts = new Map([[sheet.first_tab, [vitals(sheet)]]]);
+  for (const block of sheet.blocks) {
+    const elements = [...(parts.get(block.tab) || []), ...blockOf(block)];
+    if (elements.length) parts.set(block.tab, elements);
+  }
+  return parts;
 }
 
 function vitals(sheet) {

@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
+from rules.actions.sheet_reads import SheetReads
 from rules.actions.typed_damage import further_params
 from rules.dice.values import as_number
 from rules.errors import Refusal
@@ -184,11 +185,20 @@ def _values(sheet: Sheet, keys: list[str], rolls: Rolls) -> Iterator[ShownValue]
     for key in keys:
         by_player = player_fields(system).on_sheet(key)
         roll = rolls.get((key, None))
-        is_typed_in = sheet.stored.get(key, "") != ""
-        if not paper or by_player or is_typed_in or key in paper.fields:
+        if not paper or key in paper.fields or _is_known_on_paper(sheet, key, by_player):
             yield shown_value(system, sheet, key, by_player, roll)
         elif roll:
             yield ShownValue(key, sheet.label(key), sheet.specs[key].type, "", roll=roll)
+
+
+def _is_known_on_paper(sheet: Sheet, key: str, by_player: bool) -> bool:
+    """Return whether a value was typed in, or is the player's and starts from nothing made up."""
+    typed_in = {each for each, stored in sheet.stored.items() if stored != ""}
+    if not by_player or key in typed_in:
+        return key in typed_in
+    if sheet.specs[key].start is None:
+        return True
+    return bool(SheetReads(sheet.game.system).behind_keys([key]) & typed_in)
 
 
 def _paragraphs(sheet: Sheet, section: Section, rolls: Rolls) -> Iterator[ShownParagraph]:

@@ -1,6 +1,7 @@
-"""The Sheet tab, in a real browser."""
+"""The Sheet tab, through the server and in a real browser."""
 
 from tests.vtt.operations.two_rooms import two_rooms
+from vtt.operations.settings import set_real_dice
 from vtt.operations.sheets import type_value
 from vtt.records.log import LogEntry
 
@@ -67,3 +68,20 @@ def test_a_player_reads_and_changes_their_sheet(start, share, new_browser, tmp_p
     assert "Add" not in phone.text(".sheet-page").split()
     refused = table.device("Cleric").ask("AdjustValue", key="gold", by=1)
     assert refused == {"problem": "The GM has turned that off"}
+
+
+def test_damage_that_calls_for_a_save_waits_for_the_players_own_die(start, share, tmp_path):
+    with two_rooms(tmp_path, "fifth") as rooms:
+        rooms.place(Cleric=(2, 2))
+        rooms.mark("Cleric", "concentrating")
+        set_real_dice(rooms.campaign, "heroes")
+    gm = start(rooms.campaign.path)
+    device = share(gm).device("Cleric")
+    device.ask("TakeHarm", amount=6, heals=False)
+    question = device.wait_for("question")
+    assert gm.sheet("Cleric").value("hp") == 38
+    assert gm.window.context.overlays.prompt.waiting is None
+
+    device.ask("SendFaces", question=question["number"], faces=[[20, 2]])
+    sheet = device.wait_for("sheet", lambda sheet: sheet["hit_points"]["text"] == "32")
+    assert sheet["conditions"] == []

@@ -88,11 +88,13 @@ def test_a_hero_on_paper_has_its_dice_and_no_made_up_number(tmp_path):
         assert "on paper" in phone.view.notes[0]
         assert phone.values["armour_class"].text == "15"
         assert (phone.values["stealth"].text, phone.values["stealth"].roll.action) == ("", "check")
-        assert "passive_perception" not in phone.values
+        assert not {"passive_perception", "hit_dice"} & phone.values.keys()
         sheets.type_value(campaign, hero.id, "notes", "%%The heir%%")
         assert phone.sent == plain
         phone.harm(6)
         assert phone.view.hit_points.text == "14"
+        sheets.type_value(campaign, hero.id, "caster_level", "1")
+        assert phone.values["slots_1"].text == "2"
 
 
 def test_the_view_follows_its_hero_and_is_kept_while_others_change(tmp_path):
