@@ -1,5 +1,8 @@
 """All of rolling from phones, put together: the parts that they get, and what they ask for."""
 
+from collections.abc import Callable
+from typing import Any
+
 from vtt.campaign.campaign import Campaign
 from vtt.drawables.phone_rolls import PhoneOffer, RollForm, RollRef
 from vtt.server import requests
@@ -32,26 +35,36 @@ class PhoneDice:
         self.questions = PhoneQuestions(self.jobs, self.results, builder.looks, self._may_answer)
         self._rolls = PhoneRolls(campaign, presenter, builder)
         self._offers = PhoneOffers(campaign, builder.looks)
+        self.handlers: dict[type[requests.HeroRequest], Callable[[int, Any], object]] = {
+            requests.PrepareRoll: self._prepare,
+            requests.MakeRoll: self._roll,
+            requests.RollFreely: self._roll_freely,
+            requests.DropRoll: self._drop,
+            requests.SendFaces: self._take_faces,
+            requests.SendTotal: self._take_total,
+            requests.SendChoice: self._take_choice,
+            requests.TakeOffer: self._take_offer,
+        }
 
     def offer_for(self, hero_id: int) -> PhoneOffer | None:
         is_free = self._may_answer(hero_id, "choose") and not self.jobs.job_of(hero_id)
         return self._offers.view(hero_id) if is_free else None
 
-    def prepare(self, hero_id: int, asked: requests.PrepareRoll) -> RollForm:
+    def _prepare(self, hero_id: int, asked: requests.PrepareRoll) -> RollForm:
         ref = RollRef(asked.action, asked.params)
         return self._rolls.form(hero_id, ref, asked.target, asked.values)
 
-    def roll(self, hero_id: int, asked: requests.MakeRoll) -> None:
+    def _roll(self, hero_id: int, asked: requests.MakeRoll) -> None:
         ref = RollRef(asked.action, asked.params)
         self.jobs.start_roll(hero_id, self._rolls.job(hero_id, ref, asked.target, asked.values))
 
-    def roll_freely(self, hero_id: int, asked: requests.RollFreely) -> None:
+    def _roll_freely(self, hero_id: int, asked: requests.RollFreely) -> None:
         self.jobs.start_roll(hero_id, self._rolls.free_job(hero_id, asked.text))
 
-    def drop(self, hero_id: int, asked: requests.DropRoll) -> None:
+    def _drop(self, hero_id: int, asked: requests.DropRoll) -> None:
         self.questions.drop(hero_id, asked.question)
 
-    def take_faces(self, hero_id: int, sent: requests.SendFaces) -> dict[str, int] | None:
+    def _take_faces(self, hero_id: int, sent: requests.SendFaces) -> dict[str, int] | None:
         """Answer with real dice. If they call for one more, return its sides."""
         try:
             self.questions.answer_with_faces(hero_id, sent.question, sent.faces)
@@ -59,13 +72,13 @@ class PhoneDice:
             return {"more": wanted.sides}
         return None
 
-    def take_total(self, hero_id: int, sent: requests.SendTotal) -> None:
+    def _take_total(self, hero_id: int, sent: requests.SendTotal) -> None:
         self.questions.answer_with_total(hero_id, sent.question, sent.total, sent.natural)
 
-    def take_choice(self, hero_id: int, sent: requests.SendChoice) -> None:
+    def _take_choice(self, hero_id: int, sent: requests.SendChoice) -> None:
         self.questions.choose(hero_id, sent.question, sent.option)
 
-    def take_offer(self, hero_id: int, asked: requests.TakeOffer) -> None:
+    def _take_offer(self, hero_id: int, asked: requests.TakeOffer) -> None:
         job, known = self._offers.job(hero_id, asked.offer, asked.option)
         self.jobs.start_roll(hero_id, job, known)
 

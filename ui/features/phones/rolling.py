@@ -12,7 +12,6 @@ from ui.features.phones.phone_feed import PhoneFeed
 from ui.features.phones.sharing import Sharing
 from ui.kit.widgets import Label, growing, icon_button, row
 from ui.workspace.context import FeatureContext
-from vtt.server import requests
 from vtt.session.phone_dice import PhoneDice
 from vtt.session.phone_jobs import PlayersJob
 from vtt.session.phone_rolls import RollingJob
@@ -48,18 +47,7 @@ class PhoneRolling(QObject):
         context.live.prompts_changed.connect(self._follow)
         context.live.log_changed.connect(self._follow)
         sharing.changed.connect(self._follow)
-
-        desk.for_heroes(requests.PrepareRoll, dice.prepare)
-        handlers: dict[type[requests.HeroRequest], Callable[[int, Any], object]] = {
-            requests.MakeRoll: dice.roll,
-            requests.RollFreely: dice.roll_freely,
-            requests.DropRoll: dice.drop,
-            requests.SendFaces: dice.take_faces,
-            requests.SendTotal: dice.take_total,
-            requests.SendChoice: dice.take_choice,
-            requests.TakeOffer: dice.take_offer,
-        }
-        for kind, handler in handlers.items():
+        for kind, handler in dice.handlers.items():
             desk.for_heroes(kind, partial(self._handle, handler))
 
     def play(self, hero_id: int, job: RollingJob) -> None:
