@@ -27,7 +27,8 @@ class RollForm {
     this.targets = el("div");
     this.main = el("div");
     this.others = el("div");
-    this.adjust = el("details.roll-adjust", {}, el("summary", {}, "Adjust"), this.others);
+    this.numbers = el("small");
+    this.adjust = el("details.roll-adjust", {}, el("summary", {}, "Adjust", this.numbers), this.others);
     this.objections = el("p.roll-objections", {role: "status"});
     this.button = el("button.main.roll-button", {id: "roll-now", onclick: () => this.roll()});
     const help = form.help && el("p.roll-help", {}, form.help);
@@ -48,6 +49,8 @@ class RollForm {
     this.redrawParams("main", form.params.filter((param) => param.is_main));
     this.redrawParams("others", others);
     this.adjust.hidden = others.length === 0;
+    const numbers = others.filter((param) => param.control === "number" && Number(param.value));
+    this.numbers.textContent = numbers.map((param) => `${param.label} ${param.value}`).join(" · ");
     this.objections.textContent = form.objections.join(" ");
     const lacksTarget = form.needs_target && !form.target;
     this.button.disabled = lacksTarget || form.objections.length > 0;

@@ -18,7 +18,8 @@ function throwRow({heading, dice, sum}) {
   const faces = dice.slice(0, MOST_DICE).map((die) => (
     el(die.kept ? "b" : "s", {}, faceText(die.sides, die.face))
   ));
-  return el("div.roll-throw", {}, faces, el("span", {}, sum || heading));
+  const saysMore = sum && !(dice.length === 1 && sum === String(dice[0].face));
+  return el("div.roll-throw", {}, faces, el("span", {}, saysMore ? sum : heading));
 }
 
 function hideResult() {

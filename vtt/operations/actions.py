@@ -44,7 +44,9 @@ def resolve_action(
     with campaign.step(title):
         if campaign.audience.is_at(scene_id):
             meet_newcomers(campaign, scene_id)
-        overruled = [Line(f"Overruled: {each}") for each in objections(campaign, scene_id, call)]
+        remarks = [Line(f"Overruled: {each}") for each in objections(campaign, scene_id, call)]
+        if by_player:
+            remarks.append(Line(f"From {attempt.actor.name}’s phone"))
         if costs and not attempt.actor.out and campaign.fight(scene_id) is None:
             pay_outside_a_fight(campaign, scene_id, call.actor, costs, cup)
             if campaign.sheet(call.actor).out:
@@ -57,7 +59,7 @@ def resolve_action(
         clock = campaign.settings.clock
         wait = campaign.settings.wait
         first = replace(call, clock=clock)
-        outcome = apply_action(campaign, scene_id, first, cup, secret, remarks=overruled)
+        outcome = apply_action(campaign, scene_id, first, cup, secret, remarks=remarks)
         for each in more:
             apply_action(campaign, scene_id, replace(each, clock=clock), cup, secret)
 

@@ -41,6 +41,10 @@ class PublicWaiting(Waiting):
         self.questions = questions
 
 
+class UnforeseenWaiting(Waiting):
+    """A question to a hero in a public action, which only a secret has brought about."""
+
+
 @contextmanager
 def public_prompts(
     campaign: Campaign,
@@ -63,7 +67,7 @@ def public_prompts(
         replay = replay_cup(answers, cup.thrown)
         expected = _next_question(apparent(), replay)
         if expected is None or (expected.who, expected.label) != (asked.who, asked.label):
-            raise
+            raise UnforeseenWaiting(waiting.key, asked) from None
         words = _in_words(asked.who.name, expected)
         requests = {asked.who: expected}
         if isinstance(expected, Roll) and is_called_out(expected):

@@ -6,10 +6,9 @@ from functools import partial
 from rules.actions.answers import Answer
 from rules.actions.cup import Cup, Waiting
 from rules.actions.requests import Choose, Roll
-from rules.errors import Refusal
 from vtt.campaign.campaign import Campaign
 from vtt.queries.situations import rolls_real_dice
-from vtt.secrecy.prompts import PublicWaiting
+from vtt.secrecy.prompts import PublicWaiting, UnforeseenWaiting
 from vtt.server.requests import Permission
 from vtt.session.phone_results import PhoneResults
 from vtt.session.phone_rolls import RollingJob
@@ -41,14 +40,19 @@ class PlayersJob:
 
     def run(self) -> None:
         """Play as far as the answers go. A refusal ends the job."""
+        self._run_once()
+        # A pause for a die that a secret adds would tell of it, so the program throws that.
+        while isinstance(self.waiting, UnforeseenWaiting) and isinstance(self.waiting.request, Roll):
+            self.cup.tell(self.waiting, "")
+            self._run_once()
+
+    def _run_once(self) -> None:
+        self.waiting = None
         self.cup.rewind()
         try:
             self.play(self.cup)
         except Waiting as waiting:
             self.waiting = waiting
-        except Refusal:
-            self.waiting = None
-            raise
 
     def wants_of(self, hero_id: int) -> Roll | Choose | None:
         return self.waiting.request if self.waiting and hero_id == self.hero_id else None

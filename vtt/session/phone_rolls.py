@@ -73,13 +73,11 @@ class PhoneRolls:
         plan = self._plan(hero_id, ref, target, typed)
         own = plan.own
         with _declining():
-            shown_for = own if own.spec.target == "none" else replace(own, target=own.actor)
             title = _title(own, ref)
-            if reason := _why_not_from_a_phone(shown_for):
-                is_by_item = reason == PLACING and own.spec.item_param
-                controls = roll_params(own, ref.params) if is_by_item else ()
-                pickers = tuple(each for each in controls if each.is_main)
-                return RollForm(title, params=pickers, objections=(reason,))
+            if reason := _why_not_from_a_phone(own):
+                controls = roll_params(own, ref.params) if reason == PLACING else ()
+                ways_out = tuple(each for each in controls if each.is_main or each.key in typed)
+                return RollForm(title, params=ways_out, objections=(reason,))
             params = tuple(roll_params(own, ref.params))
         apparent = self._apparent(plan)
         against = self._open_objections(plan, apparent)
@@ -101,7 +99,7 @@ class PhoneRolls:
         if target and not plan.target:
             raise Declined("They are no longer there")
         with _declining():
-            reason = _why_not_from_a_phone(replace(plan.own, target=plan.own.actor))
+            reason = _why_not_from_a_phone(plan.own)
         if reason:
             raise Declined(reason)
         if plan.own.spec.target == "required" and not plan.target:
@@ -251,10 +249,11 @@ def _title(own: Attempt, ref: RollRef) -> str:
 
 
 def _why_not_from_a_phone(own: Attempt) -> str:
-    if own.shape:
+    if replace(own, target=own.actor).shape:
         return PLACING
+    is_the_partys = own.spec.area is not None and own.spec.area.party
     needs_someone = any(each.type == "character" and each.needed for each in own.fields.values())
-    return ASK_THE_GM if needs_someone else ""
+    return ASK_THE_GM if is_the_partys or needs_someone else ""
 
 
 def _chance(apparent: Attempt | None) -> str:

@@ -49,7 +49,8 @@ def roll_params(filled: Attempt, fixed: Mapping[str, Any]) -> Iterator[RollParam
             yield from _item_control(alone, key, label)
         elif field.type == "choice":
             options = tuple(RollOption(each, choice_label(each)) for each in field.choices)
-            yield RollParam(key, label, "one", str(values.value(key)), options)
+            says_what_for = key == next(iter(alone.fields)) and alone.spec.target == "none"
+            yield RollParam(key, label, "one", str(values.value(key)), options, says_what_for)
         elif field.type == "flag":
             yield RollParam(key, label, "flag", "yes" if is_true(values.value(key) or 0) else "no")
         else:
