@@ -34,6 +34,7 @@ class RollForm {
     const help = form.help && el("p.roll-help", {}, form.help);
     const foot = el("div.roll-foot", {}, this.objections, this.button);
     this.body = openSheet(form.title, help, this.main, this.targets, this.adjust, foot);
+    this.body.classList.add("roll-form");
     this.body.addEventListener("closed", () => {
       clearTimeout(this.timer);
       if (opened === this) opened = null;

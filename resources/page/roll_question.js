@@ -3,6 +3,7 @@ import {ask, el} from "./kit.js";
 
 const MOST_FACES = 20; // in a grid. A larger die gets a keypad.
 const MOST_DIGITS = 4;
+const SETTLING_TIME = 400; // ms
 const FUDGE = 0; // its "sides"
 
 export const questionPanel = el("section.roll-question", {id: "question", hidden: true});
@@ -28,7 +29,7 @@ function contentsOf(question) {
     el("div.grow", {}, el("small", {}, question.title), el("h2", {}, question.words)),
     question.can_drop && el("button.quiet", {onclick: drop}, "Cancel"),
   );
-  const makers = {option: optionButtons, faces: facesPad, total: totalPad};
+  const makers = {option: choicePad, faces: facesPad, total: totalPad};
   return [head, ...makers[question.asks](question)];
 }
 
@@ -40,11 +41,17 @@ async function send(question, type, fields) {
   return reply;
 }
 
-function optionButtons(question) {
-  const buttons = question.options.map((words, option) => (
-    el("button", {onclick: () => send(question, "SendChoice", {option})}, words)
+// Returns a button for each option. They wait a moment, as they may come up under a tapping finger.
+export function optionButtons(options, take) {
+  const buttons = options.map((words, place) => (
+    el("button", {disabled: true, onclick: () => take(place)}, words)
   ));
-  return [el("div.roll-options", {}, buttons)];
+  setTimeout(() => buttons.forEach((each) => { each.disabled = false; }), SETTLING_TIME);
+  return el("div.roll-options", {}, buttons);
+}
+
+function choicePad(question) {
+  return [optionButtons(question.options, (option) => send(question, "SendChoice", {option}))];
 }
 
 function lastRow(question, sendButton) {

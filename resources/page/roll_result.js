@@ -1,7 +1,7 @@
 // What came of this player's latest roll, and what is on offer to change one.
 import {ask, el, recall, remember} from "./kit.js";
 import {icon} from "./icons.js";
-import {faceText} from "./roll_question.js";
+import {faceText, optionButtons} from "./roll_question.js";
 
 const RESULT_TIME = 20000; // ms
 const MOST_DICE = 24; // of one throw that are drawn
@@ -33,8 +33,7 @@ link.on("result", (result) => {
   if (text === recall("result")) return;
   remember("result", text);
   const head = el("div.grow", {}, el("small", {}, result.title), el("h2", {}, result.verdict));
-  const isPlain = !result.verdict && result.throws.length === 0;
-  resultPanel.className = `roll-result is-${isPlain ? "notice" : result.tone}`;
+  resultPanel.className = `roll-result is-${result.verdict ? result.tone : "without-verdict"}`;
   resultPanel.replaceChildren(
     el("header", {}, head, closeButton(hideResult)),
     ...result.throws.map(throwRow),
@@ -54,11 +53,9 @@ link.on("offer", (offer) => {
     remember("offer passed", text);
     offerPanel.hidden = true;
   };
-  const buttons = offer.options.map((words, option) => (
-    el("button", {onclick: () => ask({type: "TakeOffer", offer: offer.number, option})}, words)
-  ));
+  const take = (option) => ask({type: "TakeOffer", offer: offer.number, option});
   offerPanel.replaceChildren(
-    el("div.grow", {}, el("small", {}, offer.title), el("div.roll-options", {}, buttons)),
+    el("div.grow", {}, el("small", {}, offer.title), optionButtons(offer.options, take)),
     closeButton(pass),
   );
 });

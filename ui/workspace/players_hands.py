@@ -1,12 +1,13 @@
 """The heroes that the players have in hand, and their pings, from a touch table or from phones."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 from PySide6.QtCore import QObject, Signal
 
 from rules.actions.cup import Cup, Waiting
 from rules.errors import Refusal
-from ui.controls.dice_prompt import DicePrompt
+from ui.controls.dice_prompt import DicePrompt, RollingJob
 from ui.state.focus import Focus
 from ui.state.live_campaign import LiveCampaign
 from ui.state.players_marks import PlayersMarks
@@ -93,14 +94,19 @@ class PlayersHands(QObject):
             move.lead_to(to)
             self._show(move, by)
 
-    def drop(self, token_id: int, by: AudienceName) -> None:
-        """Make a move, or raise `Declined`. The GM is told of any other refusal."""
+    def drop(
+        self, token_id: int, by: AudienceName, play: Callable[[RollingJob], None] | None = None
+    ) -> None:
+        """Make a move, or raise `Declined`. The GM is told of any other refusal.
+
+        `play` runs it, if its dice are not to be asked for at the GM's prompt.
+        """
         move = self.move_of(token_id, by)
         if move is None:
             return
         del self._held[token_id]
         try:
-            self._make(move, by)
+            self._make(move, by, play or self._play_at_prompt)
         except Declined:
             raise
         except Refusal as refusal:
@@ -137,8 +143,7 @@ class PlayersHands(QObject):
         self.marks.put(_slot_of(token_id), None)
         self.changed.emit(token_id)
 
-    def _make(self, move: HeroMove, by: AudienceName) -> None:
-        """Make a move, or leave it at the GM's prompt if it calls for dice. The focus stays put."""
+    def _make(self, move: HeroMove, by: AudienceName, play: Callable[[RollingJob], None]) -> None:
         gms_path = self._focus.marks.shown.get("path")
         if self._is_roll_awaited or (gms_path and gms_path.start == move.token.at):
             raise Declined(WAIT)
@@ -146,6 +151,11 @@ class PlayersHands(QObject):
         def job(cup: Cup) -> None:
             if objections := self._requests(by).drop(move, cup):
                 self._live.refused.emit(" ".join(objections))
+
+        play(job)
+
+    def _play_at_prompt(self, job: RollingJob) -> None:
+        """Make a move, or leave it at the GM's prompt if it calls for dice. The focus stays put."""
 
         def job_at_prompt(cup: Cup) -> None:
             try:

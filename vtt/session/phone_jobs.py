@@ -42,7 +42,9 @@ class PlayersJob:
         """Play as far as the answers go. A refusal ends the job."""
         self._run_once()
         # A pause for a die that a secret adds would tell of it, so the program throws that.
-        while isinstance(self.waiting, UnforeseenWaiting) and isinstance(self.waiting.request, Roll):
+        while isinstance(self.waiting, UnforeseenWaiting) and isinstance(
+            self.waiting.request, Roll
+        ):
             self.cup.tell(self.waiting, "")
             self._run_once()
 

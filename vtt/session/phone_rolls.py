@@ -244,8 +244,9 @@ def _renamed(value: str | list[str], names: Mapping[str, str]) -> str | list[str
 def _title(own: Attempt, ref: RollRef) -> str:
     """Return an action's label, with the value or the item whose die was tapped."""
     label_of = own.actor.game.system.choice_label
-    named = (value if own.fields[key].of else label_of(value) for key, value in ref.params.items())
-    return ": ".join([own.spec.label, *named])
+    named = [value if own.fields[key].of else label_of(value) for key, value in ref.params.items()]
+    says_it_all = any(own.spec.label.casefold() in each.casefold().split() for each in named)
+    return ": ".join(named if says_it_all else [own.spec.label, *named])
 
 
 def _why_not_from_a_phone(own: Attempt) -> str:

@@ -1,10 +1,15 @@
 """Rolling from phones, beside a GM who is in the middle of something."""
 
+from functools import partial
+
 from PySide6.QtWidgets import QApplication
 
+from tests.helpers import at
 from tests.ui.games.fifth_table import fight_of
+from ui.state.focus import Aim
 from vtt.operations import settings
-from vtt.records.log import LogEntry
+from vtt.operations.tray_rolls import roll_in_tray
+from vtt.records.log import LogEntry, TrayRoll
 from vtt.session.phone_questions import GONE
 
 DONE = {"value": None}
@@ -55,24 +60,32 @@ def test_saves_come_from_the_phones_and_players_take_turns_at_the_gm(start, tmp_
     assert verdicts == {"Fighter": "saves", "Rogue": "fails", "Cleric": "saves"}
     assert fighter.ask("SendFaces", question=1, faces=[[20, 3]]) == {"problem": GONE}
 
-    # Two rolls need the GM, who has begun one too and is typing elsewhere.
+    # Two rolls need the GM, who begins one too.
     table.sharing.guest_list.set_allowed("dice", False)
     assert fighter.ask("RollFreely", text="d8") == DONE
     assert cleric.ask("RollFreely", text="d10") == DONE
     cleric.wait_for("waits_for_gm", bool)
     players_prompt = table.link.rolling.prompt
     assert players_prompt.waiting.request.who.name == "Fighter"
+    gm.window.live.play(
+        partial(roll_in_tray, gm.campaign, None, TrayRoll("d4", gm.id("Rogue"), name="Rogue"))
+    )
     gm.click(players_prompt.entry)
     gm.type("8", "Return")
     assert fighter.wait_for("result")["verdict"] == "8"
     gm.click(players_prompt.entry)
     gm.press("Esc")
-    cleric.wait_for("result", lambda result: result and result["title"] == "The GM has called that off")
+    cleric.wait_for(
+        "result", lambda result: result and result["title"] == "The GM has called that off"
+    )
     assert players_prompt.isHidden()
+    (gms_prompt,) = gm.window.live.open_prompts
+    assert gms_prompt.waiting.request.who.name == "Rogue"
 
 
 def test_a_phone_finishes_the_gms_roll_and_leaves_the_keyboard_alone(start, tmp_path, share):
-    gm = fight_of(start, tmp_path, ("Fighter", (6, 5)), ("Ogre", (7.5, 5.5)))
+    cast = ("Fighter", (6, 5)), ("Ogre", (7.5, 5.5)), ("Wizard", (2, 2))
+    gm = fight_of(start, tmp_path, *cast)
     fighter = share(gm).device("Fighter")
     show_with_real_dice(gm)
     gm.act((7.5, 5.5))
@@ -87,37 +100,43 @@ def test_a_phone_finishes_the_gms_roll_and_leaves_the_keyboard_alone(start, tmp_
     assert gm.sheet("Ogre 1").value("hp") == hit_points - 7
     assert fighter.wait_for("result")["verdict"] == "Hit, for 7"
 
+    # A move into a web asks the phone for the save.
+    gm.window.focus.take_aim(Aim(gm.id("Wizard"), None, "area", (("with", ["Web"]),)))
+    gm.click((2, 9))
+    gm.press("Return")
+    fighter.ask("PickUp")
+    fighter.ask("Lead", to=at(3, 8))
+    way = fighter.wait_for("own_way", lambda way: way and way["length"])
+    assert fighter.ask("Drop", at=way["points"][-1]) == DONE
+    assert (gm.token("Fighter").at, gm.window.live.open_prompts) == (at(6, 5), [])
+    gm.undoable(lambda: throw(fighter, 1))
+    assert gm.sheet("Fighter").value("restrained")
+
 
 def test_a_player_rolls_in_a_browser(start, tmp_path, share, new_browser):
     gm = fight_of(start, tmp_path, ("Fighter", (6, 5)), ("Ogre", (7.5, 5.5)), ("Orc", (12, 5)))
     phone = share(gm).join(new_browser(), "Fighter")
     show_with_real_dice(gm)
-    shot = lambda name: phone.driver.save_screenshot(f"/tmp/s32/rolls/{name}.png")
     phone.tap("#sheet-pane button", "Attack")
     phone.tap(".roll-targets button", "Orc")
     phone.wait_for_text("out of reach", ".roll-objections")
-    shot("1")
     phone.tap(".roll-targets button", "Ogre")
     phone.tap("#roll-now:enabled")
     phone.tap("#question .roll-keys button", "15")
-    shot("2")
     phone.tap("#send-dice")
     phone.wait_for_text("d8", "#question")
     phone.tap("#question .roll-keys button", "3")
     phone.tap("#send-dice")
     phone.wait_for_text("Hit, for 7", "#result")
-    shot("3")
 
     phone.resize((320, 640))
     phone.tap("#free-roll")
     for key in ("d100", "d6", "d6", "+1"):
         phone.tap(".free-roll button", key)
-    shot("4")
     phone.tap("#roll-now")
     phone.wait_for_text("2d6", "#question")
     for key in ("4", "2", "Next", "6", "3"):
         phone.tap("#question .roll-keys button", key)
-        if key == "2": shot("5")
     phone.tap("#send-dice")
     phone.wait_for_text("52", "#result h2")
 
@@ -125,9 +144,7 @@ def test_a_player_rolls_in_a_browser(start, tmp_path, share, new_browser):
     phone.tap(".roll-adjust summary")
     phone.tap("[aria-label='Modifier up']")
     phone.wait_for_text("50%", "#roll-now")
-    shot("6")
     phone.tap("#roll-now")
     phone.tap("#question button", "Roll it for me")
     phone.wait_for_text("save", "#result")
-    shot("7")
     assert phone.run("return document.documentElement.scrollWidth") == 320

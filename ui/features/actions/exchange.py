@@ -248,8 +248,12 @@ class ExchangeGrid(QFrame):
 
     def _close_if_outdated(self) -> None:
         """Close when the campaign or the focus changes, unless the exchange or a player did it."""
-        if not (self.prompt.running or self._focus.is_player_acting):
+        if self.prompt.running:
+            return
+        if not self._focus.is_player_acting:
             self._close()
+        elif self.isVisible() and not self.prompt.waiting:
+            self._update_odds()
 
     def _close(self) -> None:
         self._worker.cancel()

@@ -5,6 +5,7 @@ from functools import partial
 from PySide6.QtCore import QObject, QTimer
 
 from ui.features.phones.desk import Desk
+from ui.features.phones.rolling import PhoneRolling
 from ui.features.phones.sharing import Sharing, channel_of
 from ui.workspace.context import FeatureContext
 from vtt.drawables.phone_map import OwnWay
@@ -19,9 +20,12 @@ _OVERSHOOT = 3  # cells beyond all that shows, to which a hero may be led
 class MapMoves(QObject):
     """Joins each phone to its own hero's token in the players' hands. No request names a token."""
 
-    def __init__(self, context: FeatureContext, sharing: Sharing, desk: Desk) -> None:
+    def __init__(
+        self, context: FeatureContext, sharing: Sharing, desk: Desk, rolling: PhoneRolling
+    ) -> None:
         super().__init__(sharing)
         self._live = context.live
+        self._rolling = rolling
         self._presenter = context.presenter
         self._hands = context.hands
         self._sharing = sharing
@@ -66,7 +70,7 @@ class MapMoves(QObject):
         move = self._move_of(hero_id)
         if move is None or request.at != move.end:
             raise Declined("That move has changed. Look again")
-        self._hands.drop(move.token.id, "devices")
+        self._hands.drop(move.token.id, "devices", partial(self._rolling.play, hero_id))
 
     def _let_go(self, hero_id: int) -> None:
         if hero_id in self._tokens:

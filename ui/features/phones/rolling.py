@@ -45,7 +45,6 @@ class PhoneRolling(QObject):
         self._soon.timeout.connect(self._hand_over)
         dice.questions.gms_prompts = partial(open_prompts, context.live)
         context.live.prompts_changed.connect(self._follow)
-        context.live.log_changed.connect(self._follow)
         sharing.changed.connect(self._follow)
         for kind, handler in dice.handlers.items():
             desk.for_heroes(kind, partial(self._handle, handler))

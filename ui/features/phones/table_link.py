@@ -34,7 +34,7 @@ class TableLink(QObject):
         self.rolling = PhoneRolling(context, sharing, self.desk, phones.dice, self.phone_feed)
         self.sheet_desk = SheetDesk(live.campaign, self.desk, self.rolling.play)
         self.map_feed = MapFeed(context, sharing)
-        MapMoves(context, sharing, self.desk)
+        MapMoves(context, sharing, self.desk, self.rolling)
         self.handout_feed = HandoutFeed(context, sharing)
         self.courier = Courier(context, sharing)
         self._is_watched = False
