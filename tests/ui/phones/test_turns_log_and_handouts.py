@@ -46,7 +46,9 @@ def test_a_note_becomes_a_tree_with_no_markup_address_or_name():
     assert "Traitor" not in sent and "plot" not in sent
 
 
-def test_what_is_sent_to_one_player_reaches_no_other_and_no_screen(gm, share):
+def test_what_is_sent_to_one_player_reaches_no_other_and_no_screen(
+    gm, share, tmp_path, monkeypatch
+):
     put(gm.campaign, gm.window.focus.scene, "Tobin", at(3, 3))
     handouts.add_handout(gm.campaign, "Traitor", picture())
     letter = notes.add_note(gm.campaign, "Forged", "Meet me. %%It is a trap.%% ![[Traitor]]")
@@ -88,6 +90,13 @@ def test_what_is_sent_to_one_player_reaches_no_other_and_no_screen(gm, share):
     gm.choose("Send to Tobin alone")
     assert gm.message == "Sent to Tobin alone. It arrives when their phone connects."
     assert tobin.connect().wait_for("own_handouts", bool)[0]["title"].startswith("Stranger")
+
+    clue = tmp_path / "Clue.png"
+    clue.write_bytes(picture(30, 30))
+    monkeypatch.setattr("ui.features.phones.deliveries_dialog.ask_for_picture", lambda *_: clue)
+    gm.push("A picture…", dialog)
+    mara.wait_for("own_handouts", lambda part: len(part) == 4)
+    assert gm.window.context.presenter.view_for("table").exhibit is None
 
     dialog.held.selectAll()
     gm.push("Take back", dialog)

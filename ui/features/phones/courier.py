@@ -1,6 +1,7 @@
 """Sends a handout, a portrait, a note or a line to one player's phone."""
 
 from functools import partial
+from pathlib import Path
 
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QCursor
@@ -9,8 +10,10 @@ from PySide6.QtWidgets import QMenu
 from ui.controls.note_wording import word_for_players
 from ui.features.phones.sharing import Sharing
 from ui.kit.widgets import no_mnemonic, passing_menu
+from ui.kit.worker import Worker
 from ui.workspace.context import FeatureContext
 from vtt.operations.deliveries import deliver, deliver_line
+from vtt.operations.handouts import add_handout
 from vtt.records.base import Record
 from vtt.records.characters import Character
 from vtt.records.notes import Note
@@ -25,6 +28,8 @@ class Courier(QObject):
         self._context = context
         self._live = context.live
         self._sharing = sharing
+        self._worker = Worker(self)
+        context.events.closing.connect(self._worker.close)
         context.requests.offer_sending.connect(self._add_recipients)
         sharing.changed.connect(lambda: context.events.phones_changed.emit(bool(self.recipients)))
 
@@ -49,6 +54,16 @@ class Courier(QObject):
         if went:
             self._report(hero)
         return went
+
+    def send_file(self, hero: Character, path: Path) -> None:
+        """Read a picture in the background, keep it as a handout, and send it."""
+        from vtt.importers.files import read_handout
+
+        def keep(picture: bytes) -> None:
+            if handout := self._live.do(add_handout, path.stem, picture):
+                self._send(hero, handout)
+
+        self._worker.run(lambda _: read_handout(path), keep, self._live.refuse)
 
     def _add_recipients(self, menu: QMenu, record: Record) -> None:
         for hero in self.recipients:

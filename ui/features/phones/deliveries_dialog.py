@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QDialog, QLineEdit, QTreeWidget, QTreeWidgetItem
 
 from ui.features.phones.courier import Courier
+from ui.kit.files import ask_for_picture
 from ui.kit.widgets import Label, button, column, growing, row
 from ui.workspace.context import FeatureContext
 from vtt.operations.deliveries import take_back
@@ -37,13 +38,14 @@ class DeliveriesDialog(QDialog):
         self.held.setHeaderHidden(True)
         self.held.setSelectionMode(QTreeWidget.SelectionMode.ExtendedSelection)
         self._take_button = button("Take back", self._take_back, hint="From their phones")
+        picture = button("A picture…", self._send_picture, hint="Send one from a file")
         close = button("Close", self.close)
-        for each in (self._send_button, self._take_button, close):
+        for each in (self._send_button, picture, self._take_button, close):
             each.setAutoDefault(False)
         self.setLayout(
             column(
-                Label("A line for one player", "heading"),
-                row(self.whom, growing(self.line), self._send_button),
+                Label("Send to one player", "heading"),
+                row(self.whom, growing(self.line), self._send_button, picture),
                 Label("What the players hold", "heading"),
                 self.held,
                 row(self._take_button, None, close),
@@ -51,7 +53,7 @@ class DeliveriesDialog(QDialog):
                 margins=(12, 12),
             )
         )
-        self.resize(520, 420)
+        self.resize(600, 420)
         self.line.returnPressed.connect(self._send)
         self.line.textChanged.connect(self._enable_buttons)
         self.held.itemSelectionChanged.connect(self._enable_buttons)
@@ -105,12 +107,20 @@ class DeliveriesDialog(QDialog):
         self._send_button.setEnabled(bool(self.line.text().strip()))
         self._take_button.setEnabled(bool(self.held.selectedItems()))
 
-    def _send(self) -> None:
+    def _chosen_hero(self) -> Character | None:
         hero = self._live.campaign.maybe(Character, self.whom.currentData())
         if hero is None:
             self._live.refused.emit("Choose a hero who has a phone.")
-        elif self.line.text().strip() and self._courier.send_line(hero, self.line.text()):
+        return hero
+
+    def _send(self) -> None:
+        line = self.line.text().strip()
+        if line and (hero := self._chosen_hero()) and self._courier.send_line(hero, line):
             self.line.clear()
+
+    def _send_picture(self) -> None:
+        if (hero := self._chosen_hero()) and (path := ask_for_picture(self, "Choose a picture")):
+            self._courier.send_file(hero, path)
 
     def _take_back(self) -> None:
         self._live.do(take_back, [item.data(0, _ID) for item in self.held.selectedItems()])
