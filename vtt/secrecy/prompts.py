@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from rules.actions.cup import Cup, Waiting
@@ -16,6 +17,7 @@ from rules.numbers import listed, show_number
 from vtt.campaign.campaign import Campaign
 from vtt.secrecy.public_names import players_wording
 from vtt.secrecy.replaying import answers_since, replay_cup
+from vtt.secrecy.sheets import names_secret_item
 
 _WORDS = {"≤": "{} or under", "≥": "{} or over", "<": "under {}", ">": "over {}"}
 
@@ -69,6 +71,10 @@ def public_prompts(
         if expected is None or (expected.who, expected.label) != (asked.who, asked.label):
             raise UnforeseenWaiting(waiting.key, asked) from None
         words = _in_words(asked.who.name, expected)
+        if isinstance(expected, Choose):
+            sheet = campaign.sheet(asked.who.id)
+            options = (each for each in expected.options if not names_secret_item(sheet, each))
+            expected = replace(expected, options=tuple(options))
         requests = {asked.who: expected}
         if isinstance(expected, Roll) and is_called_out(expected):
             rolls = _rolls_alongside(apparent, replay_cup(answers, cup.thrown), expected)
@@ -82,7 +88,7 @@ def public_prompts(
                 each, reword(_in_words(who.name, each)), reword(title()), is_first
             )
             for who, each in requests.items()
-            if isinstance(each, Roll) or each.is_players()
+            if isinstance(each, Roll) or (each.options and each.is_players())
         }
         raise PublicWaiting(waiting, reword(words), questions) from None
 

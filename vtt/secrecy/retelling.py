@@ -21,7 +21,7 @@ from rules.errors import Refusal
 from rules.sheets.applied import Applied
 from rules.sheets.sheet import Sheet
 from vtt.secrecy.replaying import improvising_cup, replay_cup
-from vtt.secrecy.sheets import apparent_sheet, is_secret_condition
+from vtt.secrecy.sheets import apparent_sheet, is_secret_condition, names_secret_item
 
 
 class Retelling:
@@ -54,9 +54,14 @@ class Retelling:
             (each.key, option) for each in self._expected_answers for option in each.options
         }
 
+        def is_open(answer: Answer, option: str, who: int | None) -> bool:
+            sheet = None if who is None else self._before.get(who)
+            is_expected = (answer.key, option) in expected
+            return is_expected and sheet is not None and not names_secret_item(sheet, option)
+
         def takers_of(answer: Answer) -> tuple[int | None, ...]:
             pairs = zip(answer.options, answer.takers, strict=False)
-            return tuple(who if (answer.key, option) in expected else None for option, who in pairs)
+            return tuple(who if is_open(answer, option, who) else None for option, who in pairs)
 
         return tuple(replace(each, takers=takers_of(each)) for each in self._answers)
 

@@ -55,6 +55,13 @@ def open_items(sheet: Sheet, key: str) -> list[Item]:
     return [each for each in items if not _is_secret_item(each.stored)]
 
 
+def names_secret_item(sheet: Sheet, text: str) -> bool:
+    """Return whether a text names one of a true sheet's items that is wholly a secret."""
+    lists = (key for key, spec in sheet.specs.items() if spec.type == "list")
+    items = (item for key in lists for item in sheet.items(key))
+    return any(_is_secret_item(dict(item.stored)) and item.name in text for item in items)
+
+
 def _is_secret_item(stored: Any) -> bool:
     name = str(stored.get("name", "")) if isinstance(stored, dict) else ""
     return bool(name.strip()) and not without_secrets(name).strip()

@@ -268,3 +268,21 @@ def test_a_choice_is_the_players_unless_the_game_gives_it_to_the_gm(table_of, tm
     table.dice.jobs.next_for_gm().take_sent(table.hero, "Cold")
     assert [each.text for each in table.last_entry.replay.answers] == ["Hard", "Cold", "", ""]
     assert table.part("offer")["options"] == ["Bribe"]
+
+
+def test_no_option_tells_of_a_secret_item(table_of, tmp_path):
+    path = tmp_path / "own.toml"
+    path.write_text(
+        system_text("d20") + '[actions.oil]\nlabel = "Oil"\nsteps = [\n'
+        '{ do = "choose", name = "first", of = "@actor.weapons" },\n'
+        '{ do = "choose", name = "second", of = "@actor.weapons", wait = false }]',
+        encoding="utf-8",
+    )
+    table = table_of(str(path), (), "")
+    names = "%%Cursed knife%%", "Sword %%of doom%%", "Axe"
+    sheets.set_list(table.campaign, table.hero, "weapons", [{"name": each} for each in names])
+    table.roll("oil")
+    assert table.part("question")["options"] == ["Sword", "Axe"]
+    assert table.ask("SendChoice", question=1, option=0) == DONE
+    assert table.last_entry.replay.answers[0].text == "Sword %%of doom%%"
+    assert table.part("offer")["options"] == ["Sword", "Axe"]
