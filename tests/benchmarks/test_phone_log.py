@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from tests.vtt.session.test_phone_table import Table
 from vtt.operations.scenes import add_blank_scene
 from vtt.records.log import LogEntry
-from vtt.views.phone_log import PhoneLog
+from vtt.views.phones.log import PhoneLog
 
 
 def milliseconds_for(log):

@@ -15,7 +15,7 @@ from tests.ui.phones.shared_table import SharedTable
 from tests.vtt.server.running import id_of, new_cookie
 from vtt.media.pictures import Picture
 from vtt.operations import characters, tokens
-from vtt.session.guest_list import Guest
+from vtt.session.phones.guest_list import Guest
 
 PHONES = 8
 ROUNDS = 3

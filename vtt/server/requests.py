@@ -4,7 +4,7 @@ from typing import Annotated, ClassVar, Literal, get_args
 
 import msgspec
 
-from vtt.drawables.phone_sheet import ItemRef
+from vtt.drawables.phones.sheet import ItemRef
 from vtt.server import limits
 
 Permission = Literal["roll", "dice", "choose", "sheet", "ping", "move"]

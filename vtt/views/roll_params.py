@@ -12,7 +12,7 @@ from rules.errors import Refusal
 from rules.schema.fields import Field
 from rules.sheets.fields import NUMERIC, read_field
 from rules.sheets.values import applies
-from vtt.drawables.phone_rolls import RollOption, RollParam
+from vtt.drawables.phones.rolls import RollOption, RollParam
 
 Typed = Mapping[str, str | Sequence[str]]  # by parameter
 

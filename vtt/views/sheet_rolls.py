@@ -7,7 +7,7 @@ from rules.schema.system import Section
 from rules.sheets.sheet import Sheet
 from rules.sheets.values import applies, can_pick
 from vtt.campaign.campaign import Campaign
-from vtt.drawables.phone_rolls import RollRef
+from vtt.drawables.phones.rolls import RollRef
 from vtt.queries.repertoire import first_uses
 from vtt.secrecy.own_sheet import own_sheet
 from vtt.secrecy.sheets import open_items

@@ -14,8 +14,8 @@ from rules.sheets.fields import NUMERIC
 from rules.sheets.player_fields import limits_of, player_fields
 from rules.sheets.sheet import Sheet
 from rules.sheets.values import Values, applies, item_summary
-from vtt.drawables.phone_rolls import RollRef
-from vtt.drawables.phone_sheet import (
+from vtt.drawables.phones.rolls import RollRef
+from vtt.drawables.phones.sheet import (
     Gauge,
     ItemRef,
     Option,

@@ -10,7 +10,7 @@ from ui.state.focus import Aim
 from vtt.operations import settings
 from vtt.operations.tray_rolls import roll_in_tray
 from vtt.records.log import LogEntry, TrayRoll
-from vtt.session.phone_questions import GONE
+from vtt.session.phones.questions import GONE
 
 DONE = {"value": None}
 

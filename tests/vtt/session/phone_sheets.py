@@ -6,10 +6,10 @@ import msgspec
 
 from tests.helpers import dice
 from vtt.records.log import LogEntry
-from vtt.session.sheet_changes import SheetChanges
+from vtt.session.phones.sheet_changes import SheetChanges
 from vtt.views.gm import GmViewBuilder
 from vtt.views.looks import Looks
-from vtt.views.phone_sheet import PhoneSheets
+from vtt.views.phones.sheet import PhoneSheets
 
 OWN_GAMES = Path(__file__).parents[2] / "own_games"
 

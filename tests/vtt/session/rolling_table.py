@@ -11,9 +11,9 @@ from vtt.operations import characters, fights, scenes, settings, tokens
 from vtt.records.characters import Character
 from vtt.records.log import LogEntry
 from vtt.server import requests
-from vtt.session.guest_list import Guest, GuestList
 from vtt.session.opening import create_campaign
-from vtt.session.phone_presenter import PhonePresenter
+from vtt.session.phones.guest_list import Guest, GuestList
+from vtt.session.phones.presenter import PhonePresenter
 from vtt.session.players_presenter import Presenter
 from vtt.session.players_requests import WAIT, Declined
 from vtt.views.gm import GmViewBuilder

@@ -2,8 +2,8 @@ import random
 
 import pytest
 
-from vtt.session.door import Doorbell, guess_hero, with_newcomers
-from vtt.session.guest_list import Guest
+from vtt.session.phones.door import Doorbell, guess_hero, with_newcomers
+from vtt.session.phones.guest_list import Guest
 
 HEROES = {1: "Mara Voss", 2: "Zoë the Bold", 3: "Brother Tam", 4: "Ilse Voss", 5: "Bartholomew"}
 GUESTS = [Guest("Kit", 3), Guest("Sam", 99), Guest("Den", None)]

@@ -12,9 +12,9 @@ from vtt.operations.paper_heroes import add_paper_heroes
 from vtt.queries.situations import call_on_map
 from vtt.records.log import ActionCall, LogEntry
 from vtt.secrecy.own_sheet import own_sheet
-from vtt.session.guest_list import Guest
-from vtt.session.phone_questions import GONE
-from vtt.session.phone_rolls import PLACING
+from vtt.session.phones.guest_list import Guest
+from vtt.session.phones.questions import GONE
+from vtt.session.phones.rolls import PLACING
 from vtt.session.players_requests import WAIT
 from vtt.views.sheet_rolls import sheet_rolls
 

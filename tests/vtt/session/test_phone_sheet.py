@@ -8,7 +8,7 @@ from tests.helpers import picture
 from tests.vtt.operations.two_rooms import two_rooms
 from tests.vtt.session.phone_sheets import OWN_GAMES, SheetPhone
 from vtt.campaign.audience import Audience
-from vtt.drawables.phone_rolls import RollRef
+from vtt.drawables.phones.rolls import RollRef
 from vtt.media.portraits import Portrait
 from vtt.operations import characters, sheets, tokens
 from vtt.operations.paper_heroes import add_paper_heroes

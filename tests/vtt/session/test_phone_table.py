@@ -18,12 +18,12 @@ from vtt.operations.settings import set_enemy_health
 from vtt.operations.tray_rolls import roll_in_tray
 from vtt.queries.situations import call_on_map
 from vtt.records.log import ActionCall, LogEntry, TrayRoll
-from vtt.session.guest_list import GuestList
-from vtt.session.phone_handouts import PhoneHandouts
-from vtt.session.phone_presenter import PhonePresenter
+from vtt.session.phones.guest_list import GuestList
+from vtt.session.phones.handouts import PhoneHandouts
+from vtt.session.phones.presenter import PhonePresenter
 from vtt.session.players_presenter import Presenter
 from vtt.views.gm import GmViewBuilder
-from vtt.views.phone_log import MOST_ENTRIES
+from vtt.views.phones.log import MOST_ENTRIES
 from vtt.views.players import PlayersViewBuilder
 
 

@@ -17,7 +17,7 @@ from vtt.operations.handouts import add_handout
 from vtt.records.base import Record
 from vtt.records.characters import Character
 from vtt.records.notes import Note
-from vtt.session.guest_list import is_playable
+from vtt.session.phones.guest_list import is_playable
 
 
 class Courier(QObject):

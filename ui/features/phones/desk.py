@@ -12,7 +12,7 @@ from ui.state.live_campaign import LiveCampaign
 from vtt.server.messages import DeviceId, Requested
 from vtt.server.publishing import to_json
 from vtt.server.requests import HeroRequest, Request, ScreenRequest
-from vtt.session.phone_presenter import PhonePresenter
+from vtt.session.phones.presenter import PhonePresenter
 from vtt.session.players_requests import WAIT, Declined
 
 H = TypeVar("H", bound=HeroRequest)

@@ -16,7 +16,7 @@ from ui.workspace.context import FeatureContext
 from vtt.drawables.players import Invitation
 from vtt.server.addresses import as_typed
 from vtt.server.messages import DeviceId
-from vtt.session.door import Doorbell
+from vtt.session.phones.door import Doorbell
 
 _STATUS_WIDTH = 50  # whatever it says, so that no knock moves the buttons beside it
 _LINGER = 4000  # milliseconds for which it stays lit, so that no knocking makes it blink

@@ -13,12 +13,12 @@ from ui.features.phones.note_nodes import first_line, note_nodes
 from ui.features.phones.sharing import PHONES, Sharing, channel_of
 from ui.kit.worker import Worker
 from ui.workspace.context import FeatureContext
-from vtt.drawables.phone_handouts import PhoneHandout
+from vtt.drawables.phones.handouts import PhoneHandout
 from vtt.drawables.served import ServedFile
 from vtt.media.phone_pictures import phone_picture
 from vtt.operations.deliveries import pictures_of
 from vtt.records.deliveries import Delivery
-from vtt.session.phone_handouts import PhoneHandouts
+from vtt.session.phones.handouts import PhoneHandouts
 
 _LONGEST_TITLE = 160  # characters
 _JPEG = "image/jpeg"

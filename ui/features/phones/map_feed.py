@@ -6,7 +6,7 @@ from ui.features.phones.map_tiles import MapTiles
 from ui.features.phones.sharing import PHONES, Sharing
 from ui.workspace.context import FeatureContext
 from vtt.drawables.players import PlayersView
-from vtt.views.phone_map import phone_mark
+from vtt.views.phones.map import phone_mark
 
 _MARKS_PACE = 100  # ms from one sending of the marks to the next
 

@@ -8,10 +8,10 @@ from ui.features.phones.desk import Desk
 from ui.features.phones.rolling import PhoneRolling
 from ui.features.phones.sharing import Sharing, channel_of
 from ui.workspace.context import FeatureContext
-from vtt.drawables.phone_map import OwnWay
+from vtt.drawables.phones.map import OwnWay
 from vtt.server.requests import Drop, Lead, LetGo, PickUp, Ping
 from vtt.session.players_requests import WAIT, Declined, HeroMove
-from vtt.views.phone_map import own_piece
+from vtt.views.phones.map import own_piece
 
 _IDLE_TIME = 30_000  # ms after which a hero that is not led is let go of
 _OVERSHOOT = 3  # cells beyond all that shows, to which a hero may be led

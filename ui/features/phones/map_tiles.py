@@ -14,7 +14,7 @@ from ui.kit.worker import Worker
 from ui.players.tile_painter import TilePainter
 from ui.players.tile_plan import SIDE
 from ui.render.map_pictures import MapArt
-from vtt.drawables.phone_map import PhoneMap
+from vtt.drawables.phones.map import PhoneMap
 from vtt.drawables.players import PlayersView
 from vtt.drawables.served import ServedFile
 from vtt.geometry.rasters import Tile

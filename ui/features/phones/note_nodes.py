@@ -10,7 +10,7 @@ from html.parser import HTMLParser
 
 from ui.kit.note_html import NoteHtml
 from ui.kit.note_inks import NoteInks
-from vtt.drawables.phone_handouts import NoteNode
+from vtt.drawables.phones.handouts import NoteNode
 from vtt.drawables.served import ServedFile
 from vtt.text.note_markup import NotePart
 

@@ -4,7 +4,7 @@ from PySide6.QtCore import QObject, QTimer
 
 from ui.features.phones.sharing import PHONES, Sharing, channel_of
 from ui.workspace.context import FeatureContext
-from vtt.session.phone_presenter import PhonePresenter
+from vtt.session.phones.presenter import PhonePresenter
 
 
 class PhoneFeed(QObject):

@@ -12,9 +12,9 @@ from ui.features.phones.phone_feed import PhoneFeed
 from ui.features.phones.sharing import Sharing
 from ui.kit.widgets import Label, growing, icon_button, row
 from ui.workspace.context import FeatureContext
-from vtt.session.phone_dice import PhoneDice
-from vtt.session.phone_jobs import PlayersJob
-from vtt.session.phone_rolls import RollingJob
+from vtt.session.phones.dice import PhoneDice
+from vtt.session.phones.jobs import PlayersJob
+from vtt.session.phones.rolls import RollingJob
 
 _GAP = 8
 

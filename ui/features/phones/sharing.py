@@ -14,7 +14,7 @@ from vtt.server.messages import DeviceId, Order, Report
 from vtt.server.publishing import Publisher
 from vtt.server.requests import Permission
 from vtt.server.start import run_server
-from vtt.session.guest_list import Guest, GuestList
+from vtt.session.phones.guest_list import Guest, GuestList
 from vtt.text.names import printable
 
 SCREENS = "screens"

@@ -13,7 +13,7 @@ from vtt.server.requests import (
     TakeHarm,
     TakeInHand,
 )
-from vtt.session.sheet_changes import SheetChanges
+from vtt.session.phones.sheet_changes import SheetChanges
 
 Play = Callable[[int, Callable[[Cup], object]], None]  # runs a hero's job, which may need dice
 

@@ -14,7 +14,7 @@ from ui.features.phones.screen_feed import ScreenFeed
 from ui.features.phones.sharing import Sharing
 from ui.features.phones.sheet_desk import SheetDesk
 from ui.workspace.context import FeatureContext
-from vtt.session.phone_presenter import PhonePresenter
+from vtt.session.phones.presenter import PhonePresenter
 
 
 class TableLink(QObject):

@@ -1,4 +1,4 @@
-"""What a phone is told of its hero and the table. No type here has a field for a secret."""
+"""What a phone is told of whose it is."""
 
 from dataclasses import dataclass
 

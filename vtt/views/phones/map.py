@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from vtt.campaign.campaign import Campaign
-from vtt.drawables.phone_map import OwnToken, PhoneMark
+from vtt.drawables.phones.map import OwnToken, PhoneMark
 from vtt.drawables.players import PlayersMark, PlayersView
 from vtt.drawables.values import Stroke, TokenView
 from vtt.geometry.areas import AreaTemplate

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 
-from vtt.drawables.phone_table import OwnTurn, PhoneOrder, PhoneRow, PhoneTurns
+from vtt.drawables.phones.table import OwnTurn, PhoneOrder, PhoneRow, PhoneTurns
 from vtt.drawables.players import Hero, PlayersView, TurnOrderView, TurnRow
 from vtt.drawables.served import ServedFile
 from vtt.drawables.values import Badge, CharacterView, PresentationSettings

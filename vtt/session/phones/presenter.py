@@ -1,19 +1,19 @@
 """Decides all that the players' phones are given, apart from the pixels of the map."""
 
 from vtt.campaign.campaign import Campaign
-from vtt.drawables.phone_map import OwnToken
-from vtt.drawables.phone_table import OwnTurn, PhoneEntry, PhoneTurns
-from vtt.drawables.phones import PhoneOwner
+from vtt.drawables.phones.map import OwnToken
+from vtt.drawables.phones.owner import PhoneOwner
+from vtt.drawables.phones.table import OwnTurn, PhoneEntry, PhoneTurns
 from vtt.server.requests import PERMISSIONS, Permission
-from vtt.session.guest_list import GuestList, is_playable
-from vtt.session.phone_dice import PhoneDice
+from vtt.session.phones.dice import PhoneDice
+from vtt.session.phones.guest_list import GuestList, is_playable
 from vtt.session.players_presenter import Presenter
 from vtt.session.players_requests import WAIT, Declined
 from vtt.views.looks import hit_points_of
-from vtt.views.phone_log import PhoneLog
-from vtt.views.phone_map import own_token
-from vtt.views.phone_sheet import PhoneSheets
-from vtt.views.phone_turns import FaceMaker, own_turn, phone_turns
+from vtt.views.phones.log import PhoneLog
+from vtt.views.phones.map import own_token
+from vtt.views.phones.sheet import PhoneSheets
+from vtt.views.phones.turns import FaceMaker, own_turn, phone_turns
 from vtt.views.players import PlayersViewBuilder
 
 Parts = dict[str, object]  # views by name; None takes one away

@@ -4,16 +4,16 @@ from collections.abc import Callable
 from typing import Any
 
 from vtt.campaign.campaign import Campaign
-from vtt.drawables.phone_rolls import PhoneOffer, RollForm, RollRef
+from vtt.drawables.phones.rolls import PhoneOffer, RollForm, RollRef
 from vtt.server import requests
-from vtt.session.guest_list import GuestList, is_playable
-from vtt.session.phone_jobs import PhoneJobs
-from vtt.session.phone_offers import PhoneOffers
-from vtt.session.phone_questions import PhoneQuestions
-from vtt.session.phone_results import PhoneResults
-from vtt.session.phone_rolls import PhoneRolls
+from vtt.session.phones.guest_list import GuestList, is_playable
+from vtt.session.phones.jobs import PhoneJobs
+from vtt.session.phones.offers import PhoneOffers
+from vtt.session.phones.questions import PhoneQuestions
+from vtt.session.phones.results import PhoneResults
+from vtt.session.phones.rolls import PhoneRolls
+from vtt.session.phones.sent_answers import DieWanted
 from vtt.session.players_presenter import Presenter
-from vtt.session.sent_answers import DieWanted
 from vtt.views.players import PlayersViewBuilder
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from rules.actions.cup import Cup
 from vtt.campaign.campaign import Campaign
-from vtt.drawables.phone_rolls import PhoneResult
+from vtt.drawables.phones.rolls import PhoneResult
 from vtt.records.log import LogEntry
 from vtt.views.looks import Looks
 from vtt.views.rolls import public_roll

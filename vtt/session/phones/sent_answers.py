@@ -12,7 +12,7 @@ from rules.actions.typed_answers import read_answer
 from rules.dice import nodes
 from rules.dice.roll import CHANCE, FaceSource, random_faces, roll
 from rules.errors import Refusal
-from vtt.drawables.phone_rolls import PhoneQuestion
+from vtt.drawables.phones.rolls import PhoneQuestion
 from vtt.secrecy.prompts import PublicQuestion
 from vtt.server.limits import MOST_DICE
 from vtt.session.players_requests import Declined

@@ -20,7 +20,7 @@ from rules.sheets.sheet import Sheet
 from rules.sheets.values import Item, Values, applies
 from rules.words import mid_sentence
 from vtt.campaign.campaign import Campaign
-from vtt.drawables.phone_sheet import ItemRef
+from vtt.drawables.phones.sheet import ItemRef
 from vtt.operations import sheets
 from vtt.operations.by_players import changed_by_player
 from vtt.operations.damage import deal
@@ -30,7 +30,7 @@ from vtt.secrecy.sheets import open_items
 from vtt.session.players_requests import Declined
 from vtt.text.note_markup import without_secrets
 from vtt.text.note_secrets import find_secrets
-from vtt.views.phone_sheet import harms_of, shown_keys
+from vtt.views.phones.sheet import harms_of, shown_keys
 from vtt.views.sheet_values import item_ref, open_presets
 
 _THE_GMS = "Only the GM can change that"

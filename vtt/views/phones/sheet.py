@@ -19,7 +19,7 @@ from rules.sheets.player_fields import player_fields
 from rules.sheets.sheet import Sheet
 from rules.sheets.values import applies
 from vtt.campaign.campaign import Campaign
-from vtt.drawables.phone_sheet import (
+from vtt.drawables.phones.sheet import (
     Block,
     Gauge,
     Harm,

@@ -10,8 +10,8 @@ from vtt.campaign.campaign import Campaign
 from vtt.queries.situations import rolls_real_dice
 from vtt.secrecy.prompts import PublicWaiting, UnforeseenWaiting
 from vtt.server.requests import Permission
-from vtt.session.phone_results import PhoneResults
-from vtt.session.phone_rolls import RollingJob
+from vtt.session.phones.results import PhoneResults
+from vtt.session.phones.rolls import RollingJob
 from vtt.session.players_requests import Declined
 
 MayAnswer = Callable[[int, Permission], bool]  # is given a hero's id

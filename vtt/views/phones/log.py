@@ -1,7 +1,7 @@
 """The end of the players' log, for their phones."""
 
 from vtt.campaign.campaign import Campaign
-from vtt.drawables.phone_table import PhoneEntry, PhoneLine
+from vtt.drawables.phones.table import PhoneEntry, PhoneLine
 from vtt.records.log import LogEntry
 from vtt.secrecy.log import players_entries
 from vtt.views.rolls import public_roll

@@ -7,12 +7,12 @@ from typing import NamedTuple
 from rules.actions.answers import Answer
 from rules.actions.cup import Cup
 from vtt.campaign.campaign import Campaign
-from vtt.drawables.phone_rolls import PhoneOffer
+from vtt.drawables.phones.rolls import PhoneOffer
 from vtt.operations.corrections import correct_entry
 from vtt.queries.corrections import can_correct, open_offers
 from vtt.records.log import LogEntry
 from vtt.secrecy.log import players_entries
-from vtt.session.phone_rolls import RollingJob
+from vtt.session.phones.rolls import RollingJob
 from vtt.session.players_requests import Declined
 from vtt.views.looks import Looks
 

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Mapping
 from difflib import SequenceMatcher
 
 from vtt.server.messages import DeviceId
-from vtt.session.guest_list import Guest
+from vtt.session.phones.guest_list import Guest
 
 _SHORTEST_START = 3  # letters of a name that may stand for it
 _ALIKE = 0.8  # the share of letters that a misspelt name has right

@@ -24,7 +24,7 @@ from rules.dice.typed import read_roll
 from rules.errors import Cancelled, Refusal
 from rules.sheets.sheet import Sheet
 from vtt.campaign.campaign import Campaign
-from vtt.drawables.phone_rolls import RollForm, RollRef
+from vtt.drawables.phones.rolls import RollForm, RollRef
 from vtt.operations.actions import resolve_action
 from vtt.operations.tray_rolls import roll_in_tray
 from vtt.queries.situations import attempt_of, call_on_map, objections
@@ -35,7 +35,7 @@ from vtt.secrecy.objections import open_objections
 from vtt.secrecy.own_sheet import own_sheet
 from vtt.secrecy.sheets import apparent_sheet, open_items
 from vtt.server.limits import MOST_DICE
-from vtt.session.phone_targets import Aimable, acting_scene, aimables
+from vtt.session.phones.targets import Aimable, acting_scene, aimables
 from vtt.session.players_presenter import Presenter
 from vtt.session.players_requests import Declined
 from vtt.views.players import PlayersViewBuilder

@@ -7,12 +7,12 @@ from typing import NamedTuple, Protocol
 from rules.actions.cup import Waiting
 from rules.actions.requests import Choose, Roll
 from rules.errors import Refusal
-from vtt.drawables.phone_rolls import PhoneQuestion
+from vtt.drawables.phones.rolls import PhoneQuestion
 from vtt.secrecy.prompts import PublicQuestion, PublicWaiting
-from vtt.session.phone_jobs import MayAnswer, PhoneJobs, PlayersJob, permission_for
-from vtt.session.phone_results import PhoneResults
+from vtt.session.phones.jobs import MayAnswer, PhoneJobs, PlayersJob, permission_for
+from vtt.session.phones.results import PhoneResults
+from vtt.session.phones.sent_answers import Face, faces_answer, question_view, total_answer
 from vtt.session.players_requests import Declined
-from vtt.session.sent_answers import Face, faces_answer, question_view, total_answer
 from vtt.views.looks import Looks
 
 GONE = "That is no longer asked"

@@ -5,7 +5,7 @@ from vtt.operations.deliveries import deliver
 from vtt.records.characters import Character
 from vtt.records.deliveries import Delivery
 from vtt.records.notes import Handout, Note
-from vtt.session.guest_list import is_playable
+from vtt.session.phones.guest_list import is_playable
 from vtt.session.players_presenter import Presenter
 
 MOST_LISTED = 100  # the newest of the table's, and as many of each hero's

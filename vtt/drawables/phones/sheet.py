@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from vtt.drawables.phone_rolls import RollRef
+from vtt.drawables.phones.rolls import RollRef
 from vtt.drawables.served import ServedFile
 
 

@@ -4,7 +4,7 @@ from hashlib import sha256
 from typing import NamedTuple
 
 from vtt.campaign.campaign import Campaign
-from vtt.drawables.phone_rolls import RollTarget
+from vtt.drawables.phones.rolls import RollTarget
 from vtt.drawables.players import PlayersView
 from vtt.drawables.values import CharacterView
 from vtt.queries.lengths import show_length

@@ -1,0 +1,1 @@
+"""What the phones are sent. No type here has a field for a secret."""
