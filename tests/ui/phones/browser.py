@@ -27,7 +27,9 @@ def start_chromium():
         f"--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE {LOOPBACK}",
     ):
         options.add_argument(argument)
-    return Chrome(options, ChromeService(DRIVER))
+    driver = Chrome(options, ChromeService(DRIVER))
+    driver.command_executor.client_config.timeout = 60  # seconds for one command
+    return driver
 
 
 class Browser:
@@ -36,9 +38,19 @@ class Browser:
     def __init__(self, driver, wait_until, size):
         self.driver = driver
         self.wait_until = wait_until
+        self._open_fresh_tab()
         self.command("Network.clearBrowserCookies")
         self.command("Network.clearBrowserCache")
         self.resize(size)
+
+    def _open_fresh_tab(self):
+        """A tab that has slept stays hidden, and a touch on a hidden one is never answered."""
+        earlier = self.driver.current_window_handle
+        self.driver.switch_to.new_window("tab")
+        fresh = self.driver.current_window_handle
+        self.driver.switch_to.window(earlier)
+        self.driver.close()
+        self.driver.switch_to.window(fresh)
 
     def command(self, name, **values):
         return self.driver.execute_cdp_cmd(name, values)
