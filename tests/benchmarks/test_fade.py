@@ -13,7 +13,7 @@ from tests.ui.players.test_overlays import CELLAR, INN, LONG_NOTE
 from ui.players.screen import PlayersScreen
 from ui.render.map_pictures import MapArt
 from vtt.drawables.players import Exhibit
-from vtt.drawables.values import PresentationSettings
+from vtt.drawables.presentation import PresentationSettings
 
 
 def milliseconds(work):

@@ -17,7 +17,7 @@ from rules.loading.system_files import system_text
 from rules.sheets.applied import Applied, Tie
 from tests.art import lay
 from tests.helpers import at, dice, picture, points, read_map, reveal, save, universal, wall_up
-from vtt.drawables.values import PresentationSettings, Shot
+from vtt.drawables.presentation import PresentationSettings, Shot
 from vtt.geometry.areas import AreaTemplate
 from vtt.geometry.grid import Grid
 from vtt.media.files import IncomingFile

@@ -6,7 +6,8 @@ from PySide6.QtGui import QTransform
 from ui.players.subjects import action_in, all_shown
 from ui.render.layers import rect_of
 from vtt.drawables.players import PlayersView
-from vtt.drawables.values import MapBase, PresentationSettings, Shot
+from vtt.drawables.presentation import PresentationSettings, Shot
+from vtt.drawables.values import MapBase
 
 _FOLLOWED_CELLS = 24  # cells across, to start with
 _FEWEST_CELLS = 3  # cells across

@@ -15,7 +15,7 @@ from ui.players.stage_art import draw_title
 from ui.players.turn_strip import draw_turns
 from ui.render.themes import THEMES
 from vtt.drawables.players import Exhibit, PlayersView
-from vtt.drawables.values import SIDES, Edge, PresentationSettings
+from vtt.drawables.presentation import SIDES, Edge, PresentationSettings
 
 _DIMMING = QColor(0, 0, 0, 130)
 

@@ -42,7 +42,8 @@ from ui.render.weather.overhead import OverheadWeather
 from vtt.drawables.cues import Beat
 from vtt.drawables.fog import FogMask
 from vtt.drawables.players import Glide, PlayersMark, PlayersView
-from vtt.drawables.values import SIDES, MapBase, PresentationSettings, TokenView
+from vtt.drawables.presentation import SIDES, PresentationSettings
+from vtt.drawables.values import MapBase, TokenView
 from vtt.geometry.grid import Point
 from vtt.geometry.rasters import Box
 

@@ -13,7 +13,8 @@ from vtt.campaign.audience import Audience
 from vtt.campaign.campaign import Campaign
 from vtt.drawables.cues import Beat
 from vtt.drawables.players import Exhibit, Glide, Invitation, PlayersMark, PlayersView
-from vtt.drawables.values import CameraMode, Mark, PresentationSettings, Shot
+from vtt.drawables.presentation import CameraMode, PresentationSettings, Shot
+from vtt.drawables.values import Mark
 from vtt.operations.audience import set_audience
 from vtt.queries.notes import pictures_in
 from vtt.records.characters import Character

@@ -11,7 +11,8 @@ from tests.ui.hands import alike, pixels
 from ui.players import camera
 from vtt.drawables.fog import FogMask
 from vtt.drawables.players import PlayersView
-from vtt.drawables.values import CharacterView, MapBase, PresentationSettings, TokenView
+from vtt.drawables.presentation import PresentationSettings
+from vtt.drawables.values import CharacterView, MapBase, TokenView
 from vtt.geometry.grid import Grid
 from vtt.operations import fights, moves, scenes, tokens
 from vtt.session.players_presenter import recall_settings

@@ -9,7 +9,8 @@ from PySide6.QtGui import QImage, QPainter
 
 from ui.players.layout import Layout
 from vtt.drawables.players import Hero, PlayersView, PublicRoll, TurnOrderView, TurnRow
-from vtt.drawables.values import CharacterView, PresentationSettings
+from vtt.drawables.presentation import PresentationSettings
+from vtt.drawables.values import CharacterView
 
 MARA = CharacterView("Mara", "party", health=1)
 CHOICES = {

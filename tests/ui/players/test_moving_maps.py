@@ -16,7 +16,7 @@ from ui.media import playback
 from ui.players.camera_move import CameraMove
 from ui.players.lens import Lens
 from vtt.drawables.fog import REMEMBERED_LEVEL
-from vtt.drawables.values import Shot
+from vtt.drawables.presentation import Shot
 from vtt.geometry.rasters import TILE
 from vtt.operations import moves, scenes
 from vtt.operations.scene_turning import RIGHT, turn_scene

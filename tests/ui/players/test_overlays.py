@@ -25,14 +25,8 @@ from vtt.drawables.players import (
     TurnOrderView,
     TurnRow,
 )
-from vtt.drawables.values import (
-    SIDES,
-    Badge,
-    CharacterView,
-    MapBase,
-    PresentationSettings,
-    TokenView,
-)
+from vtt.drawables.presentation import SIDES, PresentationSettings
+from vtt.drawables.values import Badge, CharacterView, MapBase, TokenView
 from vtt.geometry.grid import Grid
 
 pytestmark = pytest.mark.usefixtures("themed")

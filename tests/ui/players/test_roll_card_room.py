@@ -6,7 +6,7 @@ from tests.helpers import at, dice
 from tests.ui.players.test_effects import held
 from ui.players.layout import Layout
 from vtt.drawables.players import FateView, PlayersView, PublicRoll, TurnOrderView
-from vtt.drawables.values import PresentationSettings
+from vtt.drawables.presentation import PresentationSettings
 from vtt.operations import hordes, tokens
 from vtt.queries.hordes import plan_advance
 

@@ -20,8 +20,8 @@ from ui.render.weather.clock import WeatherClock
 from ui.render.weather.sheet import pixels_of
 from vtt.drawables.moods import MoodView
 from vtt.drawables.players import PlayersView
+from vtt.drawables.presentation import PresentationSettings
 from vtt.drawables.serialising import encode_view
-from vtt.drawables.values import PresentationSettings
 from vtt.geometry.grid import Grid
 from vtt.importers.draft import Draft
 from vtt.operations import fights, lights, moods, moves, scenes, tokens

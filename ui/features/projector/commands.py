@@ -15,7 +15,7 @@ from ui.kit import menus
 from ui.kit.commands import Command, Commands
 from ui.kit.widgets import clear_menu
 from ui.state.live_campaign import LiveCampaign
-from vtt.drawables.values import SIDES, CameraMode
+from vtt.drawables.presentation import SIDES, CameraMode
 
 # The label, keys and icon of each mode's command.
 CAMERAS: dict[CameraMode, tuple[str, tuple[str, ...], str]] = {

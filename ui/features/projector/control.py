@@ -26,7 +26,7 @@ from ui.state.players_marks import PlayersMarks
 from ui.state.preferences import Preferences
 from vtt.drawables.cues import CueSound
 from vtt.drawables.players import Glide, Invitation
-from vtt.drawables.values import CameraMode, PresentationSettings
+from vtt.drawables.presentation import CameraMode, PresentationSettings
 from vtt.records.scenes import Scene
 from vtt.session.players_presenter import Presenter
 from vtt.store.editing import Notice

@@ -6,8 +6,9 @@ from dataclasses import replace
 
 from vtt.drawables.phones.table import OwnTurn, PhoneOrder, PhoneRow, PhoneTurns
 from vtt.drawables.players import Hero, PlayersView, TurnOrderView, TurnRow
+from vtt.drawables.presentation import PresentationSettings
 from vtt.drawables.served import ServedFile
-from vtt.drawables.values import Badge, CharacterView, PresentationSettings
+from vtt.drawables.values import Badge, CharacterView
 
 FaceMaker = Callable[[CharacterView], ServedFile | None]
 
