@@ -385,3 +385,6 @@ class _TrialCup(Cup):
 
     def _say(self, request: Say) -> None:
         pass
+
+
+RollingJob = Callable[[Cup], object]  # it is run again from its start after each answer

@@ -5,7 +5,7 @@ from statistics import median
 
 from msgspec.structs import replace
 
-from tests.vtt.session.test_phone_table import Table
+from tests.vtt.session.phones.test_table import Table
 from vtt.operations.scenes import add_blank_scene
 from vtt.records.log import LogEntry
 from vtt.views.phones.log import PhoneLog

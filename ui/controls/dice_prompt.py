@@ -1,6 +1,6 @@
 """Runs anything that rolls, and asks for real dice wherever a person throws them."""
 
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Collection, Iterable
 from functools import partial
 from typing import Protocol, cast
 
@@ -9,7 +9,7 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QCheckBox, QFrame, QLayout
 
 from rules.actions.answers import Answer
-from rules.actions.cup import Cup, Waiting
+from rules.actions.cup import Cup, RollingJob, Waiting
 from rules.actions.dice_line import DiceLine, describe_later, read_line
 from rules.actions.outlook import Outlook, outlook_of
 from rules.actions.requests import Choose, Roll
@@ -28,8 +28,6 @@ from ui.kit.widgets import Label, LineEntry, button, column, framed, growing, ro
 from ui.state.live_campaign import LiveCampaign
 from vtt.queries.situations import rolls_real_dice
 from vtt.text.key_names import native_keys
-
-RollingJob = Callable[[Cup], object]
 
 
 class Details(Protocol):

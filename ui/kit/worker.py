@@ -52,7 +52,7 @@ class Worker(QObject):
             except Cancelled:
                 pass
             except Exception as error:
-                outcome = partial(_raise, error)
+                outcome = partial(raise_again, error)
             self._finished.emit(generation, outcome)
 
         self._pool.submit(work)
@@ -72,5 +72,6 @@ class Worker(QObject):
             outcome()
 
 
-def _raise(error: Exception) -> None:
+def raise_again(error: Exception) -> None:
+    """Raise an error on the window's thread, as for a job that has no reason to refuse."""
     raise error

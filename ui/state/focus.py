@@ -112,11 +112,12 @@ class Focus(QObject):
     def player_acting(self) -> Iterator[None]:
         """Leave the keyboard where the GM has it meanwhile, unless that widget is put away."""
         typing_in = QApplication.focusWidget()
+        was_acting = self.is_player_acting
         self.is_player_acting = True
         try:
             yield
         finally:
-            self.is_player_acting = False
+            self.is_player_acting = was_acting
             if typing_in and not (isValid(typing_in) and typing_in.isVisible()):
                 self.map_wanted.emit()
 

@@ -35,6 +35,7 @@ class LiveCampaign(QObject):
     fight_changed = Signal(object)
     log_changed = Signal(object)
     changed = Signal(Notice)  # last, for whatever depends on everything
+    changed_aside = Signal()  # alone, since such a change must upset nothing that the GM is doing
 
     game_replaced = Signal()  # panes are built for one game, so after this they are told nothing
     secrecy_changed = Signal()
@@ -76,6 +77,9 @@ class LiveCampaign(QObject):
         if (self.campaign.settings.system, self.campaign.settings.system_text) != self._system:
             self.campaign.listeners.remove(self._relay)
             self.game_replaced.emit()
+            return
+        if notice.is_aside:
+            self.changed_aside.emit()
             return
         self.changing.emit(notice)
         for kind, signal in (

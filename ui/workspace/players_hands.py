@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from PySide6.QtCore import QObject, Signal
 
-from rules.actions.cup import Cup, Waiting
+from rules.actions.cup import Cup, RollingJob, Waiting
 from rules.errors import Refusal
-from ui.controls.dice_prompt import DicePrompt, RollingJob
+from ui.controls.dice_prompt import DicePrompt
 from ui.state.focus import Focus
 from ui.state.live_campaign import LiveCampaign
 from ui.state.players_marks import PlayersMarks
@@ -149,7 +149,9 @@ class PlayersHands(QObject):
             raise Declined(WAIT)
 
         def job(cup: Cup) -> None:
-            if objections := self._requests(by).drop(move, cup):
+            with self._focus.player_acting():
+                objections = self._requests(by).drop(move, cup)
+            if objections:
                 self._live.refused.emit(" ".join(objections))
 
         play(job)

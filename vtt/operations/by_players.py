@@ -10,6 +10,7 @@ from rules.actions.report import describe
 from vtt.campaign.campaign import Campaign
 from vtt.operations.log import write_log
 from vtt.records.log import LogEntry
+from vtt.text.names import from_phone
 
 
 @contextmanager
@@ -30,7 +31,7 @@ def changed_by_player(
         changes = describe(before, campaign.sheet(hero_id))
         is_action = any(entry.replay for entry in entries)
         lines = [] if is_action else [line for line in changes if line.text not in told]
-        lines += [*map(Line, remarks), Line(f"From {before.name}’s phone")]
+        lines += [*map(Line, remarks), Line(from_phone(before.name))]
         if not entries:
             write_log(campaign, title, lines)
             return

@@ -6,7 +6,7 @@ from typing import cast
 from aiohttp import web
 
 from vtt.server import limits
-from vtt.server.allowance import Allowance
+from vtt.server.throttle import Throttle
 
 
 class Connection(web.RequestHandler):
@@ -28,7 +28,7 @@ class Connection(web.RequestHandler):
         self.address = ""
         self.is_favoured = False  # it is a link, or an admitted device's
         self._all_open = all_open  # oldest first
-        self._bytes = Allowance(limits.BYTES)
+        self._bytes = Throttle(limits.BYTES)
         self._deadline: asyncio.TimerHandle | None = None
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:

@@ -38,7 +38,7 @@ class Link:
         self.socket = socket
         self.standing: Standing = "stranger"
         self.channels: Sequence[Channel] = ()
-        self.seat = 0  # counts its standings, to tell a request made under an earlier one
+        self.standing_number = 0  # tells a request that was made under an earlier standing
         self.is_replaced = asyncio.Event()  # by a later link of the same device
         self._changed: set[str] = set()
         self._starts_afresh = True
@@ -50,7 +50,7 @@ class Link:
         """Tell the device to forget all that it has, and give it these channels."""
         self.standing = standing
         self.channels = channels
-        self.seat += 1
+        self.standing_number += 1
         self._starts_afresh = True
         self._has_news.set()
 

@@ -45,7 +45,7 @@ class Routes:
         device = device_of(request)
         connection.is_favoured = self._switchboard.is_admitted(device)
         connection.allow(limits.PATIENCE)
-        await self._switchboard.allowances_of(device).fetches.spend()
+        await self._switchboard.throttles_of(device).fetches.spend()
         refuse_other_sites(request)
         if request.body_exists:
             raise web.HTTPBadRequest(text="No request has a body.")
@@ -67,7 +67,7 @@ class Routes:
         self, request: web.BaseRequest, connection: Connection, device: DeviceId | None
     ) -> web.WebSocketResponse:
         """Open a socket even to refuse it, since a page can read no other answer to its try."""
-        await self._switchboard.allowances_of(device).requests.spend(limits.COST_OF_A_CHANGE)
+        await self._switchboard.throttles_of(device).requests.spend(limits.COST_OF_A_CHANGE)
         socket = web.WebSocketResponse(
             autoping=False,
             compress=False,

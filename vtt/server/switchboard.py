@@ -12,24 +12,24 @@ from aiohttp import WSMsgType
 
 from vtt.drawables.served import ServedFile
 from vtt.server import limits, messages
-from vtt.server.allowance import Allowance
 from vtt.server.channels import Channel
 from vtt.server.links import Farewell, Link
 from vtt.server.messages import DeviceId, Order, Report
 from vtt.server.requests import Confirm, Join, Request, read_request
+from vtt.server.throttle import Throttle
 
 _DONE: dict[str, object] = {}
 _UNREADABLE = {"problem": "That could not be read"}
 _NOT_ADMITTED = {"problem": "This device is not admitted"}
 
-_Waiting = asyncio.Queue[tuple[Request | None, int]]  # each with its link's seat when it came
+_Waiting = asyncio.Queue[tuple[Request | None, int]]  # each with its link's standing number
 
 
-class Allowances(NamedTuple):
-    """What a device may spend. They outlast a connection."""
+class Throttles(NamedTuple):
+    """How fast one device may ask and fetch. They outlast a connection."""
 
-    requests: Allowance
-    fetches: Allowance
+    requests: Throttle
+    fetches: Throttle
 
 
 class Switchboard:
@@ -40,10 +40,10 @@ class Switchboard:
         self._channels = defaultdict[str, Channel](Channel)
         self._admitted: dict[DeviceId, Sequence[Channel]] = {}
         self._turned_away: set[DeviceId] = set()  # so that one that was asleep is told too
-        self._allowances: dict[DeviceId | None, Allowances] = {}
-        shared = Allowance(limits.STRANGERS)  # since a stranger can change its key and its address
-        self._strangers = Allowances(shared, shared)
-        self._knocks = Allowance(limits.KNOCKS)
+        self._throttles: dict[DeviceId | None, Throttles] = {}
+        shared = Throttle(limits.STRANGERS)  # since a stranger can change its key and its address
+        self._strangers = Throttles(shared, shared)
+        self._knocks = Throttle(limits.KNOCKS)
         self._links: dict[DeviceId, Link] = {}
         self._numbers = count()
         self._replies: dict[int, asyncio.Future[bytes]] = {}
@@ -67,8 +67,8 @@ class Switchboard:
     def is_admitted(self, device: DeviceId | None) -> bool:
         return device in self._admitted
 
-    def allowances_of(self, device: DeviceId | None) -> Allowances:
-        return self._allowances.get(device, self._strangers)
+    def throttles_of(self, device: DeviceId | None) -> Throttles:
+        return self._throttles.get(device, self._strangers)
 
     def file_for(self, device: DeviceId | None, name: str) -> ServedFile | None:
         """Return a file, if a part on one of the device's channels links to it now."""
@@ -143,37 +143,37 @@ class Switchboard:
                 return
             request = read_request(message.data) if message.type == WSMsgType.TEXT else None
             if message.type == WSMsgType.TEXT and not isinstance(request, Confirm):
-                await waiting.put((request, link.seat))
+                await waiting.put((request, link.standing_number))
             elif not (request and link.confirm()):
-                await self.allowances_of(link.device).requests.spend()
+                await self.throttles_of(link.device).requests.spend()
                 if message.type == WSMsgType.PING:
                     await link.socket.pong(message.data)
 
     async def _answer_requests(self, link: Link, waiting: _Waiting) -> None:
         while True:
-            request, seat = await waiting.get()
+            request, made_under = await waiting.get()
             cost = request.cost if request else limits.COST_OF_A_CHANGE
-            await self.allowances_of(link.device).requests.spend(cost)
-            await link.send({"reply": await self._answer(link, request, seat)})
+            await self.throttles_of(link.device).requests.spend(cost)
+            await link.send({"reply": await self._answer(link, request, made_under)})
 
-    async def _answer(self, link: Link, request: Request | None, seat: int) -> object:
+    async def _answer(self, link: Link, request: Request | None, made_under: int) -> object:
         if request is None:
             return _UNREADABLE
         if isinstance(request, Join):
-            await self._knock(link, request, seat)
+            await self._knock(link, request, made_under)
             return _DONE
-        if link.standing != "admitted" or link.seat != seat:
+        if link.standing != "admitted" or link.standing_number != made_under:
             return _NOT_ADMITTED
         number = next(self._numbers)
         reply = self._replies[number] = asyncio.get_running_loop().create_future()
         self._report(messages.Requested(link.device, number, request))
         return msgspec.Raw(await reply)
 
-    async def _knock(self, link: Link, request: Join, seat: int) -> None:
+    async def _knock(self, link: Link, request: Join, made_under: int) -> None:
         if link.standing not in ("stranger", "turned away"):
             return
         await self._knocks.spend()
-        if link.seat == seat:
+        if link.standing_number == made_under:
             self._turned_away.discard(link.device)
             link.set_standing("asking")
             name = " ".join(request.name.split())
@@ -188,15 +188,15 @@ class Switchboard:
 
     def _admit(self, device: DeviceId, channels: frozenset[str]) -> None:
         self._admitted[device] = [self._channels[name] for name in sorted(channels)]
-        self._allowances[device] = Allowances(Allowance(limits.REQUESTS), Allowance(limits.FETCHES))
-        self._knocks = Allowance(limits.KNOCKS)
+        self._throttles[device] = Throttles(Throttle(limits.REQUESTS), Throttle(limits.FETCHES))
+        self._knocks = Throttle(limits.KNOCKS)
         if link := self._links.get(device):
             link.set_standing("admitted", self._admitted[device])
             self._report(messages.Presence(device, True))
 
     def _turn_away(self, device: DeviceId) -> None:
         self._admitted.pop(device, None)
-        self._allowances.pop(device, None)
+        self._throttles.pop(device, None)
         self._turned_away.add(device)
         if link := self._links.get(device):
             self._report_gone(link)  # in case a knock has crossed the order

@@ -31,6 +31,7 @@ class Notice:
     step_id: int | None = None
     replayed: bool = False  # the changes are that step being undone or redone
     undone: bool = False  # it is the first of those
+    is_aside: bool = False  # nothing else depends on these records
 
     @lazy
     def _kinds(self) -> set[type[Record]]:
@@ -163,13 +164,13 @@ class Editor:
 
     @contextmanager
     def aside(self) -> Iterator[Edit]:
-        """Change records of a kind that no step touches. Nothing follows, and undo passes it by."""
-        with self._editing("", lambda edit: None, completes=False) as edit:
+        """Change records of a kind that no step touches, with no reactions and no undo."""
+        with self._editing("", lambda edit: None, is_aside=True) as edit:
             yield edit
 
     @contextmanager
     def _editing(
-        self, label: str, record: Callable[[Edit], int | None], completes: bool = True
+        self, label: str, record: Callable[[Edit], int | None], is_aside: bool = False
     ) -> Iterator[Edit]:
         """Run one transaction. `record` puts it in the history, and gives a new step's id."""
         if self._edit is not None:
@@ -180,7 +181,7 @@ class Editor:
             self._edit = edit
             try:
                 yield edit
-                if completes:
+                if not is_aside:
                     self._complete(edit)
             finally:
                 self._edit = None
@@ -189,7 +190,7 @@ class Editor:
                 step_id = record(edit)
                 self.database.remember("next_id", edit.next_id)
         if changes:
-            self._announce(Notice(edit.label, changes, step_id))
+            self._announce(Notice(edit.label, changes, step_id, is_aside=is_aside))
 
     def _complete(self, edit: Edit) -> None:
         """Add what follows from any step, as part of it. A subclass fills this in."""

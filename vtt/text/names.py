@@ -121,3 +121,8 @@ def _plural_of(name: str) -> str:
         if re.search(f"{ending}$", name):
             return re.sub(f"{ending}$", changed, name)
     return f"{name}s"
+
+
+def from_phone(hero_name: str) -> str:
+    """Return the words that tell the GM whose player has done something."""
+    return f"From {hero_name}’s phone"

@@ -1,7 +1,7 @@
 """A GM's window with sharing on, and the devices that join it."""
 
 from tests.device import LOOPBACK, Device
-from ui.features.phones.table_link import TableLink
+from ui.features.phones.device_wiring import DeviceWiring
 from vtt.records.characters import Character
 from vtt.server.messages import code_of
 
@@ -12,8 +12,8 @@ class SharedTable:
         self.wait_until = gm.qtbot.waitUntil
         self.devices = []
         gm.window.context.requests.share.emit(LOOPBACK, 0)
-        self.link = gm.window.findChild(TableLink)
-        self.sharing = self.link.sharing
+        self.wiring = gm.window.findChild(DeviceWiring)
+        self.sharing = self.wiring.sharing
         self.wait_until(lambda: self.sharing.port is not None)
         self.port = self.sharing.port
 

@@ -116,7 +116,7 @@ def test_the_map_follows_the_table_and_a_phone_that_goes_leaves_nothing(house, s
     table.sharing.set_allowed("move", True)
 
     lead(phone, (3, 3))
-    (idle,) = table.link.findChild(MapMoves).findChildren(QTimer)
+    (idle,) = table.wiring.findChild(MapMoves).findChildren(QTimer)
     assert idle.isActive()
     idle.timeout.emit()
     phone.wait_for("own_way", lambda way: way is None)

@@ -65,7 +65,7 @@ def test_saves_come_from_the_phones_and_players_take_turns_at_the_gm(start, tmp_
     assert fighter.ask("RollFreely", text="d8") == DONE
     assert cleric.ask("RollFreely", text="d10") == DONE
     cleric.wait_for("waits_for_gm", bool)
-    players_prompt = table.link.rolling.prompt
+    players_prompt = table.wiring.rolling.prompt
     assert players_prompt.waiting.request.who.name == "Fighter"
     gm.window.live.play(
         partial(roll_in_tray, gm.campaign, None, TrayRoll("d4", gm.id("Rogue"), name="Rogue"))

@@ -58,7 +58,7 @@ def canvas_of(browser):
 def catch_up(table, read):
     """Wait until a screen shows the players' picture, and return what it shows."""
     projector = table.gm.window.projector
-    stream = table.link.screen_feed.stream
+    stream = table.wiring.screen_feed.stream
     table.wait_until(lambda: not (projector.picture.busy or stream.busy))
     table.wait_until(lambda: is_alike(read(), projector.picture.image()))
     return read()
@@ -116,7 +116,7 @@ def test_the_picture_has_the_screens_shape_within_limits(screen, picture):
 def test_screens_get_only_what_changes_and_nothing_after_a_blackout(gm, share, monkeypatch):
     table = share(gm)
     projector = gm.window.projector
-    stream = table.link.screen_feed.stream
+    stream = table.wiring.screen_feed.stream
     phone = table.device("Mara")
     assert "problem" in phone.ask("Measure", width=800, height=600)
     screen = table.device()

@@ -10,8 +10,8 @@ from rules.errors import Refusal
 from tests.device import LOOPBACK, Device
 from tests.ui.hands import pixels
 from ui.features.phones import networks
-from ui.features.phones.front_door import FrontDoor
 from ui.features.phones.networks import Network
+from ui.features.phones.share_controls import ShareControls
 from vtt.operations.characters import delete_character
 from vtt.records.characters import Character
 from vtt.server import addresses
@@ -54,9 +54,9 @@ def knock(qtbot):
 
 
 def listening(gm):
-    door = gm.window.findChild(FrontDoor)
-    gm.qtbot.waitUntil(lambda: bool(door.hosting.join_at))
-    return door
+    controls = gm.window.findChild(ShareControls)
+    gm.qtbot.waitUntil(lambda: bool(controls.hosting.join_at))
+    return controls
 
 
 def make_an_enemy(campaign, hero_id):
@@ -78,7 +78,7 @@ def test_the_gm_admits_reseats_refuses_and_removes(gm, up, taken, knock, monkeyp
     taken.close()
     gm.command("share with phones")
     dialog = gm.dialog()
-    door = listening(gm)
+    controls = listening(gm)
     assert dialog.join.address.text() == f"{LOOPBACK}:{port}"
     assert dialog.width() <= 1093 - 16 and dialog.height() <= 540 - 36
     gm.push("Close", dialog)
@@ -87,15 +87,15 @@ def test_the_gm_admits_reseats_refuses_and_removes(gm, up, taken, knock, monkeyp
     # A knock is told of once, and takes no focus.
     focus = QApplication.focusWidget()
     stranger = knock(port, "<b>Eve</b>\u202e\n\x07!")
-    wait(lambda: "1 asking" in door.status.accessibleName())
+    wait(lambda: "1 asking" in controls.status.accessibleName())
     assert "asks to join" in gm.message
     gm.window.live.said.emit("Something else")
     phone = knock(port, "mara")
-    wait(lambda: door.status.text() == "2")
+    wait(lambda: controls.status.text() == "2")
     assert gm.message == "Something else"
     assert QApplication.focusWidget() is focus and not dialog.isVisible()
 
-    gm.click(door.status)
+    gm.click(controls.status)
     first, second = gm.dialog().devices.rows
     assert (first.name.text(), first.code.text()) == ("<b>Eve</b> !", stranger.code)
     place = second.geometry()
@@ -127,32 +127,32 @@ def test_the_gm_admits_reseats_refuses_and_removes(gm, up, taken, knock, monkeyp
     phone.hang_up()
     wait(lambda: second.state.text() == "Asleep or away")
     gm.push("Remove", second)
-    assert not door.sharing.guest_list.guests
+    assert not controls.sharing.guest_list.guests
 
     gm.push("Stop sharing", dialog)
-    assert not (is_listened_at(port) or dialog.isVisible() or door.status.isVisible())
+    assert not (is_listened_at(port) or dialog.isVisible() or controls.status.isVisible())
 
 
 def test_trouble_with_the_network_the_port_and_the_server(gm, up, taken, monkeypatch):
     up[:] = [VPN]
     gm.command("share with phones")
     dialog = gm.dialog()
-    door = gm.window.findChild(FrontDoor)
-    assert "no home network" in dialog.join.words.text() and not door.sharing.is_on
+    controls = gm.window.findChild(ShareControls)
+    assert "no home network" in dialog.join.words.text() and not controls.sharing.is_on
 
     up[:] = [WIFI]
     gm.push("Try again", dialog)
     assert "Another program is using" in dialog.join.words.text()
-    port = door.hosting.other_port
+    port = controls.hosting.other_port
     gm.push(f"Use port {port}", dialog)
     assert listening(gm).sharing.port == port == gm.window.context.preferences.share_port
 
     with monkeypatch.context() as patch:
         patch.setattr(addresses, "is_free", lambda *_: False)
-        door.hosting.look_for_address()
-        assert "left that network" in door.status.toolTip() and not dialog.join.code.isVisible()
-    door.hosting.look_for_address()
-    assert "0 devices here" in door.status.toolTip() and dialog.join.code.isVisible()
+        controls.hosting.look_for_address()
+        assert "left that network" in controls.status.toolTip() and not dialog.join.code.isVisible()
+    controls.hosting.look_for_address()
+    assert "0 devices here" in controls.status.toolTip() and dialog.join.code.isVisible()
 
     # The QR code shows in a blackout, until a key or the end of sharing.
     gm.push("Show on the players’ screen", dialog)
@@ -166,13 +166,13 @@ def test_trouble_with_the_network_the_port_and_the_server(gm, up, taken, monkeyp
     gm.press("Ctrl+Shift+E")
     assert pixels(window).any()
 
-    door.sharing._server._process.kill()
+    controls.sharing._server._process.kill()
     gm.qtbot.waitUntil(lambda: "starting again" in gm.message)
     assert not pixels(window).any()
     assert listening(gm).sharing.port == port
-    door.sharing._server._process.kill()
+    controls.sharing._server._process.kill()
     gm.qtbot.waitUntil(lambda: "stopped by itself" in dialog.join.words.text())
-    assert not door.sharing.is_on
+    assert not controls.sharing.is_on
 
 
 def test_admissions_outlast_a_rebuilt_window_and_a_restart(gm, shell, up, share):

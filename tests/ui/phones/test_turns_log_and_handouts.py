@@ -159,7 +159,9 @@ def test_a_phone_is_nudged_once_reads_the_log_and_zooms_into_a_handout(gm, share
     gm.press("B")
     phone.wait_until(lambda: not phone.text(".viewer"))
 
-    table.link.courier.send_line(campaign.get(Character, gm.id("Mara")), "You hear a click")
+    table.wiring.handout_sender.send_line(
+        campaign.get(Character, gm.id("Mara")), "You hear a click"
+    )
     phone.wait_for_text("You hear a click", "#handout-notice")
     (device_id,) = table.sharing.present
     table.sharing.admit(device_id, tobin)

@@ -18,7 +18,7 @@ from tests.vtt.server.running import (
     wait_until,
 )
 from vtt.drawables.served import ServedFile
-from vtt.server import allowance, limits
+from vtt.server import limits, throttle
 from vtt.server.connections import Connection
 from vtt.server.links import Farewell
 from vtt.server.messages import Knocked, Presence, Requested
@@ -45,11 +45,11 @@ def is_open(wire):
     return wire.get_extra_info("socket").fileno() != -1
 
 
-def test_an_allowance_refills_up_to_its_size_and_keeps_no_debt(monkeypatch):
+def test_a_throttle_refills_up_to_its_size_and_keeps_no_debt(monkeypatch):
     clock = SimpleNamespace(monotonic=lambda: now)
-    monkeypatch.setattr(allowance, "time", clock)
+    monkeypatch.setattr(throttle, "time", clock)
     now = 0
-    budget = allowance.Allowance(limits.Rate(10, 2))
+    budget = throttle.Throttle(limits.Rate(10, 2))
     assert sum(budget.take(1) for _ in range(50)) == 10
 
     async def give_up():
@@ -85,7 +85,7 @@ def test_sizes(server):
         assert read_to_end(client).split()[1] == b"400"
 
 
-def test_a_flood_of_requests_or_of_reconnections_spends_one_allowance(start):
+def test_a_flood_of_requests_or_of_reconnections_spends_one_budget(start):
     server = start(REQUESTS=only(6 * CHANGE))
     cookie = server.admitted_cookie("all")
     for _ in range(2):
@@ -156,7 +156,7 @@ def test_knocks_are_limited_whatever_the_key(start):
 
 
 @pytest.mark.parametrize("header", ["Cookie: {key}", "Origin: null", "Expect: nothing"])
-def test_strangers_share_one_allowance_and_take_nothing_from_the_admitted(start, header):
+def test_strangers_share_one_budget_and_take_nothing_from_the_admitted(start, header):
     server = start(STRANGERS=only(1 + CHANGE + 20), FETCHES=only(30))
     device = server.device("all")
     cookie = new_cookie()

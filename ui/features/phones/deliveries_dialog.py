@@ -5,14 +5,13 @@ from collections import defaultdict
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QDialog, QLineEdit, QTreeWidget, QTreeWidgetItem
 
-from ui.features.phones.courier import Courier
+from ui.features.phones.handout_sender import HandoutSender
 from ui.kit.files import ask_for_picture
 from ui.kit.widgets import Label, button, column, growing, row
 from ui.workspace.context import FeatureContext
 from vtt.operations.deliveries import take_back
 from vtt.records.characters import Character
 from vtt.records.deliveries import Delivery
-from vtt.store.editing import Notice
 
 _ID = Qt.ItemDataRole.UserRole
 
@@ -20,12 +19,12 @@ _ID = Qt.ItemDataRole.UserRole
 class DeliveriesDialog(QDialog):
     """A line to send, over a list of all that is on the phones, by who holds it."""
 
-    def __init__(self, context: FeatureContext, courier: Courier) -> None:
+    def __init__(self, context: FeatureContext, handout_sender: HandoutSender) -> None:
         super().__init__(context.window)
         self.setWindowTitle("Messages and handouts on phones")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._live = context.live
-        self._courier = courier
+        self._handout_sender = handout_sender
         self.whom = QComboBox()
         self.whom.setAccessibleName("Send to")
         self.whom.setPlaceholderText("No hero has a phone")
@@ -57,7 +56,7 @@ class DeliveriesDialog(QDialog):
         self.line.returnPressed.connect(self._send)
         self.line.textChanged.connect(self._enable_buttons)
         self.held.itemSelectionChanged.connect(self._enable_buttons)
-        self._live.changed.connect(self._follow_campaign)
+        self._live.changed_aside.connect(self._list_deliveries)
         context.events.phones_changed.connect(self._list_recipients)
         self._list_recipients()
         self._list_deliveries()
@@ -65,13 +64,9 @@ class DeliveriesDialog(QDialog):
         self._enable_buttons()
         self.line.setFocus()
 
-    def _follow_campaign(self, notice: Notice) -> None:
-        if notice.touches(Delivery):
-            self._list_deliveries()
-
     def _list_recipients(self) -> None:
         """List them anew. If the chosen one has gone, nobody is chosen in its place."""
-        heroes = self._courier.recipients
+        heroes = self._handout_sender.recipients
         listed = [self.whom.itemData(place) for place in range(self.whom.count())]
         if listed == [hero.id for hero in heroes]:
             return
@@ -115,12 +110,12 @@ class DeliveriesDialog(QDialog):
 
     def _send(self) -> None:
         line = self.line.text().strip()
-        if line and (hero := self._chosen_hero()) and self._courier.send_line(hero, line):
+        if line and (hero := self._chosen_hero()) and self._handout_sender.send_line(hero, line):
             self.line.clear()
 
     def _send_picture(self) -> None:
         if (hero := self._chosen_hero()) and (path := ask_for_picture(self, "Choose a picture")):
-            self._courier.send_file(hero, path)
+            self._handout_sender.send_file(hero, path)
 
     def _take_back(self) -> None:
         self._live.do(take_back, [item.data(0, _ID) for item in self.held.selectedItems()])

@@ -24,8 +24,8 @@ from ui.kit.widgets import (
 from vtt.campaign.campaign import Campaign
 from vtt.queries.party import party_heroes
 from vtt.server.messages import DeviceId, code_of
-from vtt.session.phones.door import guess_hero, with_newcomers
 from vtt.session.phones.guest_list import Guest, is_playable
+from vtt.session.phones.joining import guess_hero, with_newcomers
 
 _ROW_HEIGHT = 46
 _SEAT_WIDTH = 200

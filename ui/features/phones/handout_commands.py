@@ -9,11 +9,13 @@ from ui.workspace.context import FeatureContext
 from vtt.records.characters import Character
 
 if TYPE_CHECKING:
-    from ui.features.phones.courier import Courier
+    from ui.features.phones.handout_sender import HandoutSender
 
 
-def add_handout_commands(context: FeatureContext, courier: Callable[[], "Courier"]) -> None:
-    """Add them. `courier` loads what sharing needs, so it is not called before one is run."""
+def add_handout_commands(
+    context: FeatureContext, handout_sender: Callable[[], "HandoutSender"]
+) -> None:
+    """Add the commands. `handout_sender` loads all of sharing, so it waits until one is run."""
 
     def with_portrait() -> Character | None:
         character = context.live.campaign.maybe(Character, context.focus.character_id)
@@ -21,13 +23,13 @@ def add_handout_commands(context: FeatureContext, courier: Callable[[], "Courier
 
     def send_portrait() -> None:
         if character := with_portrait():
-            courier().ask_whom_to_send(character)
+            handout_sender().ask_whom_to_send(character)
 
     def open_dialog() -> None:
         from ui.features.phones.deliveries_dialog import DeliveriesDialog
 
         context.show_dialog(
-            DeliveriesDialog, lambda: DeliveriesDialog(context, courier()), undoable=False
+            DeliveriesDialog, lambda: DeliveriesDialog(context, handout_sender()), undoable=False
         )
 
     context.commands.add(

@@ -1,14 +1,15 @@
 """Keeps the phones' handouts up to date. Pictures and notes are prepared on a worker."""
 
 import hashlib
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
 import msgspec
-from PySide6.QtCore import QObject, QTimer
+from PySide6.QtCore import QObject
 
 from rules.errors import Refusal
+from ui.features.phones.feed_timer import FeedTimer
 from ui.features.phones.note_nodes import first_line, note_nodes
 from ui.features.phones.sharing import PHONES, Sharing, channel_of
 from ui.kit.worker import Worker
@@ -27,54 +28,48 @@ _JPEG = "image/jpeg"
 class HandoutFeed(QObject):
     """Publishes the table's handouts to all phones, and each hero's own to theirs."""
 
-    def __init__(self, context: FeatureContext, sharing: Sharing) -> None:
+    def __init__(self, context: FeatureContext, sharing: Sharing, timer: FeedTimer) -> None:
         super().__init__(sharing)
         self._live = context.live
         self._campaign = context.live.campaign
         self._sharing = sharing
         self._handouts = PhoneHandouts(self._campaign, context.presenter)
         self._ready: dict[int, PhoneHandout | None] = {}  # by id; None is under way or damaged
-        self._published: dict[int | None, list[int] | None] = {}  # by hero, the ids in its list
+        self._lists: dict[int | None, list[PhoneHandout] | None] = {}  # by hero, as last published
         self._worker = Worker(self)
-        self._soon = QTimer(self, singleShot=True, interval=0)
-        self._soon.timeout.connect(self._publish)
-        context.events.presented.connect(self._refresh)
-        context.events.closing.connect(self._worker.close)
-        sharing.changed.connect(self._follow_sharing)
+        self._timer = timer
+        timer.timeout.connect(self._publish)
+        context.live.changed_aside.connect(timer.note_change)
+        sharing.changed.connect(self._forget_when_off)
 
-    def _follow_sharing(self) -> None:
+    def _forget_when_off(self) -> None:
         if not self._sharing.is_on:
-            self._worker.cancel()
             self._ready = {}
-            self._published = {}
-        self._refresh()
-
-    def _refresh(self) -> None:
-        if self._sharing.is_on:
-            self._soon.start()
+            self._lists = {}
 
     def _publish(self) -> None:
-        hero_ids = self._sharing.guest_list.hero_ids
-        if not (self._sharing.is_on and hero_ids):
+        if not self._sharing.has_phones:
             return
         try:
             self._handouts.keep_what_is_shown()
         except Refusal as refusal:
             self._live.refuse(refusal)
         unready: list[Delivery] = []
-        for hero_id in (None, *hero_ids):
+        for hero_id in (None, *self._sharing.guest_list.hero_ids):
             held = self._handouts.held_by(hero_id)
             unready += (each for each in held or () if each.id not in self._ready)
-            ids = None if held is None else [each.id for each in held if self._ready.get(each.id)]
-            self._publish_list(hero_id, ids)
+            self._publish_list(hero_id, held)
         if unready and not self._worker.busy:
             self._prepare(max(unready, key=lambda each: each.id))
 
-    def _publish_list(self, hero_id: int | None, ids: list[int] | None) -> None:
-        if ids == self._published.get(hero_id):
-            return
-        self._published[hero_id] = ids
-        handouts = None if ids is None else [self._ready[each] for each in ids]
+    def _publish_list(self, hero_id: int | None, held: Sequence[Delivery] | None) -> None:
+        """Publish those that are ready. An unchanged list stays the same object, to be skipped."""
+        ready = None
+        if held is not None:
+            ready = [handout for each in held if (handout := self._ready.get(each.id))]
+        if ready != self._lists.get(hero_id):
+            self._lists[hero_id] = ready
+        handouts = self._lists.get(hero_id)
         if hero_id is None:
             self._sharing.publish(PHONES, {"table_handouts": handouts})
         else:
@@ -88,11 +83,11 @@ class HandoutFeed(QObject):
 
         def keep(handout: PhoneHandout) -> None:
             self._ready[delivery.id] = handout
-            self._refresh()
+            self._timer.note_change()
 
         def report(refusal: Refusal) -> None:
             self._live.refused.emit(f"“{delivery.name}” cannot go to the phones. {refusal}")
-            self._refresh()
+            self._timer.note_change()
 
         self._worker.run(lambda _: _prepared(delivery, keys, read), keep, report)
 

@@ -11,12 +11,12 @@ from ui.kit.commands import Command
 from ui.workspace.context import FeatureContext
 
 if TYPE_CHECKING:
-    from ui.features.phones.front_door import FrontDoor
+    from ui.features.phones.share_controls import ShareControls
 
 
 def install(context: FeatureContext) -> None:
     share = ShareCommands(context)
-    add_handout_commands(context, lambda: share.door().link.courier)
+    add_handout_commands(context, lambda: share.controls().wiring.handout_sender)
 
 
 class ShareCommands(QObject):
@@ -25,22 +25,22 @@ class ShareCommands(QObject):
     def __init__(self, context: FeatureContext) -> None:
         super().__init__(context.window)
         self._context = context
-        self._door: FrontDoor | None = None
+        self._controls: ShareControls | None = None
         self._taken_over: tuple[str, int] | None = None  # where the last window was sharing
         context.commands.add(
             Command(
                 "share",
                 "Share with phones and screens…",
-                lambda: self.door().share(),
+                lambda: self.controls().share(),
                 words="qr code tv television wifi network tablet devices admit join",
                 menu=menus.PLAYERS_DEVICES,
             ),
             Command(
                 "invite",
                 "Show the QR code on the players’ screen",
-                lambda: self.door().toggle_invitation(),
+                lambda: self.controls().toggle_invitation(),
                 ("Ctrl+Shift+E",),
-                enabled=lambda: self._door and self._door.hosting.join_at,
+                enabled=lambda: self._controls and self._controls.hosting.join_at,
                 checked=lambda: context.presenter.invitation,
                 words="share phones join address invite",
                 menu=menus.PLAYERS_DEVICES,
@@ -48,8 +48,8 @@ class ShareCommands(QObject):
             Command(
                 "stop_sharing",
                 "Stop sharing",
-                lambda: self.door().stop(),
-                enabled=lambda: self._door and self._door.is_open,
+                lambda: self.controls().stop(),
+                enabled=lambda: self._controls and self._controls.is_open,
                 words="phones screens network",
                 menu=menus.PLAYERS_DEVICES,
             ),
@@ -61,21 +61,21 @@ class ShareCommands(QObject):
         context.events.replacing.connect(self._note_old_window)
         context.events.rebuilt.connect(self._carry_on)
 
-    def door(self) -> "FrontDoor":
-        if self._door is None:
-            from ui.features.phones.front_door import FrontDoor
+    def controls(self) -> "ShareControls":
+        if self._controls is None:
+            from ui.features.phones.share_controls import ShareControls
 
-            self._door = FrontDoor(self._context, self._status)
-        return self._door
+            self._controls = ShareControls(self._context, self._status)
+        return self._controls
 
     def _share_at(self, address: str, port: int) -> None:
-        self.door().hosting.share_at(address, port)
+        self.controls().hosting.share_at(address, port)
 
     def _note_old_window(self, window: QWidget) -> None:
         """Note where a window is sharing, before it closes and so stops."""
         old = window.findChild(ShareCommands)
-        if old and old._door and old._door.sharing.is_on:
-            self._taken_over = old._door.hosting.address, old._door.hosting.port
+        if old and old._controls and old._controls.sharing.is_on:
+            self._taken_over = old._controls.hosting.address, old._controls.hosting.port
 
     def _carry_on(self) -> None:
         if self._taken_over:

@@ -2,6 +2,7 @@
 
 from PySide6.QtCore import QObject, QTimer
 
+from ui.features.phones.feed_timer import FeedTimer
 from ui.features.phones.map_tiles import MapTiles
 from ui.features.phones.sharing import PHONES, Sharing
 from ui.workspace.context import FeatureContext
@@ -17,36 +18,26 @@ class MapFeed(QObject):
     A drag changes the marks at every frame, and all that costs here is a look at a timer.
     """
 
-    def __init__(self, context: FeatureContext, sharing: Sharing) -> None:
+    def __init__(self, context: FeatureContext, sharing: Sharing, timer: FeedTimer) -> None:
         super().__init__(sharing)
         self._presenter = context.presenter
         self._sharing = sharing
         self.tiles = MapTiles(context.canvas.backdrop.art, self)
         self.tiles.changed.connect(self._publish)
-        self._soon = QTimer(self, singleShot=True, interval=0)
-        self._soon.timeout.connect(self._follow_view)
         self._pace = QTimer(self, singleShot=True, interval=_MARKS_PACE)
         self._pace.timeout.connect(self._publish_marks)
-        context.events.presented.connect(self._follow_soon)
+        timer.timeout.connect(self._follow_view)
         context.focus.marks.changed.connect(self._follow_marks)
         context.hands.marks.changed.connect(self._follow_marks)
         sharing.changed.connect(self._start_over)
-
-    @property
-    def _has_phones(self) -> bool:
-        return self._sharing.is_on and bool(self._sharing.guest_list.hero_ids)
 
     def _start_over(self) -> None:
         """Follow the devices. A server that has just started has been given nothing."""
         self._follow_view()
         self._publish()
 
-    def _follow_soon(self) -> None:
-        if self._sharing.is_on:
-            self._soon.start()
-
     def _follow_view(self) -> None:
-        view = self._presenter.view_for("devices") if self._has_phones else PlayersView()
+        view = self._presenter.view_for("devices") if self._sharing.has_phones else PlayersView()
         self.tiles.show(view, self._presenter.settings.scene_id)
         self._follow_marks()
 

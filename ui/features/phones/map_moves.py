@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtCore import QObject, QTimer
 
-from ui.features.phones.desk import Desk
+from ui.features.phones.request_router import RequestRouter
 from ui.features.phones.rolling import PhoneRolling
 from ui.features.phones.sharing import Sharing, channel_of
 from ui.workspace.context import FeatureContext
@@ -21,7 +21,11 @@ class MapMoves(QObject):
     """Joins each phone to its own hero's token in the players' hands. No request names a token."""
 
     def __init__(
-        self, context: FeatureContext, sharing: Sharing, desk: Desk, rolling: PhoneRolling
+        self,
+        context: FeatureContext,
+        sharing: Sharing,
+        router: RequestRouter,
+        rolling: PhoneRolling,
     ) -> None:
         super().__init__(sharing)
         self._live = context.live
@@ -31,11 +35,11 @@ class MapMoves(QObject):
         self._sharing = sharing
         self._tokens: dict[int, int] = {}  # by hero's id, the id of the token in hand
         self._idle: dict[int, QTimer] = {}  # by hero's id
-        desk.for_heroes(Ping, self._ping)
-        desk.for_heroes(PickUp, self._pick_up)
-        desk.for_heroes(Lead, self._lead)
-        desk.for_heroes(Drop, self._drop)
-        desk.for_heroes(LetGo, lambda hero_id, request: self._let_go(hero_id))
+        router.for_heroes(Ping, self._ping)
+        router.for_heroes(PickUp, self._pick_up)
+        router.for_heroes(Lead, self._lead)
+        router.for_heroes(Drop, self._drop)
+        router.for_heroes(LetGo, lambda hero_id, request: self._let_go(hero_id))
         self._hands.changed.connect(self._publish_way)
         sharing.changed.connect(self._follow_devices)
 
@@ -51,7 +55,7 @@ class MapMoves(QObject):
         self._hands.pick_up(piece.id, "devices")
         self._tokens[hero_id] = piece.id
         self._publish_way(piece.id)
-        self._stay_awake(hero_id)
+        self._restart_idle_time(hero_id)
 
     def _lead(self, hero_id: int, request: Lead) -> None:
         """Lead a hero to a point. A far one is brought near, or planning would be slow."""
@@ -64,7 +68,7 @@ class MapMoves(QObject):
         x = min(max(request.to[0], left - beyond), right + beyond)
         y = min(max(request.to[1], top - beyond), bottom + beyond)
         self._hands.lead(move.token.id, (x, y), "devices")
-        self._stay_awake(hero_id)
+        self._restart_idle_time(hero_id)
 
     def _drop(self, hero_id: int, request: Drop) -> None:
         move = self._move_of(hero_id)
@@ -80,7 +84,7 @@ class MapMoves(QObject):
         token_id = self._tokens.get(hero_id)
         return None if token_id is None else self._hands.move_of(token_id, "devices")
 
-    def _stay_awake(self, hero_id: int) -> None:
+    def _restart_idle_time(self, hero_id: int) -> None:
         if hero_id not in self._idle:
             self._idle[hero_id] = QTimer(self, singleShot=True, interval=_IDLE_TIME)
             self._idle[hero_id].timeout.connect(partial(self._let_go, hero_id))
@@ -88,11 +92,9 @@ class MapMoves(QObject):
 
     def _follow_devices(self) -> None:
         """Let go of the heroes whose phones have gone, or may no longer move them."""
-        guest_list = self._sharing.guest_list
-        guests = (guest_list.guests.get(device) for device in self._sharing.present)
-        here = {guest.hero_id for guest in guests if guest}
+        here = self._sharing.heroes_here
         for hero_id in list(self._tokens):
-            if hero_id not in here or not guest_list.allows("move"):
+            if hero_id not in here or not self._sharing.guest_list.allows("move"):
                 self._let_go(hero_id)
 
     def _publish_way(self, token_id: int) -> None:

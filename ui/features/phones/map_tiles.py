@@ -10,7 +10,7 @@ from PySide6.QtGui import QImage
 
 from ui.features.phones.jpeg import as_jpeg, is_black
 from ui.kit.pump import Pump
-from ui.kit.worker import Worker
+from ui.kit.worker import Worker, raise_again
 from ui.players.tile_painter import TilePainter
 from ui.players.tile_plan import SIDE
 from ui.render.map_pictures import MapArt
@@ -117,7 +117,7 @@ class MapTiles(QObject):
             title=view.stage.title if view.stage else "",
         )
         if self._unfinished:
-            self._slices.run(self._paint(sorted(self._unfinished)), _raise)
+            self._slices.run(self._paint(sorted(self._unfinished)), raise_again)
         else:
             self._take_files({})
 
@@ -129,7 +129,7 @@ class MapTiles(QObject):
                 yield
                 began = time.perf_counter()
             job = partial(self._encoder.encode, tile, self._painter.paint(tile))
-            self._worker.run(job, self._take_files, _raise)
+            self._worker.run(job, self._take_files, raise_again)
 
     def _take_files(self, files: Files) -> None:
         self._files |= files
@@ -148,7 +148,3 @@ def _painted_part(view: PlayersView) -> tuple[object, ...]:
     """Return all of a view that its tiles can depend on."""
     on_map = view.ground, view.cover, view.pieces, view.lines, view.cutouts, view.props
     return *on_map, view.mood.tint, view.stage, view.theme, view.turns is None
-
-
-def _raise(error: Exception) -> None:
-    raise error

@@ -1,4 +1,4 @@
-"""Joins rolling from phones to the window: its requests, the GM's prompts, and one of its own."""
+"""The window's side of rolling from phones, with the prompt at which the GM answers for them."""
 
 from collections.abc import Callable
 from functools import partial
@@ -6,15 +6,16 @@ from typing import Any
 
 from PySide6.QtCore import QObject, QRect, QTimer
 
+from rules.actions.cup import Cup, RollingJob
 from ui.controls.dice_prompt import DicePrompt, open_prompts
-from ui.features.phones.desk import Desk
-from ui.features.phones.phone_feed import PhoneFeed
+from ui.features.phones.feed_timer import FeedTimer
+from ui.features.phones.request_router import RequestRouter
 from ui.features.phones.sharing import Sharing
 from ui.kit.widgets import Label, growing, icon_button, row
 from ui.workspace.context import FeatureContext
 from vtt.session.phones.dice import PhoneDice
 from vtt.session.phones.jobs import PlayersJob
-from vtt.session.phones.rolls import RollingJob
+from vtt.text.names import from_phone
 
 _GAP = 8
 
@@ -29,15 +30,15 @@ class PhoneRolling(QObject):
         self,
         context: FeatureContext,
         sharing: Sharing,
-        desk: Desk,
+        router: RequestRouter,
         dice: PhoneDice,
-        feed: PhoneFeed,
+        feed_timer: FeedTimer,
     ) -> None:
         super().__init__(sharing)
         self._context = context
         self._sharing = sharing
         self._dice = dice
-        self._feed = feed
+        self._feed_timer = feed_timer
         self._at_prompt: PlayersJob | None = None
         self._heading = Label(role="accent")
         self.prompt = self._add_prompt()
@@ -46,8 +47,9 @@ class PhoneRolling(QObject):
         dice.questions.gms_prompts = partial(open_prompts, context.live)
         context.live.prompts_changed.connect(self._follow)
         sharing.changed.connect(self._follow)
+        context.events.closing.connect(self._close)
         for kind, handler in dice.handlers.items():
-            desk.for_heroes(kind, partial(self._handle, handler))
+            router.for_heroes(kind, partial(self._handle, handler))
 
     def play(self, hero_id: int, job: RollingJob) -> None:
         """Run a player's job that may roll, as `LiveCampaign.play` does one of the GM's.
@@ -66,6 +68,10 @@ class PhoneRolling(QObject):
         self._dice.are_phones_asked = self._sharing.is_on
         self._soon.start()
 
+    def _close(self) -> None:
+        """Hand nothing more over. Stopping leaves jobs to the GM, whose campaign is closing."""
+        self._soon.timeout.disconnect(self._hand_over)
+
     def _hand_over(self) -> None:
         """Give the prompt the next job that needs the GM, once it is free."""
         jobs = self._dice.jobs
@@ -78,12 +84,16 @@ class PhoneRolling(QObject):
             job.is_with_gm = True
             campaign = self._context.live.campaign
             if campaign.has_sheet(job.hero_id):
-                self._heading.setText(f"From {campaign.sheet(job.hero_id).name}’s phone")
-                with self._context.focus.player_acting():
-                    self.prompt.run(job.play, job.cup, take_focus=False)
+                self._heading.setText(from_phone(campaign.sheet(job.hero_id).name))
+                self.prompt.run(partial(self._play_as_player, job), job.cup, take_focus=False)
         if self.prompt.waiting:
             self._context.overlays.arrange()
-        self._feed.refresh()
+        self._feed_timer.note_change()
+
+    def _play_as_player(self, job: PlayersJob, cup: Cup) -> None:
+        """Play a job. It is a player's even when the GM answers it, so it upsets no other roll."""
+        with self._context.focus.player_acting():
+            job.play(cup)
 
     def _add_prompt(self) -> DicePrompt:
         overlays = self._context.overlays

@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtCore import QObject, QSize, Qt
 
-from ui.features.phones.desk import Desk
+from ui.features.phones.request_router import RequestRouter
 from ui.features.phones.screen_stream import ScreenStream
 from ui.features.phones.screen_tiles import LARGEST
 from ui.features.phones.sharing import SCREENS, Sharing
@@ -18,7 +18,7 @@ _SMALLEST = QSize(320, 320)
 class ScreenFeed(QObject):
     """Has the picture fit the largest screen, and streams it while any is connected."""
 
-    def __init__(self, context: FeatureContext, sharing: Sharing, desk: Desk) -> None:
+    def __init__(self, context: FeatureContext, sharing: Sharing, router: RequestRouter) -> None:
         super().__init__(sharing)
         self._context = context
         self._sharing = sharing
@@ -26,7 +26,7 @@ class ScreenFeed(QObject):
         self._size: QSize | None = None  # of the picture, while a screen is connected
         self._was_blackout = False
         self.stream = ScreenStream(partial(sharing.publish, SCREENS), self)
-        desk.for_screens(Measure, self._take_measure)
+        router.for_screens(Measure, self._take_measure)
         sharing.changed.connect(self._follow_screens)
         context.current_picture.replaced.connect(self._follow_picture)
         context.events.presented.connect(self._follow_picture)
@@ -37,10 +37,7 @@ class ScreenFeed(QObject):
         self._follow_screens()
 
     def _follow_screens(self) -> None:
-        present = self._sharing.present
-        guests = self._sharing.guest_list.guests.items()
-        screens = [key for key, guest in guests if guest.hero_id is None and key in present]
-        sizes = [self._sizes.get(each, LARGEST) for each in screens]
+        sizes = [self._sizes.get(each, LARGEST) for each in self._sharing.screens_here]
         size = max(sizes, key=lambda each: each.width() * each.height(), default=None)
         if size == self._size:
             return

@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject, QRect, Qt, QTimer
 from PySide6.QtGui import QRegion
 
 from ui.features.phones.screen_tiles import TileEncoder, TileGrid, Tiles
-from ui.kit.worker import Worker
+from ui.kit.worker import Worker, raise_again
 from ui.media.pace import is_dragging, rest_after
 from ui.players.screen import PlayersScreen
 
@@ -100,7 +100,7 @@ class ScreenStream(QObject):
         cut = self._encoder.grid.cut(image, self._stale)
         self._stale = QRegion()
         self._worker.run(
-            partial(self._encoder.encode, cut), partial(self._end_frame, began), _raise
+            partial(self._encoder.encode, cut), partial(self._end_frame, began), raise_again
         )
 
     def _end_frame(self, began: float, tiles: Tiles) -> None:
@@ -122,7 +122,3 @@ def frame_time(cost: float, size: int) -> float:
     """
     shortest = _FRAME_IN_A_DRAG if is_dragging() else _FRAME
     return max(shortest, 2 * cost, cost + rest_after(cost), size / _BYTES_A_SECOND)
-
-
-def _raise(error: Exception) -> None:
-    raise error

@@ -60,6 +60,23 @@ class Sharing(QObject):
         """Whether the server listens, or is about to."""
         return self._server is not None
 
+    @property
+    def has_phones(self) -> bool:
+        """Whether it is on and any phone is admitted, connected or not."""
+        return self.is_on and bool(self.guest_list.hero_ids)
+
+    @property
+    def heroes_here(self) -> set[int]:
+        """The ids of the heroes whose phones are connected."""
+        seats = (self.guest_list.guests[device].hero_id for device in self.present)
+        return {hero_id for hero_id in seats if hero_id is not None}
+
+    @property
+    def screens_here(self) -> list[DeviceId]:
+        """The screens that are connected, in the order of the guest list."""
+        guests = self.guest_list.guests.items()
+        return [key for key, guest in guests if guest.hero_id is None and key in self.present]
+
     def start(self, address: str, port: int) -> None:
         self.stop()
         publisher = self._publisher  # which tells this server's reports from an earlier one's

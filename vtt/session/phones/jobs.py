@@ -4,14 +4,13 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from rules.actions.answers import Answer
-from rules.actions.cup import Cup, Waiting
+from rules.actions.cup import Cup, RollingJob, Waiting
 from rules.actions.requests import Choose, Roll
 from vtt.campaign.campaign import Campaign
 from vtt.queries.situations import rolls_real_dice
 from vtt.secrecy.prompts import PublicWaiting, UnforeseenWaiting
 from vtt.server.requests import Permission
 from vtt.session.phones.results import PhoneResults
-from vtt.session.phones.rolls import RollingJob
 from vtt.session.players_requests import Declined
 
 MayAnswer = Callable[[int, Permission], bool]  # is given a hero's id

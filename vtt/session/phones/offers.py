@@ -5,14 +5,13 @@ from functools import partial
 from typing import NamedTuple
 
 from rules.actions.answers import Answer
-from rules.actions.cup import Cup
+from rules.actions.cup import Cup, RollingJob
 from vtt.campaign.campaign import Campaign
 from vtt.drawables.phones.rolls import PhoneOffer
 from vtt.operations.corrections import correct_entry
 from vtt.queries.corrections import can_correct, open_offers
 from vtt.records.log import LogEntry
 from vtt.secrecy.log import players_entries
-from vtt.session.phones.rolls import RollingJob
 from vtt.session.players_requests import Declined
 from vtt.views.looks import Looks
 

@@ -5,7 +5,7 @@ walls, and whatever holds it up then is a refusal for the GM.
 """
 
 import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
@@ -15,7 +15,7 @@ from msgspec import structs
 
 from rules.actions.attempt import Attempt
 from rules.actions.barrier_kinds import Barrier
-from rules.actions.cup import Cup
+from rules.actions.cup import Cup, RollingJob
 from rules.actions.odds import action_odds
 from rules.dice import nodes
 from rules.dice.evaluate import Evaluator
@@ -43,7 +43,6 @@ from vtt.views.roll_params import Typed, read_params, roll_params
 from vtt.views.sheet_rolls import find_roll
 from vtt.views.walls import walls_in_the_way
 
-RollingJob = Callable[[Cup], object]
 ASK_THE_GM = "This cannot be done from a phone. Ask the GM."
 PLACING = "An area cannot be placed from a phone. Ask the GM."
 _TIME_FOR_ODDS = 0.15  # seconds, for which the GM's window stands still

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
-from rules.actions.cup import Cup
-from ui.features.phones.desk import Desk
+from rules.actions.cup import RollingJob
+from ui.features.phones.request_router import RequestRouter
 from vtt.campaign.campaign import Campaign
 from vtt.server.requests import (
     AddItem,
@@ -15,21 +15,21 @@ from vtt.server.requests import (
 )
 from vtt.session.phones.sheet_changes import SheetChanges
 
-Play = Callable[[int, Callable[[Cup], object]], None]  # runs a hero's job, which may need dice
+Play = Callable[[int, RollingJob], None]  # runs a hero's job, which may need dice
 
 
-class SheetDesk:
+class SheetRequests:
     """Hands each request about a sheet to `SheetChanges`."""
 
-    def __init__(self, campaign: Campaign, desk: Desk, play: Play) -> None:
+    def __init__(self, campaign: Campaign, router: RequestRouter, play: Play) -> None:
         self._campaign = campaign
         self._play = play
-        desk.for_heroes(TakeHarm, self._take_harm)
-        desk.for_heroes(AdjustValue, self._adjust)
-        desk.for_heroes(PickValue, self._pick)
-        desk.for_heroes(TakeInHand, self._take_in_hand)
-        desk.for_heroes(AddItem, self._add)
-        desk.for_heroes(RemoveItem, self._remove)
+        router.for_heroes(TakeHarm, self._take_harm)
+        router.for_heroes(AdjustValue, self._adjust)
+        router.for_heroes(PickValue, self._pick)
+        router.for_heroes(TakeInHand, self._take_in_hand)
+        router.for_heroes(AddItem, self._add)
+        router.for_heroes(RemoveItem, self._remove)
 
     def _take_harm(self, hero_id: int, asked: TakeHarm) -> None:
         changes = SheetChanges(self._campaign, hero_id)

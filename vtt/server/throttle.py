@@ -6,7 +6,7 @@ import time
 from vtt.server.limits import Rate
 
 
-class Allowance:
+class Throttle:
     """A budget that is spent, and that time refills."""
 
     def __init__(self, rate: Rate) -> None:

@@ -5,7 +5,7 @@ import pytest
 from rules.actions.cup import Cup
 from rules.loading.system_files import shipped_ids, system_text
 from tests.helpers import at, contents
-from tests.vtt.session.rolling_table import RollingTable
+from tests.vtt.session.phones.rolling_table import RollingTable
 from vtt.operations import characters, moves, scenes, settings, sheets, tokens, turns
 from vtt.operations.actions import resolve_action
 from vtt.operations.paper_heroes import add_paper_heroes

@@ -7,7 +7,7 @@ import pytest
 
 from tests.helpers import contents
 from tests.vtt.operations.two_rooms import two_rooms
-from tests.vtt.session.phone_sheets import OWN_GAMES, SheetPhone
+from tests.vtt.session.phones.phone_sheets import OWN_GAMES, SheetPhone
 from vtt.operations import sheets
 from vtt.records.log import LogEntry
 from vtt.session.players_requests import Declined

@@ -11,7 +11,7 @@ from vtt.views.gm import GmViewBuilder
 from vtt.views.looks import Looks
 from vtt.views.phones.sheet import PhoneSheets
 
-OWN_GAMES = Path(__file__).parents[2] / "own_games"
+OWN_GAMES = Path(__file__).parents[3] / "own_games"
 
 
 class SheetPhone:

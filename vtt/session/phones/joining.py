@@ -42,7 +42,7 @@ def _is_near(typed: str, word: str) -> bool:
     return is_start or SequenceMatcher(None, typed, word).ratio() >= _ALIKE
 
 
-class Doorbell:
+class Bell:
     """Decides which knocks the GM is told of. A stranger can take a new key for each."""
 
     def __init__(self) -> None:

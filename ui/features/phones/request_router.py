@@ -19,7 +19,7 @@ H = TypeVar("H", bound=HeroRequest)
 S = TypeVar("S", bound=ScreenRequest)
 
 
-class Desk(QObject):
+class RequestRouter(QObject):
     """Hands each request to its handler, and replies with what that returns.
 
     A player reads the words of a `Declined`. Any other refusal may tell a secret: the GM gets it.

@@ -6,9 +6,9 @@ from PySide6.QtCore import QObject, QTimer
 from PySide6.QtWidgets import QPushButton
 
 from rules.numbers import plural
+from ui.features.phones.device_wiring import DeviceWiring
 from ui.features.phones.hosting import Hosting
 from ui.features.phones.share_dialog import ShareDialog
-from ui.features.phones.table_link import TableLink
 from ui.kit import theme
 from ui.kit.keys import first_key_of
 from ui.kit.widgets import styled, tip
@@ -16,25 +16,25 @@ from ui.workspace.context import FeatureContext
 from vtt.drawables.players import Invitation
 from vtt.server.addresses import as_typed
 from vtt.server.messages import DeviceId
-from vtt.session.phones.door import Doorbell
+from vtt.session.phones.joining import Bell
 
 _STATUS_WIDTH = 50  # whatever it says, so that no knock moves the buttons beside it
 _LINGER = 4000  # milliseconds for which it stays lit, so that no knocking makes it blink
 
 
-class FrontDoor(QObject):
-    """Made when sharing is first asked for. No device can take the GM's focus through it."""
+class ShareControls(QObject):
+    """Starts and stops sharing, and shows the GM how it stands. No device can take the focus."""
 
     def __init__(self, context: FeatureContext, status: QPushButton) -> None:
         super().__init__(context.window)
         self._context = context
         self.status = status
         status.setFixedWidth(_STATUS_WIDTH)
-        self.link = TableLink(context)
-        self.sharing = self.link.sharing
+        self.wiring = DeviceWiring(context)
+        self.sharing = self.wiring.sharing
         self.hosting = Hosting(context, self.sharing)
         self._dialog: ShareDialog | None = None
-        self._bell = Doorbell()
+        self._bell = Bell()
         self._join_at = ""
         self._was_open = False
         self._linger = QTimer(self, singleShot=True, interval=_LINGER)
@@ -75,9 +75,7 @@ class FrontDoor(QObject):
             context.requests.invite.emit(None)
             context.live.said.emit("")
             return
-        guests = self.sharing.guest_list.guests
-        has_tv = any(guests[each].hero_id is None for each in self.sharing.present)
-        if not (has_tv or context.commands["players"].isChecked()):
+        if not (self.sharing.screens_here or context.commands["players"].isChecked()):
             context.commands["players"].trigger()
         context.requests.invite.emit(Invitation(self._join_at, as_typed(self._join_at)))
         key = first_key_of(context.commands["invite"])
@@ -98,14 +96,14 @@ class FrontDoor(QObject):
         self.sharing.turn_away(device)
 
     def _tell_of_knock(self) -> None:
-        if self._is_dialog_up or not self._askers():
+        if self._is_dialog_up or not self._count_askers():
             return
         self._linger.start()
         if self._bell.rings(time.monotonic()):
             self._context.live.said.emit("A device asks to join. Click the bell above the map.")
 
-    def _askers(self) -> int:
-        """Count those who ask, but for any that the GM has refused before."""
+    def _count_askers(self) -> int:
+        """Return how many ask, but for any that the GM has refused before."""
         return len(self.sharing.askers.keys() - self._bell.refused)
 
     def _follow(self) -> None:
@@ -119,7 +117,7 @@ class FrontDoor(QObject):
         self._show_status()
 
     def _show_status(self) -> None:
-        askers = self._askers() or int(self._linger.isActive())
+        askers = self._count_askers() or int(self._linger.isActive())
         here = len(self.sharing.present)
         words = f"Sharing: {plural(here, 'device')} here"
         if self.hosting.trouble:

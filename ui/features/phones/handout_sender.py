@@ -20,7 +20,7 @@ from vtt.records.notes import Note
 from vtt.session.phones.guest_list import is_playable
 
 
-class Courier(QObject):
+class HandoutSender(QObject):
     """Offers the heroes who have phones in other features' menus, and does the sending."""
 
     def __init__(self, context: FeatureContext, sharing: Sharing) -> None:
@@ -29,7 +29,6 @@ class Courier(QObject):
         self._live = context.live
         self._sharing = sharing
         self._worker = Worker(self)
-        context.events.closing.connect(self._worker.close)
         context.requests.offer_sending.connect(self._add_recipients)
         sharing.changed.connect(lambda: context.events.phones_changed.emit(bool(self.recipients)))
 
@@ -83,7 +82,6 @@ class Courier(QObject):
             send_with("")
 
     def _report(self, hero: Character) -> None:
-        guests = self._sharing.guest_list.guests
-        is_here = any(guests[each].hero_id == hero.id for each in self._sharing.present)
+        is_here = hero.id in self._sharing.heroes_here
         later = "" if is_here else " It arrives when their phone connects."
         self._live.said.emit(f"Sent to {hero.name} alone.{later}")

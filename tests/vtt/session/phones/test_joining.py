@@ -2,8 +2,8 @@ import random
 
 import pytest
 
-from vtt.session.phones.door import Doorbell, guess_hero, with_newcomers
 from vtt.session.phones.guest_list import Guest
+from vtt.session.phones.joining import Bell, guess_hero, with_newcomers
 
 HEROES = {1: "Mara Voss", 2: "Zoë the Bold", 3: "Brother Tam", 4: "Ilse Voss", 5: "Bartholomew"}
 GUESTS = [Guest("Kit", 3), Guest("Sam", 99), Guest("Den", None)]
@@ -28,7 +28,7 @@ def test_a_hero_is_guessed_only_where_a_name_points_at_one(typed, hero):
 
 
 def test_the_bell_rings_once_for_each_look_and_not_after_a_refusal():
-    bell = Doorbell()
+    bell = Bell()
     assert [bell.rings(now) for now in (0, 1, 5000)] == [True, False, False]
     bell.note_look()
     bell.note_refusal("a", 5001)

@@ -2,22 +2,23 @@
 
 from PySide6.QtCore import QObject
 
-from ui.features.phones.courier import Courier
-from ui.features.phones.desk import Desk
 from ui.features.phones.faces import face_file
+from ui.features.phones.feed_timer import FeedTimer
 from ui.features.phones.handout_feed import HandoutFeed
+from ui.features.phones.handout_sender import HandoutSender
 from ui.features.phones.map_feed import MapFeed
 from ui.features.phones.map_moves import MapMoves
 from ui.features.phones.phone_feed import PhoneFeed
+from ui.features.phones.request_router import RequestRouter
 from ui.features.phones.rolling import PhoneRolling
 from ui.features.phones.screen_feed import ScreenFeed
 from ui.features.phones.sharing import Sharing
-from ui.features.phones.sheet_desk import SheetDesk
+from ui.features.phones.sheet_requests import SheetRequests
 from ui.workspace.context import FeatureContext
 from vtt.session.phones.presenter import PhonePresenter
 
 
-class TableLink(QObject):
+class DeviceWiring(QObject):
     """The server, the feeds that go to its devices, and the handlers of their requests."""
 
     def __init__(self, context: FeatureContext) -> None:
@@ -25,18 +26,19 @@ class TableLink(QObject):
         self._context = context
         live = context.live
         self.sharing = sharing = Sharing(live, self)
-        self.phones = phones = PhonePresenter(
+        phones = PhonePresenter(
             live.campaign, context.presenter, live.players_views, sharing.guest_list, face_file
         )
-        self.desk = Desk(live, context.focus, sharing, phones)
-        self.phone_feed = PhoneFeed(context, sharing, phones)
-        self.screen_feed = ScreenFeed(context, sharing, self.desk)
-        self.rolling = PhoneRolling(context, sharing, self.desk, phones.dice, self.phone_feed)
-        self.sheet_desk = SheetDesk(live.campaign, self.desk, self.rolling.play)
-        self.map_feed = MapFeed(context, sharing)
-        MapMoves(context, sharing, self.desk, self.rolling)
-        self.handout_feed = HandoutFeed(context, sharing)
-        self.courier = Courier(context, sharing)
+        router = RequestRouter(live, context.focus, sharing, phones)
+        timer = FeedTimer(context, sharing)
+        PhoneFeed(sharing, timer, phones)
+        self.screen_feed = ScreenFeed(context, sharing, router)
+        self.rolling = PhoneRolling(context, sharing, router, phones.dice, timer)
+        SheetRequests(live.campaign, router, self.rolling.play)
+        MapFeed(context, sharing, timer)
+        MapMoves(context, sharing, router, self.rolling)
+        HandoutFeed(context, sharing, timer)
+        self.handout_sender = HandoutSender(context, sharing)
         self._is_watched = False
         sharing.changed.connect(self._follow_devices)
         context.events.closing.connect(sharing.stop)

@@ -6,7 +6,7 @@ from rules.loading.system_files import shipped_ids
 from rules.sheets.values import applies
 from tests.helpers import picture
 from tests.vtt.operations.two_rooms import two_rooms
-from tests.vtt.session.phone_sheets import OWN_GAMES, SheetPhone
+from tests.vtt.session.phones.phone_sheets import OWN_GAMES, SheetPhone
 from vtt.campaign.audience import Audience
 from vtt.drawables.phones.rolls import RollRef
 from vtt.media.portraits import Portrait
