@@ -26,10 +26,10 @@ class DeviceWiring(QObject):
         self._context = context
         live = context.live
         self.sharing = sharing = Sharing(live, self)
-        phones = PhonePresenter(
+        self.phones = phones = PhonePresenter(
             live.campaign, context.presenter, live.players_views, sharing.guest_list, face_file
         )
-        router = RequestRouter(live, context.focus, sharing, phones)
+        self.router = router = RequestRouter(live, context.focus, sharing, phones)
         timer = FeedTimer(context, sharing)
         PhoneFeed(sharing, timer, phones)
         self.screen_feed = ScreenFeed(context, sharing, router)

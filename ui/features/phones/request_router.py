@@ -34,7 +34,7 @@ class RequestRouter(QObject):
         self._sharing = sharing
         self._phones = phones
         self._handlers: dict[type[Request], Callable[[Any, Any], object]] = {}
-        sharing.requested.connect(self._answer)
+        sharing.requested.connect(self._reply)
 
     def for_heroes(self, kind: type[H], handler: Callable[[int, H], object]) -> None:
         """Have a kind of request answered. The handler is given the id of the phone's own hero."""
@@ -43,17 +43,24 @@ class RequestRouter(QObject):
     def for_screens(self, kind: type[S], handler: Callable[[DeviceId, S], object]) -> None:
         self._handlers[kind] = handler
 
-    def _answer(self, requested: Requested) -> None:
-        reply: dict[str, object] = {"problem": WAIT}
+    def answer(self, device: DeviceId, request: Request) -> dict[str, object]:
+        """Carry out a request, and return its reply: a value or a problem."""
         try:
             with self._focus.player_acting():
-                reply = {"value": self._handle(requested.device, requested.request)}
+                return {"value": self._handle(device, request)}
         except Declined as declined:
-            reply = {"problem": str(declined)}
+            return {"problem": str(declined)}
         except Refusal as refusal:
             self._live.refuse(refusal)
+            return {"problem": WAIT}
+
+    def _reply(self, requested: Requested) -> None:
+        """Reply even after an error, since the device can ask nothing more until then."""
+        body = to_json({"problem": WAIT})
+        try:
+            body = to_json(self.answer(requested.device, requested.request))
         finally:
-            self._sharing.reply(requested, to_json(reply))
+            self._sharing.reply(requested, body)
 
     def _handle(self, device: DeviceId, request: Request) -> object:
         guest = self._sharing.guest_list.guests.get(device)
