@@ -51,9 +51,13 @@ link.onUpdate((changed, done) => {
 
 link.on("connection", (state) => phone.classList.toggle("is-offline", state !== "up"));
 
-// An iPhone's keyboard covers the page, where others shorten it.
-visualViewport.addEventListener("resize", () => {
-  const covered = innerHeight - visualViewport.height - visualViewport.offsetTop;
-  const isKeyboard = visualViewport.scale === 1 && covered > 0;
-  phone.style.setProperty("--keyboard", `${isKeyboard ? covered : 0}px`);
-});
+// A keyboard covers the page, and an iPhone then also slides its top out of view.
+function followKeyboard() {
+  const {height, offsetTop, scale} = visualViewport;
+  const length = (pixels) => `${scale === 1 ? Math.max(0, pixels) : 0}px`;
+  phone.style.setProperty("--keyboard", length(document.documentElement.clientHeight - height - offsetTop));
+  phone.style.setProperty("--slid", length(offsetTop));
+}
+
+visualViewport.addEventListener("resize", followKeyboard);
+visualViewport.addEventListener("scroll", followKeyboard);

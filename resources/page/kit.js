@@ -2,6 +2,7 @@
 import {icon} from "./icons.js";
 
 const TOAST_TIME = 3500; // ms
+const phone = document.getElementById("phone"); // is "turned" to each tab or panel that opens
 const tabs = new Map(); // by name: {button, pane}
 const tabLeftOpen = recall("tab");
 let toastTimer = null;
@@ -84,6 +85,8 @@ export function showTab(name) {
     button.setAttribute("aria-selected", each === name);
   }
   remember("tab", name);
+  phone.dataset.tab = name;
+  phone.dispatchEvent(new Event("turned"));
   tabs.get(name).button.classList.remove("has-news");
   tabs.get(name).pane.dispatchEvent(new Event("shown"));
 }
@@ -109,17 +112,20 @@ export function openSheet(title, ...children) {
   body.close = () => {
     if (sheetInFront && sheetInFront.body === body) closeSheet();
   };
-  document.getElementById("phone").append(scrim);
+  phone.append(scrim);
+  phone.dispatchEvent(new Event("turned"));
   sheetInFront = {scrim, body};
   return body;
 }
 
+// Closes the panel at the bottom, and returns whether there was one.
 export function closeSheet() {
-  if (!sheetInFront) return;
+  if (!sheetInFront) return false;
   const {scrim, body} = sheetInFront;
   sheetInFront = null;
   scrim.remove();
   body.dispatchEvent(new Event("closed"));
+  return true;
 }
 
 // A bar of health, from 0 to 1.

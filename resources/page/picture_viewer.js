@@ -6,6 +6,13 @@ const TAP_ZOOM = 2.5;
 const DOUBLE_TAP = 350; // ms
 const TAP_SLIP = 10; // px
 
+// Closes the viewer, and returns whether there was one.
+export function closeViewer() {
+  const viewer = document.querySelector(".viewer");
+  if (viewer) viewer.remove();
+  return viewer !== null;
+}
+
 // Returns the viewer, which is closed by removing it.
 export function viewPicture(address, caption) {
   const image = el("img", {src: address, alt: caption || "A picture", draggable: false});

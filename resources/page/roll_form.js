@@ -29,6 +29,9 @@ class RollForm {
     this.others = el("div");
     this.numbers = el("small");
     this.adjust = el("details.roll-adjust", {}, el("summary", {}, "Adjust", this.numbers), this.others);
+    this.adjust.ontoggle = () => {
+      if (this.adjust.open) this.adjust.scrollIntoView({block: "start"});
+    };
     this.objections = el("p.roll-objections", {role: "status"});
     this.button = el("button.main.roll-button", {id: "roll-now", onclick: () => this.roll()});
     const help = form.help && el("p.roll-help", {}, form.help);

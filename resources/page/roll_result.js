@@ -26,6 +26,8 @@ function hideResult() {
   resultPanel.hidden = true;
 }
 
+document.getElementById("phone").addEventListener("turned", hideResult);
+
 // A result is shown once: not again when the page is loaded afresh, or comes back from sleep.
 link.on("result", (result) => {
   if (!result) return hideResult();

@@ -4,7 +4,7 @@ import {patchChildren} from "./patch.js";
 import {askHarm} from "./sheet_forms.js";
 import {listOf} from "./sheet_lists.js";
 import {onTaps, tap, unsent} from "./sheet_taps.js";
-import {die, labelOf, mayRoll, roll, row, stepper, tile} from "./sheet_values.js";
+import {die, labelOf, mayRoll, roll, row, saysSomething, stepper, tile} from "./sheet_values.js";
 
 const HIT_POINTS = "hp";
 const page = el("div.sheet-page");
@@ -20,7 +20,7 @@ function draw() {
     el("section", {}, place > 0 && el("h2", {}, tab), parts.get(tab)))));
   patchChildren(jumps, tabs.map((tab, place) => el("button", {onclick: () => jumpTo(place)}, tab)));
   jumps.hidden = tabs.length < 2;
-  markJump();
+  followScroll();
 }
 
 // The elements under each of the sheet's tabs. A tab with nothing to show is left out.
@@ -42,7 +42,7 @@ function vitals(sheet) {
     el("div.card.health", {hidden: !portrait && !health}, portrait, health),
     el("div.chips", {hidden: !conditions.length}, conditions),
     el("div.list", {hidden: !sheet.resources.length}, sheet.resources.map((value) => row(value))),
-    sheet.notes.map((words) => el("p.note", {}, words)));
+    sheet.notes.map((words) => el("p.remark", {}, words)));
 }
 
 // Taps show beside the number until they are sent, since the rules may make less of them.
@@ -81,11 +81,11 @@ function conditionChip({label, note, rounds}) {
 function blockOf(block) {
   const actions = block.actions.filter(mayRoll).map((action) => (
     el("button", {onclick: () => roll(action)}, action.label)));
-  const values = block.values.map((value) => (block.as_tiles ? tile(value) : row(value)));
+  const values = block.values.filter(saysSomething).map((value) => (block.as_tiles ? tile(value) : row(value)));
   const tiles = values.filter((each) => each.classList.contains("tile"));
   const rows = values.filter((each) => !tiles.includes(each));
   const own = [
-    ...block.budgets.map((words) => el("p.note", {}, words)),
+    ...block.budgets.map((words) => el("p.remark", {}, words)),
     tiles.length > 0 && el("div.tiles", {}, tiles),
     rows.length > 0 && el("div.list", {}, rows),
     actions.length > 0 && el("div.actions", {}, actions),
@@ -117,7 +117,16 @@ function markJump() {
   });
 }
 
-page.addEventListener("scroll", markJump, {passive: true});
+// The header has the hit points only while the sheet's own are out of view.
+function followScroll() {
+  const own = page.querySelector(".hit-points");
+  const isInView = own !== null && page.scrollTop < own.offsetTop + own.offsetHeight / 2;
+  document.getElementById("phone").classList.toggle("is-at-hit-points", isInView);
+  markJump();
+}
+
+page.addEventListener("scroll", followScroll, {passive: true});
+new ResizeObserver(followScroll).observe(page);
 link.on("sheet", draw);
 link.on("allowed", draw);
 onTaps(draw);

@@ -17,6 +17,11 @@ export function mayRoll(part) {
   return Boolean(part.roll) && allows("roll");
 }
 
+// A blank, or a flag that is not set, is worth its room only if it can be changed or rolled.
+export function saysSomething(value) {
+  return mayChange(value) || mayRoll(value) || (value.type === "flag" ? value.is_set : value.text !== "");
+}
+
 export function roll(part) {
   sendTaps();
   openRoll(part.roll);

@@ -26,10 +26,19 @@ function section(heading, items) {
   return el("div", {}, el("h2.heading", {}, heading), el("ul.list", {}, items));
 }
 
-function orderOf(order) {
+function isSame(one, other) {
+  return one.name === other.name && one.face === other.face;
+}
+
+// A hero in the order stands there alone, with what the party's list says of them.
+function orderOf(order, party) {
   const own = link.part("own_turn");
   const heading = `Round ${order.round}${order.phase ? ` · Phase ${order.phase}` : ""}`;
-  return section(heading, order.rows.map((row, place) => rowOf(row, own && own.row === place)));
+  return section(heading, order.rows.map((row, place) => {
+    const hero = party.find((each) => isSame(each, row));
+    const details = [...new Set([...row.details, ...(hero ? hero.details : [])])];
+    return rowOf({...row, details}, own && own.row === place);
+  }));
 }
 
 function numberOf(number) {
@@ -40,9 +49,10 @@ function numberOf(number) {
 }
 
 function sectionsOf({order, party, shared}) {
+  const others = party.filter((hero) => !(order && order.rows.some((row) => isSame(hero, row))));
   return [
-    order && orderOf(order),
-    party.length > 0 && section("The party", party.map((row) => rowOf(row, false))),
+    order && orderOf(order, party),
+    others.length > 0 && section("The party", others.map((row) => rowOf(row, false))),
     shared && section(shared.name, shared.numbers.map(numberOf)),
   ].filter(Boolean);
 }
