@@ -199,8 +199,11 @@ def _check_fields(fields: Mapping[str, Field], path: Path, params: bool = False)
             yield Fault((*here, "needed"), "Only a parameter for a number or dice can be needed.")
         elif field.wraps and field.type != "text":
             yield Fault((*here, "wraps"), "Only a field of type text can wrap.")
-        elif field.by_player is not None and path[0] != "fields":
-            yield Fault((*here, "by_player"), "Only a character’s field has by_player.")
+        elif field.by_player is not None and not (params or path[0] == "fields"):
+            message = "Only a character’s field or an action’s parameter has by_player."
+            yield Fault((*here, "by_player"), message)
+        elif field.by_player is not None and field.of:
+            yield Fault((*here, "by_player"), "A parameter that picks items has no by_player.")
         elif field.by_player and (field.formula or field.type not in _PLAYERS_TYPES):
             message = "A player can change only a number, flag, choice or list that has no formula."
             yield Fault((*here, "by_player"), message)

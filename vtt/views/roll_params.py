@@ -49,7 +49,7 @@ def roll_params(filled: Attempt, fixed: Mapping[str, Any]) -> Iterator[RollParam
             yield from _item_control(alone, key, label)
         elif field.type == "choice":
             options = tuple(RollOption(each, choice_label(each)) for each in field.choices)
-            says_what_for = key == next(iter(alone.fields)) and alone.spec.target == "none"
+            says_what_for = key == next(iter(alone.fields))
             yield RollParam(key, label, "one", str(values.value(key)), options, says_what_for)
         elif field.type == "flag":
             yield RollParam(key, label, "flag", "yes" if is_true(values.value(key) or 0) else "no")
@@ -64,8 +64,34 @@ def roll_params(filled: Attempt, fixed: Mapping[str, Any]) -> Iterator[RollParam
                 yield RollParam(key, label, "text", value, is_main=True)
 
 
+def lacks_difficulty(attempt: Attempt) -> bool:
+    """Return whether success rests on a number that is the GM's to give, and follows from nothing.
+
+    Its default is then only a guess, and a verdict by it may well be wrong.
+    """
+    return attempt.spec.has_chance and any(
+        applies(field.show, attempt.scope.params)
+        for field in attempt.spec.params.values()
+        if field.by_player is False and field.type in NUMERIC and field.start is None
+    )
+
+
+def adjustments(filled: Attempt, fixed: Mapping[str, Any]) -> Iterator[str]:
+    """Yield, in words, each of the folded controls that a player has set to something unusual."""
+    shown = [each for each in roll_params(filled, fixed) if not each.is_main]
+    keys = {each.key for each in shown}
+    untouched = {key: value for key, value in filled.params.items() if key not in keys}
+    usual = {each.key: each.value for each in roll_params(replace(filled, params=untouched), fixed)}
+    for param in shown:
+        if param.key in filled.params and param.value != usual.get(param.key):
+            labels = (each.label for each in param.options if each.value == param.value)
+            yield f"{param.label}: {next(labels, param.value)}"
+
+
 def _may_set(attempt: Attempt, field: Field) -> bool:
-    """Return whether a parameter is a simple one, which owes nothing to anyone else's sheet."""
+    """Return whether a parameter is theirs: a simple one, owing nothing to another's sheet."""
+    if field.by_player is False:
+        return False
     is_simple = field.type in (*NUMERIC, "flag", "choice") or field.needed is not None
     formulas = filter(None, (field.start, field.show, field.min, field.max))
     reads = {ref.path[0] for each in formulas for ref in attempt.flow.first_hand(each)}

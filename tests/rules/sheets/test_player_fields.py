@@ -41,6 +41,7 @@ def test_players_change_what_play_spends_and_no_attribute(game):
         ("fields", 'formula = "1"', "has no formula"),
         ("fields", 'type = "notes"', "only a number, flag, choice or list"),
         ("house_rules", "", "Only a character’s field"),
+        ('actions.try]\nlabel = "Try"\n[actions.try.params', 'type = "item"\nof = "gear"', "picks"),
     ],
 )
 def test_the_checker_names_a_field_that_no_player_could_change(table, keys, message):

@@ -93,7 +93,7 @@ def harms_of(system: System) -> tuple[Harm, ...]:
 
 def _harm_params(system: System, action: str) -> Iterator[ShownValue]:
     for key, spec in further_params(system, action).items():
-        if spec.type in ("choice", "flag"):
+        if spec.type in ("choice", "flag") and spec.by_player is not False:
             usual = default(spec)
             yield ShownValue(
                 key,

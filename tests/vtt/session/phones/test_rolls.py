@@ -82,7 +82,6 @@ def test_a_player_may_not_do_what_the_gm_could_overrule(table_of):
     table = table_of()
     table.fight()
     wizard = table.heroes[1]
-    assert table.form("check", skill="athletics", dc="15")["chance"] == "Success: 65%"  # d20 + 7
     assert table.roll("attack", at="Goblin 2") == {"problem": "Goblin 2 is out of reach."}
     assert table.roll("attack", at="Goblin 3")["problem"].startswith("A wall is between")
     assert table.roll("attack", at="Goblin 1", hero=wizard) == {
@@ -286,3 +285,20 @@ def test_no_option_tells_of_a_secret_item(table_of, tmp_path):
     assert table.ask("SendChoice", question=1, option=0) == DONE
     assert table.last_entry.replay.answers[0].text == "Sword %%of doom%%"
     assert table.part("offer")["options"] == ["Sword", "Axe"]
+
+
+def controls(form):
+    return {each["key"]: each for each in form["params"]}
+
+
+def test_a_parameter_that_is_the_gms_is_neither_shown_nor_taken(table_of):
+    table = table_of()
+    assert "dc" not in controls(table.form("check"))
+    assert table.roll("check", dc="1") == DONE
+    assert "dc" not in table.last_entry.replay.deed.params
+    for action in ("long_rest", "short_rest", "hide"):
+        assert "problem" in table.ask("MakeRoll", action=action, params={})
+
+    table = table_of("audnd", (), "")
+    assert "waive" not in controls(table.form("learn"))
+    assert controls(table.form("attack"))["weapon"]["is_main"]
