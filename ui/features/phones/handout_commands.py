@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from ui.kit import menus
+from ui.features.phones import submenus
 from ui.kit.commands import Command
 from ui.workspace.context import FeatureContext
 from vtt.records.characters import Character
@@ -38,12 +38,12 @@ def add_handout_commands(
             "Send this portrait to one player…",
             send_portrait,
             enabled=with_portrait,
-            menu=menus.PLAYERS_HANDOUTS,
+            menu=submenus.SENDING,
         ),
         Command(
             "phone_handouts",
             "Messages and handouts on phones…",
             open_dialog,
-            menu=menus.PLAYERS_HANDOUTS,
+            menu=submenus.SENDING,
         ),
     )

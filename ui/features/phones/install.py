@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
 
+from ui.features.phones import submenus
 from ui.features.phones.handout_commands import add_handout_commands
 from ui.kit import menus
 from ui.kit.commands import Command
@@ -33,7 +34,7 @@ class ShareCommands(QObject):
                 "Share with phones and screens…",
                 lambda: self.controls().share(),
                 words="qr code tv television wifi network tablet devices admit join",
-                menu=menus.PLAYERS_DEVICES,
+                menu=menus.PLAYERS_DEVICES.at(1),
             ),
             Command(
                 "invite",
@@ -43,7 +44,7 @@ class ShareCommands(QObject):
                 enabled=lambda: self._controls and self._controls.hosting.join_at,
                 checked=lambda: context.presenter.invitation,
                 words="share phones join address invite",
-                menu=menus.PLAYERS_DEVICES,
+                menu=submenus.JOINING,
             ),
             Command(
                 "stop_sharing",
@@ -51,7 +52,7 @@ class ShareCommands(QObject):
                 lambda: self.controls().stop(),
                 enabled=lambda: self._controls and self._controls.is_open,
                 words="phones screens network",
-                menu=menus.PLAYERS_DEVICES,
+                menu=submenus.STOPPING,
             ),
         )
         self._status = context.commands.button("share", "", "option")

@@ -102,7 +102,7 @@ class ProjectorCommands(QObject):
                 "Show the players my view",
                 self._send_view,
                 ("Shift+V",),
-                menu=menus.PLAYERS_VIEW.at(2),
+                menu=submenus.CAMERA_MODES,
             ),
             needing_picture(
                 "locked",
@@ -134,7 +134,7 @@ class ProjectorCommands(QObject):
                 "Reduce motion",
                 lambda: projector.change(reduced_motion=not projector.settings.reduced_motion),
                 checked=lambda: projector.settings.reduced_motion,
-                menu=menus.PLAYERS_VIEW.at(3),
+                menu=menus.PLAYERS_VIEW.at(2),
             ),
             Command(
                 "display",
@@ -142,7 +142,7 @@ class ProjectorCommands(QObject):
                 self._set_up_display,
                 (),
                 "projector",
-                menu=menus.PLAYERS_WINDOW,
+                menu=submenus.DISPLAY.at(1),
             ),
         )
         shared = live.campaign.game.system.shared

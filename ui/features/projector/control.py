@@ -185,7 +185,7 @@ class Projector(QObject):
         That part is kept `clear` of the overlays, or else fills the whole picture.
         """
         if self.settings.locked:
-            raise Refusal("The players’ view is locked. Players > Lock the view frees it.")
+            raise Refusal("The players’ view is locked. Players > Camera > Lock the view frees it.")
         frame = self.settings.frame
         if mode in ("action", "shown"):
             frame = None

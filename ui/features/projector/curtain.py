@@ -5,11 +5,10 @@ from collections.abc import Callable
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 from PySide6.QtWidgets import QApplication, QFrame, QWidget
 
-from ui.features.projector import mirroring
+from ui.features.projector import mirroring, submenus
 from ui.features.projector.control import Projector
 from ui.features.projector.displays import WINDOWED
 from ui.features.projector.status import still_on_devices
-from ui.kit import menus
 from ui.kit.commands import Command
 from ui.kit.forms import tick
 from ui.kit.widgets import Label, button, column, framed, row
@@ -119,7 +118,7 @@ class MirrorGuard(QObject):
                 self._toggle,
                 checked=lambda: context.preferences.warns_of_mirroring,
                 words="duplicate clone extend display",
-                menu=menus.PLAYERS_WINDOW,
+                menu=submenus.DISPLAY,
             )
         )
 

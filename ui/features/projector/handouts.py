@@ -10,6 +10,7 @@ from PySide6.QtGui import QCursor
 from PySide6.QtWidgets import QMenu, QWidget
 
 from ui.controls.note_wording import word_for_players
+from ui.features.projector import submenus
 from ui.features.projector.control import Projector
 from ui.kit import menus
 from ui.kit.commands import Command, Commands
@@ -61,14 +62,14 @@ class Handouts(QObject):
                 "handout",
                 "Show the players a picture…",
                 partial(self._choose_picture, "exhibit"),
-                menu=menus.PLAYERS_HANDOUTS,
+                menu=submenus.HANDOUTS_SHOW,
             ),
             Command(
                 "portrait",
                 "Show the players this portrait",
                 self._show_portrait,
                 enabled=self._selected_portrait,
-                menu=menus.PLAYERS_HANDOUTS,
+                menu=submenus.HANDOUTS_SHOW,
             ),
             Command(
                 "put_away",
@@ -76,7 +77,7 @@ class Handouts(QObject):
                 partial(projector.change, exhibit=None),
                 ("Shift+H",),
                 enabled=lambda: projector.settings.exhibit,
-                menu=menus.PLAYERS_HANDOUTS,
+                menu=submenus.HANDOUTS_SHOW,
             ),
         )
         focus.record_wanted.connect(self._offer)

@@ -4,8 +4,8 @@ from functools import partial
 
 from PySide6.QtWidgets import QFrame
 
+from ui.features.projector import submenus
 from ui.features.projector.control import Projector
-from ui.kit import menus
 from ui.kit.commands import Command, Commands
 from ui.kit.widgets import Label, growing, row
 from ui.state.live_campaign import LiveCampaign
@@ -30,7 +30,7 @@ class PageBar(QFrame):
                 partial(self._turn, -1),
                 ("PgUp",),
                 enabled=lambda: self._shown[0] > 0,
-                menu=menus.PLAYERS_HANDOUTS,
+                menu=submenus.HANDOUTS_PAGES,
             ),
             Command(
                 "page_on",
@@ -38,7 +38,7 @@ class PageBar(QFrame):
                 partial(self._turn, 1),
                 ("PgDown",),
                 enabled=lambda: self._shown[0] + 1 < self._shown[1],
-                menu=menus.PLAYERS_HANDOUTS,
+                menu=submenus.HANDOUTS_PAGES,
             ),
         )
         self.label = Label()

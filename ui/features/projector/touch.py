@@ -4,8 +4,8 @@ from functools import partial
 
 from PySide6.QtCore import QObject
 
+from ui.features.projector import submenus
 from ui.features.projector.control import Projector
-from ui.kit import menus
 from ui.kit.commands import Command
 from ui.players.window import PlayersWindow
 from ui.workspace.context import FeatureContext
@@ -30,7 +30,7 @@ class TouchTable(QObject):
                 self._toggle,
                 checked=lambda: projector.settings.touch,
                 words="touch screen table television drag heroes",
-                menu=menus.PLAYERS_WINDOW,
+                menu=submenus.DISPLAY,
             )
         )
         projector.changed.connect(self._catch_up)
