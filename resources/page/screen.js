@@ -75,13 +75,14 @@
     painter.fillRect(0, 0, canvas.width, canvas.height);
   }
 
-  // Makes the canvas as large as fits, in the middle.
+  // Makes the canvas as large as fits, in the middle. The hint has room of its own under it.
   function place() {
-    var scale = Math.min(window.innerWidth / canvas.width, window.innerHeight / canvas.height);
+    var height = window.innerHeight - hint.offsetHeight;
+    var scale = Math.min(window.innerWidth / canvas.width, height / canvas.height);
     canvas.style.width = canvas.width * scale + "px";
     canvas.style.height = canvas.height * scale + "px";
     canvas.style.left = Math.round((window.innerWidth - canvas.width * scale) / 2) + "px";
-    canvas.style.top = Math.round((window.innerHeight - canvas.height * scale) / 2) + "px";
+    canvas.style.top = Math.round((height - canvas.height * scale) / 2) + "px";
   }
 
   function tellSize() {
@@ -121,7 +122,7 @@
     if (state === "up") return;
     if (!IS_STREAMED) words.textContent = state === "elsewhere" ? ELSEWHERE : LOST;
     toldSize = "";
-    hint.className = "";
+    setHint(false);
     goBlack();
   });
 
@@ -140,12 +141,17 @@
   function showHint() {
     hasHinted = true;
     if (IS_STREAMED || !fillScreen) return;
-    hint.className = "shown";
-    setTimeout(function () { hint.className = ""; }, HINT_TIME);
+    setHint(true);
+    setTimeout(function () { setHint(false); }, HINT_TIME);
+  }
+
+  function setHint(isShown) {
+    hint.className = isShown ? "shown" : "";
+    place();
   }
 
   function takePress() {
-    hint.className = "";
+    setHint(false);
     if (link.part("connection") === "elsewhere") link.connect();
     var asked = fillScreen && fillScreen.call(page);
     if (asked) asked.then(null, function () {}); // a browser may refuse, and the picture still shows

@@ -191,6 +191,9 @@ def test_a_television_follows_the_table(gm, share, new_browser):
         return canvas_of(television)
 
     television.wait_for_text("full screen", "#screen-hint.shown")
+    edge = "return document.getElementById(arguments[0]).getBoundingClientRect()[arguments[1]]"
+    hint_top = television.run(edge, "screen-hint", "top")
+    assert 0 < television.run(edge, "screen-picture", "bottom") <= hint_top + 1
     assert not levels(shown()).any()
     gm.press("Shift+F5")
     table.wait_until(lambda: projector.picture.size.toTuple() == TELEVISION)
