@@ -199,8 +199,15 @@ class Shell(QObject):
             dialog.show()
 
     def _open_restored(self, path: Path, warning: str) -> None:
+        """Open a restored backup, less any device that has been removed since it was made."""
+        from vtt.session.phones.guest_list import GuestList
+
+        admitted = GuestList(self.window.live.campaign).guests if self.window else {}
         self.open(path)
-        if warning and self.window and self.window.live.campaign.path == path:
+        if not (self.window and self.window.live.campaign.path == path):
+            return
+        self.window.live.do(lambda campaign: GuestList(campaign).keep_only(admitted))
+        if warning:
             self.window.alerts.say(warning)
 
     def _open_demo(self) -> None:

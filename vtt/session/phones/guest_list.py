@@ -1,5 +1,7 @@
 """The devices that the GM has admitted to a campaign, and what the players may do from them."""
 
+from collections.abc import Mapping
+
 import msgspec
 from msgspec.structs import replace
 
@@ -61,6 +63,12 @@ class GuestList:
     def remove(self, device: DeviceId) -> None:
         guests = {each: guest for each, guest in self.guests.items() if each != device}
         self._save(replace(self._saved, guests=guests))
+
+    def keep_only(self, guests: Mapping[DeviceId, Guest]) -> None:
+        """Remove each device that is not among these, in the same seat."""
+        kept = {each: guest for each, guest in self.guests.items() if guests.get(each) == guest}
+        if kept != self.guests:
+            self._save(replace(self._saved, guests=kept))
 
     def _save(self, saved: _Saved) -> None:
         """Take up a change, and store it. It holds for tonight even if storing it is refused."""
