@@ -8,6 +8,7 @@ from ui.kit.widgets import Label, styled
 from ui.state.focus import Focus
 from ui.state.live_campaign import LiveCampaign
 from vtt.campaign.campaign import Campaign
+from vtt.operations.by_players import PLAYERS_STEP
 from vtt.operations.whereabouts import arrival_in
 from vtt.records.base import OnScene
 from vtt.records.notes import Pin
@@ -56,18 +57,30 @@ class HistoryStatus(Label):
             else "Saved"
         )
         self.setText("Cannot save" if self._troubled else saved)
+        usual = "accent" if self._is_players_step_next else "muted"
+        styled(self, "problem" if self._troubled else usual)
+
+    @property
+    def _is_players_step_next(self) -> bool:
+        return self._step_to_undo is not None and self._step_to_undo.kind == PLAYERS_STEP
 
     def show_trouble(self, troubled: bool) -> None:
         """Show that changes cannot be saved, or that they can again."""
         self._troubled = troubled
-        styled(self, "problem" if troubled else "muted")
         self._refresh()
 
     def _undo_or_redo(self, back: bool) -> None:
-        if notice := self._live.do(Campaign.undo if back else Campaign.redo):
-            verb = "Undid" if back else "Redid"
-            self._live.said.emit(f"{verb} “{notice.label}”")
-            self._show_changed_scene(notice)
+        is_players = back and self._is_players_step_next
+        notice = self._live.do(Campaign.undo if back else Campaign.redo)
+        if notice is None:
+            return
+        words = f"{'Undid' if back else 'Redid'} “{notice.label}”"
+        if is_players:  # it may have slipped in after the step that the GM meant
+            way_back = native_keys("Ctrl+Shift+Z puts it back.")
+            self._live.refused.emit(f"{words}\nThat was a player’s step. {way_back}")
+        else:
+            self._live.said.emit(words)
+        self._show_changed_scene(notice)
 
     def _show_changed_scene(self, notice: Notice) -> None:
         """Go to the scene that an undo or redo changed, where it would otherwise go unseen.

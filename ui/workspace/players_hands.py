@@ -80,8 +80,7 @@ class PlayersHands(QObject):
         if mark is None:
             return
         self.marks.ping(mark)
-        if not self.marks.are_before_gm and (scene := self._presenter.scene):
-            self._live.said.emit(f"{name or 'A player'} pings on {scene.name}.")
+        self._tell_if_gm_is_elsewhere(f"{name or 'A player'} pings")
 
     def pick_up(self, token_id: int, by: AudienceName) -> None:
         """Begin a hero's move, or raise `Declined`."""
@@ -132,6 +131,10 @@ class PlayersHands(QObject):
     def _requests(self, by: AudienceName) -> PlayersRequests:
         return PlayersRequests(self._live.campaign, self._presenter, self._live.players_views, by)
 
+    def _tell_if_gm_is_elsewhere(self, deed: str) -> None:
+        if not self.marks.are_before_gm and (scene := self._presenter.scene):
+            self._live.said.emit(f"{deed} on {scene.name}.")
+
     def _note_awaited_roll(self, waiting: Waiting | None) -> None:
         self._is_roll_awaited = waiting is not None
 
@@ -147,12 +150,15 @@ class PlayersHands(QObject):
         gms_path = self._focus.marks.shown.get("path")
         if self._is_roll_awaited or (gms_path and gms_path.start == move.token.at):
             raise Declined(WAIT)
+        name = self._live.campaign.sheet(move.token.character_id).name
 
         def job(cup: Cup) -> None:
             with self._focus.player_acting():
                 objections = self._requests(by).drop(move, cup)
             if objections:
                 self._live.refused.emit(" ".join(objections))
+            elif move.end != move.token.at:
+                self._tell_if_gm_is_elsewhere(f"{name} moves")
 
         play(job)
 

@@ -22,7 +22,6 @@ from vtt.operations.turns_outside_fights import pay_outside_a_fight
 from vtt.queries.situations import attempt_of, objections
 from vtt.records.log import ActionCall
 from vtt.secrecy.visibility import may_tell_of
-from vtt.text.names import from_phone
 
 
 def resolve_action(
@@ -46,8 +45,6 @@ def resolve_action(
         if campaign.audience.is_at(scene_id):
             meet_newcomers(campaign, scene_id)
         remarks = [Line(f"Overruled: {each}") for each in objections(campaign, scene_id, call)]
-        if by_player:
-            remarks.append(Line(from_phone(attempt.actor.name)))
         if costs and not attempt.actor.out and campaign.fight(scene_id) is None:
             pay_outside_a_fight(campaign, scene_id, call.actor, costs, cup)
             if campaign.sheet(call.actor).out:

@@ -1,6 +1,6 @@
-"""Marking in the log what a player has changed on their own sheet."""
+"""Marking what a player has done from their phone, in the GM's log and in the undo history."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
 from msgspec.structs import replace
@@ -9,32 +9,87 @@ from rules.actions.log_lines import Line
 from rules.actions.report import describe
 from vtt.campaign.campaign import Campaign
 from vtt.operations.log import write_log
+from vtt.queries.lengths import show_length
+from vtt.records.characters import Token
 from vtt.records.log import LogEntry
+from vtt.store.editing import Edit
 from vtt.text.names import from_phone
+
+PLAYERS_STEP = "phone"  # the kind of their undo steps
+
+
+@contextmanager
+def players_step(campaign: Campaign, hero_id: int, title: str = "") -> Iterator[Edit]:
+    """Make one step of some operations, whose label and chief log entry name a hero's phone.
+
+    Without a title, the first operation names the step.
+    """
+    name = campaign.sheet(hero_id).name
+    whose = f"{name}’s phone: "
+    with campaign.step(title, PLAYERS_STEP) as edit:
+        yield edit
+        edit.label = whose + edit.label.removeprefix(whose)  # these steps nest too
+        if entries := _entries_of(edit):
+            chosen = (each for each in entries if not (each.replay and each.replay.automatic))
+            _add_lines(edit, next(chosen, entries[0]), [Line(from_phone(name))])
 
 
 @contextmanager
 def changed_by_player(
     campaign: Campaign, hero_id: int, title: str, remarks: Iterable[str] = ()
 ) -> Iterator[None]:
-    """Make one step of some operations, whose first log entry says that a player made them.
+    """Make a player's changes to their own sheet as one `players_step`.
 
     If they log nothing, or only a part, the rest is added. `remarks` are for the GM alone.
     """
     before = campaign.sheet(hero_id)
-    with campaign.step(title) as edit:
+    with players_step(campaign, hero_id, title) as edit:
         yield
         if not edit.changes:
             return
-        entries = [each.after for each in edit.changes if isinstance(each.after, LogEntry)]
+        entries = _entries_of(edit)
         told = {line.text for entry in entries for line in entry.lines}
         changes = describe(before, campaign.sheet(hero_id))
         is_action = any(entry.replay for entry in entries)
         lines = [] if is_action else [line for line in changes if line.text not in told]
-        lines += [*map(Line, remarks), Line(from_phone(before.name))]
-        if not entries:
+        lines += map(Line, remarks)
+        if entries:
+            _add_lines(edit, entries[0], lines)
+        else:
             write_log(campaign, title, lines)
+
+
+@contextmanager
+def moved_by_player(campaign: Campaign, token: Token) -> Iterator[None]:
+    """Make a player's move as one `players_step`. In a fight the GM's log always has it.
+
+    Outside one it is left out, or a party that explores would bury the rolls.
+    """
+    with players_step(campaign, token.character_id) as edit:
+        yield
+        moved = campaign.maybe(Token, token.id)
+        if not (moved and moved.at != token.at and campaign.fight(token.scene_id)):
             return
-        first = entries[0]
-        words = " ".join([first.words, *(line.text.casefold() for line in lines)])
-        edit.put(replace(first, lines=(*first.lines, *lines), words=words))
+        if not _entries_of(edit):
+            grid = campaign.board(token.scene_id).grid
+            cells = round(grid.length([token.at, *moved.way, moved.at]), 1 if grid.exact else 0)
+            length = show_length(campaign, token.scene_id, cells)
+            name = campaign.sheet(token.character_id).name
+            write_log(campaign, f"{name} moves {length}", scene_id=token.scene_id)
+
+
+def _entries_of(edit: Edit) -> list[LogEntry]:
+    """Return the entries that a step has written, or has carried on under a new title."""
+    return [
+        change.after
+        for change in edit.changes
+        if isinstance(change.before, LogEntry) and isinstance(change.after, LogEntry)
+        if change.before.undone or change.before.title != change.after.title
+    ]
+
+
+def _add_lines(edit: Edit, entry: LogEntry, lines: Sequence[Line]) -> None:
+    """Add to an entry those of some lines that it lacks."""
+    lines = [each for each in lines if each not in entry.lines]
+    words = " ".join([entry.words, *(line.text.casefold() for line in lines)])
+    edit.put(replace(entry, lines=(*entry.lines, *lines), words=words))

@@ -138,8 +138,8 @@ class Editor:
     def step(self, label: str, kind: str = "") -> Iterator[Edit]:
         """Make changes as one transaction and one undo step, which the GM knows by `label`.
 
-        Inside another step, this is part of it. A step that changes nothing leaves no trace. `kind`
-        is stored with the step, for an operation to recognise its own in the history.
+        Inside another step, this is part of it, and names it if it has no label. A step that
+        changes nothing leaves no trace. `kind` is stored with the step, to know it again by.
         """
 
         def add_to_history(edit: Edit) -> int:
@@ -174,6 +174,7 @@ class Editor:
     ) -> Iterator[Edit]:
         """Run one transaction. `record` puts it in the history, and gives a new step's id."""
         if self._edit is not None:
+            self._edit.label = self._edit.label or label
             yield self._edit
             return
         with self._transaction():

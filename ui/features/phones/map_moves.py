@@ -4,11 +4,13 @@ from functools import partial
 
 from PySide6.QtCore import QObject, QTimer
 
+from rules.actions.cup import Cup, RollingJob
 from ui.features.phones.request_router import RequestRouter
 from ui.features.phones.rolling import PhoneRolling
 from ui.features.phones.sharing import Sharing, channel_of
 from ui.workspace.context import FeatureContext
 from vtt.drawables.phones.map import OwnWay
+from vtt.operations.by_players import moved_by_player
 from vtt.server.requests import Drop, Lead, LetGo, PickUp, Ping
 from vtt.session.players_requests import WAIT, Declined, HeroMove
 from vtt.views.phones.map import own_piece
@@ -74,7 +76,14 @@ class MapMoves(QObject):
         move = self._move_of(hero_id)
         if move is None or request.at != move.end:
             raise Declined("That move has changed. Look again")
-        self._hands.drop(move.token.id, "devices", partial(self._rolling.play, hero_id))
+
+        def move_by(job: RollingJob, cup: Cup) -> None:
+            with moved_by_player(self._live.campaign, move.token):
+                job(cup)
+
+        self._hands.drop(
+            move.token.id, "devices", lambda job: self._rolling.play(hero_id, partial(move_by, job))
+        )
 
     def _let_go(self, hero_id: int) -> None:
         if hero_id in self._tokens:

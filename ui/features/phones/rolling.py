@@ -10,8 +10,9 @@ from rules.actions.cup import Cup, RollingJob
 from ui.controls.dice_prompt import DicePrompt, open_prompts
 from ui.features.phones.feed_timer import FeedTimer
 from ui.features.phones.request_router import RequestRouter
+from ui.features.phones.rolls_under_way import RollsUnderWay
 from ui.features.phones.sharing import Sharing
-from ui.kit.widgets import Label, growing, icon_button, row
+from ui.kit.widgets import Label, column, growing, icon_button, row
 from ui.workspace.context import FeatureContext
 from vtt.session.phones.dice import PhoneDice
 from vtt.session.phones.jobs import PlayersJob
@@ -41,7 +42,12 @@ class PhoneRolling(QObject):
         self._feed_timer = feed_timer
         self._at_prompt: PlayersJob | None = None
         self._heading = Label(role="accent")
+        self._title = Label(role="strong", wrap=True)
         self.prompt = self._add_prompt()
+        self.under_way = RollsUnderWay(context.live.campaign)
+        self.under_way.setFixedWidth(self.prompt.width())
+        self.under_way.taken_over.connect(self._take_over)
+        context.overlays.add(self.under_way, self._below_all_prompts)
         self._soon = QTimer(self, singleShot=True, interval=0)
         self._soon.timeout.connect(self._hand_over)
         dice.questions.gms_prompts = partial(open_prompts, context.live)
@@ -72,6 +78,13 @@ class PhoneRolling(QObject):
         """Hand nothing more over. Stopping leaves jobs to the GM, whose campaign is closing."""
         self._soon.timeout.disconnect(self._hand_over)
 
+    def _take_over(self, job: PlayersJob) -> None:
+        """Bring a job to the GM's prompt, with the keyboard. Its phone can still answer."""
+        job.is_with_gm = True
+        self._hand_over()
+        if self._at_prompt is job:
+            self.prompt.entry.setFocus()
+
     def _hand_over(self) -> None:
         """Give the prompt the next job that needs the GM, once it is free."""
         jobs = self._dice.jobs
@@ -85,8 +98,11 @@ class PhoneRolling(QObject):
             campaign = self._context.live.campaign
             if campaign.has_sheet(job.hero_id):
                 self._heading.setText(from_phone(campaign.sheet(job.hero_id).name))
+                self._title.setText(job.title)
+                self._title.setVisible(bool(job.title))
                 self.prompt.run(partial(self._play_as_player, job), job.cup, take_focus=False)
-        if self.prompt.waiting:
+        self.under_way.display(jobs.with_players())
+        if self.prompt.waiting or self.under_way.isVisible():
             self._context.overlays.arrange()
         self._feed_timer.note_change()
 
@@ -102,7 +118,7 @@ class PhoneRolling(QObject):
         prompt.setContentsMargins(overlays.prompt.contentsMargins())
         prompt.setFixedWidth(overlays.prompt.width())
         close = icon_button("close", "Call this roll off  (Esc)", prompt.cancel)
-        prompt.add_heading(row(growing(self._heading), close))
+        prompt.add_heading(column(row(growing(self._heading), close), self._title, spacing=0))
         prompt.closed.connect(self._give_keyboard_back)
         overlays.add(prompt, self._clear_of_other_prompts)
         return prompt
@@ -115,3 +131,7 @@ class PhoneRolling(QObject):
     def _clear_of_other_prompts(self, box: QRect, room: QRect) -> QRect:
         gms = self._context.overlays.prompt
         return box.translated(0, gms.height() + _GAP) if gms.waiting else box
+
+    def _below_all_prompts(self, box: QRect, room: QRect) -> QRect:
+        box = self._clear_of_other_prompts(box, room)
+        return box.translated(0, self.prompt.height() + _GAP) if self.prompt.waiting else box

@@ -7,6 +7,7 @@ from rules.actions.answers import Answer
 from rules.actions.cup import Cup, RollingJob, Waiting
 from rules.actions.requests import Choose, Roll
 from vtt.campaign.campaign import Campaign
+from vtt.operations.by_players import players_step
 from vtt.queries.situations import rolls_real_dice
 from vtt.secrecy.prompts import PublicWaiting, UnforeseenWaiting
 from vtt.server.requests import Permission
@@ -24,18 +25,36 @@ class PlayersJob:
     """One player's job. Like the GM's, it is run again from its start after each answer."""
 
     def __init__(
-        self, campaign: Campaign, hero_id: int, play: RollingJob, known: Sequence[Answer]
+        self,
+        campaign: Campaign,
+        hero_id: int,
+        play: RollingJob,
+        known: Sequence[Answer] = (),
+        results: PhoneResults | None = None,  # if the phone is to show what comes of it
     ) -> None:
         self.hero_id = hero_id
+        self.title = ""  # for the GM. Loose dice have none.
         self.cup = Cup(real=partial(rolls_real_dice, campaign), known=known, asks_choices=True)
         self.waiting: Waiting | None = None
         self.is_answered = False
         self.is_with_gm = False
+        self._campaign = campaign
         self._play = play
+        self._results = results
 
     def play(self, cup: Cup) -> None:
-        self._play(cup)
+        if self._results:
+            self._results.play_for(self.hero_id, self._play_as_one_step, cup)
+        else:
+            self._play_as_one_step(cup)
         self.waiting = None
+
+    def _play_as_one_step(self, cup: Cup) -> None:
+        with players_step(self._campaign, self.hero_id) as edit:
+            try:
+                self._play(cup)
+            finally:
+                self.title = edit.label
 
     def run(self) -> None:
         """Play as far as the answers go. A refusal ends the job."""
@@ -77,21 +96,23 @@ class PhoneJobs:
         self._may_answer = may_answer
         self._jobs: list[PlayersJob] = []  # the earliest first
 
-    def start(self, hero_id: int, play: RollingJob, known: Sequence[Answer] = ()) -> None:
+    def start(self, hero_id: int, play: RollingJob) -> None:
         """Run a job, and keep it if it has to wait. It must check afresh at each run that it may.
 
         A refusal at the first run is raised here.
         """
-        job = PlayersJob(self._campaign, hero_id, play, known)
-        job.run()
-        if job.waiting:
-            self.check_free(hero_id)
-            self._jobs = [*(each for each in self._jobs if each.waiting), job]
+        self._run(PlayersJob(self._campaign, hero_id, play))
 
     def start_roll(self, hero_id: int, play: RollingJob, known: Sequence[Answer] = ()) -> None:
         """Start a job whose result the phone is to show."""
         self.check_free(hero_id)
-        self.start(hero_id, partial(self._results.play_for, hero_id, play), known)
+        self._run(PlayersJob(self._campaign, hero_id, play, known, self._results))
+
+    def _run(self, job: PlayersJob) -> None:
+        job.run()
+        if job.waiting:
+            self.check_free(job.hero_id)
+            self._jobs = [*(each for each in self._jobs if each.waiting), job]
 
     def check_free(self, hero_id: int) -> None:
         if self.job_of(hero_id):
@@ -110,6 +131,10 @@ class PhoneJobs:
 
     def next_for_gm(self) -> PlayersJob | None:
         return next((each for each in self._jobs if each.waiting and self.needs_gm(each)), None)
+
+    def with_players(self) -> list[PlayersJob]:
+        """Return the jobs that wait for their own players' answers."""
+        return [each for each in self._jobs if each.waiting and not self.needs_gm(each)]
 
     def call_off(self, job: PlayersJob) -> None:
         """End a job that the GM's prompt has let go of, and tell its player if it is unfinished."""
