@@ -6,6 +6,8 @@ and undoing a move would take a letter out of a player's hand.
 
 from collections.abc import Iterable, Mapping
 
+from msgspec.structs import replace
+
 from rules.errors import Refusal
 from vtt.campaign.campaign import Campaign
 from vtt.queries.notes import pictures_in
@@ -24,24 +26,33 @@ def deliver(campaign: Campaign, hero_id: int | None, record: Record, words: str 
 
     `words` are a note's text or a character's name, as the players may read it.
     """
+    return _add(campaign, draft_of(hero_id, record, words))
+
+
+def draft_of(hero_id: int | None, record: Record, words: str) -> Delivery:
+    """Return what `deliver` would give, with no id and no number yet."""
     match record:
         case Handout():
-            return _add(campaign, hero_id, record.name, record.picture)
+            return Delivery(0, hero_id, 0, record.name, record.picture)
         case Character() if record.whole_picture:
-            return _add(campaign, hero_id, record.name, record.whole_picture, caption=words)
+            return Delivery(0, hero_id, 0, record.name, record.whole_picture, caption=words)
         case Note():
-            return _add(campaign, hero_id, record.name, words=words)
+            return Delivery(0, hero_id, 0, record.name, words=words)
     raise Refusal("That has no picture to send.")
 
 
 def deliver_line(campaign: Campaign, hero_id: int, line: str) -> Delivery:
     """Give a hero a line as it was typed, less any marked secret. Names in it are not disguised."""
+    return _add(campaign, draft_of_line(hero_id, line))
+
+
+def draft_of_line(hero_id: int, line: str) -> Delivery:
     if len(line) > LONGEST_LINE:
         raise Refusal(f"A line can have {LONGEST_LINE} characters at most. Send a note instead.")
     told = " ".join(without_secrets(line).split())
     if not told:
         raise Refusal("That line has nothing that is not secret.")
-    return _add(campaign, hero_id, told, words=plain_in_markdown(told))
+    return Delivery(0, hero_id, 0, told, words=plain_in_markdown(told))
 
 
 def take_back(campaign: Campaign, delivery_ids: Iterable[int]) -> None:
@@ -57,29 +68,26 @@ def pictures_of(campaign: Campaign, delivery: Delivery) -> Mapping[str, str]:
     return {each.name: each.picture for each in found}
 
 
-def _add(
-    campaign: Campaign,
-    hero_id: int | None,
-    name: str,
-    picture: str | None = None,
-    caption: str = "",
-    words: str = "",
-) -> Delivery:
+def reads_the_same(one: Delivery, other: Delivery) -> bool:
+    return (one.picture, one.caption, one.words) == (other.picture, other.caption, other.words)
+
+
+def _add(campaign: Campaign, draft: Delivery) -> Delivery:
     """Add a delivery. One that they hold already moves to the front, and a hero is told again."""
-    pictures = pictures_in(campaign, words)
+    hero_id = draft.hero_id
+    pictures = pictures_in(campaign, draft.words)
     held = campaign.find(Delivery, hero_id=hero_id)
     same = [
         each
         for each in held
-        if (each.picture, each.caption, each.words) == (picture, caption, words)
-        and pictures_of(campaign, each) == pictures
+        if reads_the_same(each, draft) and pictures_of(campaign, each) == pictures
     ]
     if hero_id is None and held and held[-1] in same:
         return held[-1]
     number = held[-1].number + 1 if held else 1
     with campaign.aside() as edit:
         take_back(campaign, [each.id for each in same])
-        delivery = Delivery(edit.new_id(), hero_id, number, name, picture, caption, words)
+        delivery = replace(draft, id=edit.new_id(), number=number)
         edit.add(delivery)
         for address, key in pictures.items():
             edit.add(DeliveredPicture(edit.new_id(), delivery.id, address, key))

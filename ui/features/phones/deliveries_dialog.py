@@ -7,13 +7,16 @@ from PySide6.QtWidgets import QComboBox, QDialog, QLineEdit, QTreeWidget, QTreeW
 
 from ui.features.phones.handout_sender import HandoutSender
 from ui.kit.files import ask_for_picture
-from ui.kit.widgets import Label, button, column, growing, row
+from ui.kit.widgets import Label, button, column, framed, growing, row
 from ui.workspace.context import FeatureContext
-from vtt.operations.deliveries import take_back
 from vtt.records.characters import Character
 from vtt.records.deliveries import Delivery
 
 _ID = Qt.ItemDataRole.UserRole
+_NOTHING_HELD = (
+    "Nothing yet.\nEach picture or note that you show the table while you share stays on the"
+    " phones, and so does what you send to one player. You can take any of it back here."
+)
 
 
 class DeliveriesDialog(QDialog):
@@ -36,6 +39,9 @@ class DeliveriesDialog(QDialog):
         self.held.setAccessibleName("What the players hold")
         self.held.setHeaderHidden(True)
         self.held.setSelectionMode(QTreeWidget.SelectionMode.ExtendedSelection)
+        nothing = Label(_NOTHING_HELD, "muted", wrap=True)
+        nothing.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.placeholder = framed(column(nothing, margins=(24, 12)), "vacant")
         self._take_button = button("Take back", self._take_back, hint="From their phones")
         picture = button("A picture…", self._send_picture, hint="Send one from a file")
         close = button("Close", self.close)
@@ -46,7 +52,8 @@ class DeliveriesDialog(QDialog):
                 Label("Send to one player", "heading"),
                 row(self.whom, growing(self.line), self._send_button, picture),
                 Label("What the players hold", "heading"),
-                self.held,
+                growing(self.held),
+                growing(self.placeholder),
                 row(self._take_button, None, close),
                 spacing=8,
                 margins=(12, 12),
@@ -79,7 +86,7 @@ class DeliveriesDialog(QDialog):
 
     def _list_deliveries(self) -> None:
         by_holder = defaultdict[int | None, list[Delivery]](list)
-        for delivery in reversed(self._live.campaign.find(Delivery)):
+        for delivery in reversed(self._handout_sender.deliveries.all()):
             by_holder[delivery.hero_id].append(delivery)
         self.held.clear()
         for hero_id in sorted(by_holder, key=lambda each: (each is None, self._holder(each))):
@@ -91,6 +98,8 @@ class DeliveriesDialog(QDialog):
             for delivery in by_holder[hero_id]:
                 QTreeWidgetItem(group, [delivery.name]).setData(0, _ID, delivery.id)
         self.held.expandAll()
+        self.held.setVisible(bool(by_holder))
+        self.placeholder.setVisible(not by_holder)
 
     def _holder(self, hero_id: int | None) -> str:
         if hero_id is None:
@@ -118,4 +127,5 @@ class DeliveriesDialog(QDialog):
             self._handout_sender.send_file(hero, path)
 
     def _take_back(self) -> None:
-        self._live.do(take_back, [item.data(0, _ID) for item in self.held.selectedItems()])
+        ids = [item.data(0, _ID) for item in self.held.selectedItems()]
+        self._live.do(lambda _: self._handout_sender.deliveries.take_back(ids))

@@ -49,6 +49,7 @@ class DeviceRow(QFrame):
         self.device: DeviceId = ""
         self._heroes: Mapping[int, str] = {}
         self._guess: int | None = None
+        self._taken: set[int | None] = set()  # the seats of the other devices
         self._icon = QLabel()
         self.name = Label(role="strong")
         self.state = Label(role="muted")
@@ -73,6 +74,8 @@ class DeviceRow(QFrame):
     def display(self, device: DeviceId, sharing: Sharing, heroes: Mapping[int, str]) -> None:
         self.device = device
         self._heroes = heroes
+        others = (each for key, each in sharing.guest_list.guests.items() if key != device)
+        self._taken = {each.hero_id for each in others}
         self.code.setText(code_of(device))
         if guest := sharing.guest_list.guests.get(device):
             self._show_guest(guest, device in sharing.present)
@@ -141,7 +144,8 @@ class DeviceRow(QFrame):
         menu = self.seat.menu()
         menu.clear()
         for hero_id, name in self._heroes.items():
-            menu.addAction(no_mnemonic(name), partial(self.seated.emit, self.device, hero_id))
+            label = f"{name} (has a phone)" if hero_id in self._taken else name
+            menu.addAction(no_mnemonic(label), partial(self.seated.emit, self.device, hero_id))
         if not self._heroes:
             menu.addAction("The party has no heroes yet").setEnabled(False)
         menu.addSeparator()

@@ -15,6 +15,7 @@ from ui.features.phones.screen_feed import ScreenFeed
 from ui.features.phones.sharing import Sharing
 from ui.features.phones.sheet_requests import SheetRequests
 from ui.workspace.context import FeatureContext
+from vtt.session.phones.deliveries import Deliveries
 from vtt.session.phones.presenter import PhonePresenter
 
 
@@ -37,8 +38,9 @@ class DeviceWiring(QObject):
         SheetRequests(live.campaign, router, self.rolling.play)
         MapFeed(context, sharing, timer)
         MapMoves(context, sharing, router, self.rolling)
-        HandoutFeed(context, sharing, timer)
-        self.handout_sender = HandoutSender(context, sharing)
+        deliveries = Deliveries(live.campaign, live.changed_aside.emit)
+        HandoutFeed(context, sharing, timer, deliveries)
+        self.handout_sender = HandoutSender(context, sharing, deliveries)
         self._is_watched = False
         sharing.changed.connect(self._follow_devices)
         context.events.closing.connect(sharing.stop)

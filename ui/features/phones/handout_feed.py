@@ -17,8 +17,8 @@ from ui.workspace.context import FeatureContext
 from vtt.drawables.phones.handouts import PhoneHandout
 from vtt.drawables.served import ServedFile
 from vtt.media.phone_pictures import phone_picture
-from vtt.operations.deliveries import pictures_of
 from vtt.records.deliveries import Delivery
+from vtt.session.phones.deliveries import Deliveries
 from vtt.session.phones.handouts import PhoneHandouts
 
 _LONGEST_TITLE = 160  # characters
@@ -28,12 +28,15 @@ _JPEG = "image/jpeg"
 class HandoutFeed(QObject):
     """Publishes the table's handouts to all phones, and each hero's own to theirs."""
 
-    def __init__(self, context: FeatureContext, sharing: Sharing, timer: FeedTimer) -> None:
+    def __init__(
+        self, context: FeatureContext, sharing: Sharing, timer: FeedTimer, deliveries: Deliveries
+    ) -> None:
         super().__init__(sharing)
+        self._deliveries = deliveries
         self._live = context.live
         self._campaign = context.live.campaign
         self._sharing = sharing
-        self._handouts = PhoneHandouts(self._campaign, context.presenter)
+        self._handouts = PhoneHandouts(self._campaign, context.presenter, deliveries)
         self._ready: dict[int, PhoneHandout | None] = {}  # by id; None is under way or damaged
         self._lists: dict[int | None, list[PhoneHandout] | None] = {}  # by hero, as last published
         self._worker = Worker(self)
@@ -60,7 +63,7 @@ class HandoutFeed(QObject):
             unready += (each for each in held or () if each.id not in self._ready)
             self._publish_list(hero_id, held)
         if unready and not self._worker.busy:
-            self._prepare(max(unready, key=lambda each: each.id))
+            self._prepare(max(unready, key=lambda each: abs(each.id)))
 
     def _publish_list(self, hero_id: int | None, held: Sequence[Delivery] | None) -> None:
         """Publish those that are ready. An unchanged list stays the same object, to be skipped."""
@@ -78,7 +81,7 @@ class HandoutFeed(QObject):
     def _prepare(self, delivery: Delivery) -> None:
         """Start on one delivery. They go singly, so that a newer one never waits for many."""
         self._ready[delivery.id] = None
-        keys = pictures_of(self._campaign, delivery)
+        keys = self._deliveries.pictures_of(delivery)
         read = self._campaign.files.read_apart
 
         def keep(handout: PhoneHandout) -> None:

@@ -12,19 +12,20 @@ from ui.features.phones.sharing import Sharing
 from ui.kit.widgets import no_mnemonic, passing_menu
 from ui.kit.worker import Worker
 from ui.workspace.context import FeatureContext
-from vtt.operations.deliveries import deliver, deliver_line
 from vtt.operations.handouts import add_handout
 from vtt.records.base import Record
 from vtt.records.characters import Character
 from vtt.records.notes import Note
+from vtt.session.phones.deliveries import Deliveries
 from vtt.session.phones.guest_list import is_playable
 
 
 class HandoutSender(QObject):
     """Offers the heroes who have phones in other features' menus, and does the sending."""
 
-    def __init__(self, context: FeatureContext, sharing: Sharing) -> None:
+    def __init__(self, context: FeatureContext, sharing: Sharing, deliveries: Deliveries) -> None:
         super().__init__(sharing)
+        self.deliveries = deliveries
         self._context = context
         self._live = context.live
         self._sharing = sharing
@@ -49,7 +50,7 @@ class HandoutSender(QObject):
 
     def send_line(self, hero: Character, line: str) -> bool:
         """Send a typed line, and return whether it went."""
-        went = self._live.do(deliver_line, hero.id, line) is not None
+        went = self._live.do(lambda _: self.deliveries.give_line(hero.id, line)) is not None
         if went:
             self._report(hero)
         return went
@@ -71,7 +72,7 @@ class HandoutSender(QObject):
 
     def _send(self, hero: Character, record: Record) -> None:
         def send_with(words: str) -> None:
-            if self._live.do(deliver, hero.id, record, words):
+            if self._live.do(lambda _: self.deliveries.give(hero.id, record, words)):
                 self._report(hero)
 
         if isinstance(record, Note):

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QPushButton
 from rules.numbers import plural
 from ui.features.phones.device_wiring import DeviceWiring
 from ui.features.phones.hosting import Hosting
+from ui.features.phones.screen_watch import ScreenWatch
 from ui.features.phones.share_dialog import ShareDialog
 from ui.kit import theme
 from ui.kit.keys import first_key_of
@@ -20,6 +21,7 @@ from vtt.session.phones.joining import Bell
 
 _STATUS_WIDTH = 50  # whatever it says, so that no knock moves the buttons beside it
 _LINGER = 4000  # milliseconds for which it stays lit, so that no knocking makes it blink
+_SCREEN_LOST = "A screen has lost its connection, and shows nothing."
 
 
 class ShareControls(QObject):
@@ -39,6 +41,8 @@ class ShareControls(QObject):
         self._was_open = False
         self._linger = QTimer(self, singleShot=True, interval=_LINGER)
         self._linger.timeout.connect(self._show_status)
+        self.screen_watch = ScreenWatch(self.sharing)
+        self.screen_watch.changed.connect(self._tell_of_lost_screen)
         self.sharing.knocked.connect(self._tell_of_knock)
         self.sharing.refused.connect(context.live.refused)
         self.hosting.changed.connect(self._follow)
@@ -52,6 +56,7 @@ class ShareControls(QObject):
         """Start sharing if it is off, and bring the dialog forward."""
         self.hosting.share()
         self._bell.note_look()
+        self.screen_watch.forget_lost()
         self._linger.stop()
         if self._dialog is None:
             self._dialog = ShareDialog(self._context, self.sharing, self.hosting)
@@ -102,6 +107,11 @@ class ShareControls(QObject):
         if self._bell.rings(time.monotonic()):
             self._context.live.said.emit("A device asks to join. Click the bell above the map.")
 
+    def _tell_of_lost_screen(self) -> None:
+        if self.screen_watch.lost and not self.hosting.trouble:
+            self._context.live.refused.emit(_SCREEN_LOST)
+        self._show_status()
+
     def _count_askers(self) -> int:
         """Return how many ask, but for any that the GM has refused before."""
         return len(self.sharing.askers.keys() - self._bell.refused)
@@ -126,6 +136,9 @@ class ShareControls(QObject):
         elif askers:
             words += f", {askers} asking to join"
             self._set_status(str(askers), "bell", theme.INK, "calling")
+        elif self.screen_watch.lost:
+            words += f". {_SCREEN_LOST}"
+            self._set_status(str(here), "television-off", theme.BAD)
         else:
             self._set_status(str(here), "cellphone-wireless", theme.GOOD)
         self.status.setToolTip(tip(words))

@@ -1,10 +1,10 @@
 """Decides which deliveries each phone has, and keeps what the table is shown as one."""
 
 from vtt.campaign.campaign import Campaign
-from vtt.operations.deliveries import deliver
 from vtt.records.characters import Character
 from vtt.records.deliveries import Delivery
 from vtt.records.notes import Handout, Note
+from vtt.session.phones.deliveries import Deliveries
 from vtt.session.phones.guest_list import is_playable
 from vtt.session.players_presenter import Presenter
 
@@ -14,7 +14,8 @@ MOST_LISTED = 100  # the newest of the table's, and as many of each hero's
 class PhoneHandouts:
     """The handouts on the phones. They follow the table's, which a freeze does not hold back."""
 
-    def __init__(self, campaign: Campaign, presenter: Presenter) -> None:
+    def __init__(self, campaign: Campaign, presenter: Presenter, deliveries: Deliveries) -> None:
+        self._deliveries = deliveries
         self._campaign = campaign
         self._presenter = presenter
         # What is before the table, once it has been kept. The GM may then take it back for good.
@@ -35,15 +36,15 @@ class PhoneHandouts:
         record = next(filter(None, found), None)
         if exhibit and record:
             self._kept = showing
-            deliver(self._campaign, None, record, exhibit.words or exhibit.caption)
+            self._deliveries.give(None, record, exhibit.words or exhibit.caption)
 
-    def held_by(self, hero_id: int | None) -> tuple[Delivery, ...] | None:
+    def held_by(self, hero_id: int | None) -> list[Delivery] | None:
         """Return a hero's own deliveries or else the table's, the newest first, unless hidden."""
         if hero_id is None and not self._table_sees_handouts:
             return None
         if hero_id is not None and not is_playable(self._campaign, hero_id):
             return None
-        return self._campaign.find(Delivery, hero_id=hero_id)[::-1][:MOST_LISTED]
+        return self._deliveries.of(hero_id)[::-1][:MOST_LISTED]
 
     @property
     def _table_sees_handouts(self) -> bool:

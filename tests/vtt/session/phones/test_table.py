@@ -18,6 +18,7 @@ from vtt.operations.settings import set_enemy_health
 from vtt.operations.tray_rolls import roll_in_tray
 from vtt.queries.situations import call_on_map
 from vtt.records.log import ActionCall, LogEntry, TrayRoll
+from vtt.session.phones.deliveries import Deliveries
 from vtt.session.phones.guest_list import GuestList
 from vtt.session.phones.handouts import PhoneHandouts
 from vtt.session.phones.presenter import PhonePresenter
@@ -157,7 +158,7 @@ def test_behind_a_blackout_only_the_heroes_own_rolls_reach_the_log(campaign, tab
 
 
 def test_the_tables_handout_is_kept_once_it_is_seen_and_can_be_taken_back(campaign, table):
-    held = PhoneHandouts(campaign, table.presenter)
+    held = PhoneHandouts(campaign, table.presenter, Deliveries(campaign))
 
     def names(hero_id=None):
         held.keep_what_is_shown()
