@@ -146,12 +146,20 @@ class Twin:
 
     def play(self, job, seed):
         """Runs a job through the window's prompt. Both tables get the same dice for a question."""
+        self.play_out(partial(self.window.live.play, job), seed)
+
+    def waiting_prompt(self):
         prompt = self.window.stage.prompt
+        return prompt if prompt.waiting else None
+
+    def play_out(self, begin, seed):
+        """Begins something, and answers whatever it then asks of the GM."""
         start = len(self.asked)
         earlier = {entry.id for entry in self.campaign.newest(LogEntry, 100)}
         self.dice_counts = {}
-        self.window.live.play(job)
-        while waiting := prompt.waiting:
+        begin()
+        while prompt := self.waiting_prompt():
+            waiting = prompt.waiting
             if ask := self.players.picture.view.ask:
                 self.asked.append(ask)
             request = waiting.request

@@ -2,6 +2,8 @@ import pytest
 
 from tests.ui.phones.browser import CHROMIUM, DRIVER, PHONE, Browser, start_chromium
 from tests.ui.phones.shared_table import SharedTable
+from tests.ui.phones.tapped_table import TappedTable
+from tests.unhurried_server import run_without_rates
 
 
 @pytest.fixture
@@ -9,13 +11,20 @@ def share():
     """Turns sharing on in a GM's window."""
     tables = []
 
-    def start(gm):
-        tables.append(SharedTable(gm))
+    def start(gm, kind=SharedTable):
+        tables.append(kind(gm))
         return tables[-1]
 
     yield start
     for table in tables:
         table.close()
+
+
+@pytest.fixture
+def tapped(share, monkeypatch):
+    """Turns sharing on, and keeps all that the devices get."""
+    monkeypatch.setattr("ui.features.phones.sharing.run_server", run_without_rates)
+    return lambda gm: share(gm, TappedTable)
 
 
 @pytest.fixture(scope="package")

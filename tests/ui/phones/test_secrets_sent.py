@@ -1,0 +1,88 @@
+"""Whatever secret changes, not a byte is sent to a phone or a screen."""
+
+from functools import partial
+from random import Random
+
+import pytest
+
+from tests.helpers import at, dice, picture, put
+from tests.ui.players.test_players_secrets import hide_a_hero, secret_changes
+from tests.ui.players.test_twin_tables import SEEDS
+from vtt.operations import characters, fights, handouts, lights, log, notes, scenes, sheets, tokens
+from vtt.operations.deliveries import deliver, deliver_line
+from vtt.records.characters import Thing
+
+
+def secrets_of_phones(gm, rng, bat, bram):
+    """Secrets in what only a phone shows: a sheet, the log and the handouts."""
+    campaign, mara = gm.campaign, gm.id("Mara")
+
+    def marked():
+        return f"%%{rng.random()}%%"
+
+    def equip():
+        gear = [{"name": marked()} for _ in range(rng.randint(0, 2))]
+        gear.insert(rng.randint(0, len(gear)), {"name": f"Sword {marked()}"})
+        sheets.set_list(campaign, mara, "gear", gear)
+
+    def disguise():
+        characters.set_alias(campaign, [bat], "Bat")
+        characters.rename_character(campaign, bat, f"Vampire{rng.randrange(99)}x")
+
+    def send_to_a_hero_with_no_phone():
+        hero = characters.add_character(campaign, "hero", "Absent")
+        deliver(campaign, hero.id, handouts.add_handout(campaign, "Map", picture()))
+        deliver_line(campaign, hero.id, "You are the traitor")
+
+    equip()
+    disguise()
+    return [
+        *(equip, disguise, send_to_a_hero_with_no_phone),
+        lambda: characters.rename_character(campaign, bram, f"Bram {marked()}"),
+        lambda: sheets.type_value(campaign, mara, "notes", marked()),
+        lambda: sheets.add_condition(campaign, [bram], f"Hex {rng.random()}", secret=True),
+        lambda: scenes.rename_scene(campaign, gm.window.focus.scene_id, f"Lair {rng.random()}"),
+        lambda: log.write_story(campaign, marked()),
+        lambda: notes.add_note(campaign, "Plot", "The duke did it"),
+    ]
+
+
+@pytest.mark.parametrize("seed", range(SEEDS))
+def test_whatever_secret_changes_nothing_is_sent_and_a_newcomer_gets_the_same(house, tapped, seed):
+    gm, campaign, rng, scene = house, house.campaign, Random(seed), house.window.focus.scene
+    rat = put(campaign, scene, "Rat", at(3, 1), "monster").character_id
+    bat = put(campaign, scene, "Bat", at(3, 2), "monster").character_id
+    bram = put(campaign, scene, "Bram", at(1, 2)).character_id
+    tokens.add_token(campaign, scene.id, at(1, 1), "Chest", Thing("treasure-chest"), None)
+    lights.set_ambient(campaign, scene.id, ("day", "dusk")[seed % 2])
+    fights.join_fight(campaign, scene.id, {gm.id("Mara"): 40, bram: 35, rat: 9, bat: 8}, dice())
+    of_phones = secrets_of_phones(gm, rng, bat, bram)
+    table = tapped(gm)
+    table.tap("first phone", "Mara")
+    table.tap("second phone", "Bram")
+    table.tap("screen")
+    gm.open_players()
+    table.rest()
+    changes = [*secret_changes(gm, rng), *of_phones]
+    changes.append(partial(hide_a_hero, campaign, scene, at(5, 3)))
+
+    def replies():
+        form = table.ask("first phone", "PrepareRoll", action="attack", params={})
+        target = form["value"]["targets"][0]["key"]
+        aimed = table.ask("first phone", "PrepareRoll", action="attack", params={}, target=target)
+        table.news()
+        return form, aimed
+
+    answered = replies()
+    before = table.afresh()
+    assert {"sheet", "map", "turns", "log"} < before["first phone"].keys()
+    assert any(name.startswith("/files/") for name in before["second phone"])
+    assert len(before["screen"]) > 3
+    for change in rng.sample(changes, len(changes)):
+        change()
+        assert table.news() == {}, change
+        assert replies() == answered, change
+    assert table.afresh() == before
+    table.tap("newcomer", "Mara")
+    joined = {"standing": ["stranger", "asking", "admitted"], "reply": [{}]}
+    assert table.news() == {"newcomer": before["first phone"] | joined}
