@@ -10,7 +10,8 @@ from vtt.campaign.campaign import Campaign
 from vtt.records.characters import Character
 from vtt.secrecy.numbering import copy_number
 from vtt.text.names import group_name, unnumbered
-from vtt.text.note_markup import without_secrets
+from vtt.text.note_markup import without_secrets, without_trace_of_secrets
+from vtt.text.typed_words import TYPED_MARK
 
 _GAP = r"[\s*_]+"  # between a name's words, with any marks for bold and italics
 Words = tuple[str, ...]
@@ -42,14 +43,7 @@ def players_wording(campaign: Campaign) -> Callable[[str], str]:
     """
     in_play = [each for each in campaign.find(Character) if each.role != "monster"]
     disguised = _name_replacer(campaign, in_play, kinds_too=False, any_case=False)
-
-    def reword(text: str) -> str:
-        open_part = without_secrets(text)
-        if open_part != text:
-            open_part = re.sub(r" +(?=[ ,.:;!?)]|$)", "", open_part).strip()
-        return disguised(open_part)
-
-    return reword
+    return lambda text: disguised(without_trace_of_secrets(text))
 
 
 def disguiser(campaign: Campaign, any_case: bool) -> Callable[[str], str]:
@@ -110,7 +104,7 @@ def _pattern(names: Iterable[Words], any_case: bool) -> tuple[re.Pattern[str], l
     order = sorted(filter(None, names), key=lambda words: -len(" ".join(words)))
     choices = "|".join(f"({_GAP.join(map(re.escape, words))})" for words in order) or "(?!)"
     flags = re.IGNORECASE if any_case else re.NOFLAG
-    return re.compile(rf"(?<![^\W_])(?:{choices})(?![^\W_])", flags), order
+    return re.compile(rf"(?<![^\W_])(?<!{TYPED_MARK})(?:{choices})(?![^\W_])", flags), order
 
 
 def _words(name: str) -> Words:

@@ -2,12 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 
 import msgspec
 
 from vtt.drawables.served import ServedFile
 from vtt.server.channels import NOTHING, Channel
 from vtt.server.messages import Publish
+from vtt.text.note_markup import without_trace_of_secrets
 
 FILES = "/files/"
 
@@ -41,6 +43,10 @@ class Publisher:
         held.take(order)
         return order
 
+    def clearing(self, channel: str) -> Publish | None:
+        """Return the order that takes all of a channel's parts away, if it has any."""
+        return self.order(channel, dict.fromkeys(self._channels[channel].parts))
+
 
 def _encode(view: object) -> tuple[bytes, dict[str, ServedFile]]:
     """Return a view as JSON, and the files that it links to."""
@@ -56,17 +62,22 @@ def _encode(view: object) -> tuple[bytes, dict[str, ServedFile]]:
 
 
 def to_json(value: object, convert: Callable[[object], object] | None = None) -> bytes:
-    """Return a value as JSON. Half a character, as in a file's undecodable name, becomes "?"."""
-    try:
-        return msgspec.json.encode(value, enc_hook=convert)
-    except UnicodeEncodeError:
-        return msgspec.json.encode(_mended(msgspec.to_builtins(value, enc_hook=convert)))
+    """Return a value as JSON. Half a character, as in a file's undecodable name, becomes "?".
+
+    Each text loses its %%secrets%%, which any label, help or message of a GM's own game may have.
+    """
+    with suppress(UnicodeEncodeError):
+        encoded = msgspec.json.encode(value, enc_hook=convert)
+        if b"%%" not in encoded:
+            return encoded
+    return msgspec.json.encode(_mended(msgspec.to_builtins(value, enc_hook=convert)))
 
 
 def _mended(value: object) -> object:
     match value:
         case str():
-            return value.encode(errors="replace").decode()
+            text = value.encode(errors="replace").decode()
+            return without_trace_of_secrets(text) if "%%" in text else text
         case dict():
             return {_mended(key): _mended(each) for key, each in value.items()}
         case list() | tuple():

@@ -146,3 +146,11 @@ def aliases_in(text: str) -> list[str]:
 def without_secrets(text: str) -> str:
     """Return a text less its secrets, comments and front matter, and otherwise unchanged."""
     return "".join(pieces_between(text, find_secrets(text)))
+
+
+def without_trace_of_secrets(line: str) -> str:
+    """Return a line less its secrets, and less the spaces that would show where they were."""
+    open_part = without_secrets(line)
+    if open_part == line:
+        return line
+    return re.sub(r" +(?=[ ,.:;!?)]|$)", "", open_part).strip()

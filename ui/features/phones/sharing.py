@@ -113,6 +113,8 @@ class Sharing(QObject):
         if guest := self.guest_list.guests.get(device):
             self.askers.pop(device, None)
             self._order(messages.Admit(device, _channels(guest)))
+        if isinstance(known, Guest):
+            self._clear_channels_left_by(known)
         self.changed.emit()
 
     def turn_away(self, device: DeviceId) -> None:
@@ -120,9 +122,10 @@ class Sharing(QObject):
         self._order(messages.TurnAway(device))
         self.askers.pop(device, None)
         self.present.discard(device)
-        if device in self.guest_list.guests:
+        if guest := self.guest_list.guests.get(device):
             with self._telling_refusal():
                 self.guest_list.remove(device)
+            self._clear_channels_left_by(guest)
         self.changed.emit()
 
     def set_allowed(self, permission: Permission, allowed: bool) -> None:
@@ -137,6 +140,16 @@ class Sharing(QObject):
 
     def reply(self, requested: messages.Requested, body: bytes) -> None:
         self._order(messages.Reply(requested.number, body))
+
+    def _clear_channels_left_by(self, guest: Guest) -> None:
+        """Empty each channel that nobody is on any more.
+
+        No feed keeps it up, so the next device on it would get what the GM has since taken back.
+        """
+        in_use = map(_channels, self.guest_list.guests.values())
+        for channel in _channels(guest).difference(*in_use):
+            if order := self._publisher.clearing(channel):
+                self._order(order)
 
     @contextmanager
     def _telling_refusal(self) -> Iterator[None]:

@@ -3,7 +3,7 @@
 from vtt.campaign.campaign import Campaign
 from vtt.drawables.phones.map import OwnToken
 from vtt.drawables.phones.owner import PhoneOwner
-from vtt.drawables.phones.table import OwnTurn, PhoneEntry, PhoneTurns
+from vtt.drawables.phones.table import OwnTurn, PhoneTurns
 from vtt.server.requests import PERMISSIONS, Permission
 from vtt.session.phones.dice import PhoneDice
 from vtt.session.phones.guest_list import GuestList, is_playable
@@ -63,9 +63,10 @@ class PhonePresenter:
             "allowed": [each for each in PERMISSIONS if self._guest_list.allows(each)],
             "turns": self._turns(),  # a blackout hides them even in a freeze
         }
-        if self.is_held:
-            return parts
-        parts["log"] = self._log_entries()
+        if self._presenter.settings.side_of("roll") is None:  # public rolls are off at the table
+            parts["log"] = None
+        elif not self.is_held:
+            parts["log"] = self._log.entries(self._presenter.is_live)
         return parts
 
     def parts_for(self, hero_id: int) -> Parts:
@@ -98,12 +99,6 @@ class PhonePresenter:
 
     def _own_turn(self, hero_id: int) -> OwnTurn | None:
         return own_turn(self._presenter.view_for("devices"), self._presenter.settings, hero_id)
-
-    def _log_entries(self) -> tuple[PhoneEntry, ...] | None:
-        """Return the log, unless the GM has turned public rolls off at the table."""
-        if self._presenter.settings.side_of("roll") is None:
-            return None
-        return self._log.entries(self._presenter.is_live)
 
     def _owner(self, hero_id: int) -> PhoneOwner:
         look = self._builder.looks.look(hero_id)

@@ -41,11 +41,12 @@ def aimables(campaign: Campaign, looks: Looks, view: PlayersView, hero_id: int) 
     if not (own and view.pieces and scene_id == campaign.audience.scene_id):
         return _party_with(campaign, looks, hero_id, scene_id)
     board = campaign.board(own.scene_id)
+    is_in_view = any(piece.id == own.id for piece in view.pieces)  # or distances would place it
     found = []
     for piece in view.pieces:
         token = campaign.get(Token, piece.id)
-        cells = round(board.distance(own, token))
-        has_distance = token.id != own.id and not view.stage
+        cells = round(board.distance(own, token)) if is_in_view else 0
+        has_distance = is_in_view and token.id != own.id and not view.stage
         distance = show_length(campaign, own.scene_id, cells) if has_distance else ""
         shown = _target(piece.look, f"{piece.at[0]:.0f} {piece.at[1]:.0f}", distance)
         order = piece.look.out, piece.look.side == "party", cells, piece.look.name, piece.at

@@ -59,7 +59,7 @@ def _hero_row(hero: Hero, face: FaceMaker) -> PhoneRow:
 
 def _row(look: CharacterView, details: Iterable[str], face: FaceMaker) -> PhoneRow:
     health = look.health and math.ceil(look.health * _HEALTH_STEPS) / _HEALTH_STEPS
-    conditions = tuple(map(_condition, look.badges))
+    conditions = tuple(_condition(each) for each in look.badges if each.label)
     return PhoneRow(
         look.name, face(look), health, tuple(filter(None, details)), conditions, look.out
     )
