@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from rules.actions.answers import Answer
 from rules.actions.attempt import Attempt
@@ -49,6 +49,13 @@ Thrown = dict[tuple[str, str], tuple[Die, ...]]  # the dice of answers, by their
 Guide = Callable[[Attempt], Action[Outcome]]  # plays an attempt, with advice on its decisions
 
 
+class Footing(NamedTuple):
+    """What a question rests on: who takes part, and how they stand."""
+
+    cast: frozenset[int]
+    read: Callable[[], object]  # gives something else once how they stand has changed
+
+
 class Waiting(Exception):
     """Raised when a person has to answer a request.
 
@@ -59,6 +66,7 @@ class Waiting(Exception):
         super().__init__(key)
         self.key = key
         self.request = request
+        self.footing: Footing | None = None  # without one, it may rest on anything
 
 
 class Cup:

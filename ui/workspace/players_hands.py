@@ -7,7 +7,7 @@ from PySide6.QtCore import QObject, Signal
 
 from rules.actions.cup import Cup, RollingJob, Waiting
 from rules.errors import Refusal
-from ui.controls.dice_prompt import DicePrompt
+from ui.controls.dice_prompt import DicePrompt, open_prompts
 from ui.state.focus import Focus
 from ui.state.live_campaign import LiveCampaign
 from ui.state.players_marks import PlayersMarks
@@ -46,8 +46,6 @@ class PlayersHands(QObject):
         self.marks = PlayersMarks(presenter, focus, self)
         self._scene_id: int | None = None
         self._held: dict[int, _Held] = {}  # by token id
-        self._is_roll_awaited = False
-        live.awaited.connect(self._note_awaited_roll)
 
     def move_of(self, token_id: int, by: AudienceName) -> HeroMove | None:
         """Return a token's move, if that audience has it in hand."""
@@ -135,8 +133,8 @@ class PlayersHands(QObject):
         if not self.marks.are_before_gm and (scene := self._presenter.scene):
             self._live.said.emit(f"{deed} on {scene.name}.")
 
-    def _note_awaited_roll(self, waiting: Waiting | None) -> None:
-        self._is_roll_awaited = waiting is not None
+    def _awaited(self) -> list[Waiting]:
+        return [each.waiting for each in open_prompts(self._live) if each.waiting]
 
     def _show(self, move: HeroMove, by: AudienceName) -> None:
         self.marks.put(_slot_of(move.token.id), self._requests(by).mark(move))
@@ -148,13 +146,15 @@ class PlayersHands(QObject):
 
     def _make(self, move: HeroMove, by: AudienceName, play: Callable[[RollingJob], None]) -> None:
         gms_path = self._focus.marks.shown.get("path")
-        if self._is_roll_awaited or (gms_path and gms_path.start == move.token.at):
+        if gms_path and gms_path.start == move.token.at:
             raise Declined(WAIT)
         name = self._live.campaign.sheet(move.token.character_id).name
+        earlier = self._awaited()
 
         def job(cup: Cup) -> None:
+            awaited = [each for each in self._awaited() if each in earlier]
             with self._focus.player_acting():
-                objections = self._requests(by).drop(move, cup)
+                objections = self._requests(by).drop(move, cup, awaited)
             if objections:
                 self._live.refused.emit(" ".join(objections))
             elif move.end != move.token.at:
@@ -174,6 +174,8 @@ class PlayersHands(QObject):
         try:
             job(Cup(real=lambda who: True, asks_choices=True))
         except Waiting:
+            if self._awaited():
+                raise Declined(WAIT) from None
             self._prompt.run(job_at_prompt, take_focus=False)
             if self._prompt.waiting:
                 raise Declined(WAIT) from None

@@ -13,6 +13,7 @@ from rules.actions.log_lines import Line
 from rules.actions.requests import Outcome
 from vtt.campaign.campaign import Campaign
 from vtt.operations.applying import apply_action
+from vtt.operations.awaited_rolls import resting_on
 from vtt.operations.log import write_log
 from vtt.operations.meeting import meet_newcomers
 from vtt.operations.opening_opportunities import open_for_harm
@@ -41,7 +42,7 @@ def resolve_action(
     attempt = attempt_of(campaign, call)
     title = f"{attempt.title} and {len(more)} more" if more else attempt.title
     costs = {} if attempt.actor.free_action else attempt.costs
-    with campaign.step(title):
+    with resting_on(campaign, scene_id, [call, *more]), campaign.step(title):
         if campaign.audience.is_at(scene_id):
             meet_newcomers(campaign, scene_id)
         remarks = [Line(f"Overruled: {each}") for each in objections(campaign, scene_id, call)]

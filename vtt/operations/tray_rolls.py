@@ -13,6 +13,7 @@ from rules.dice.real_dice import is_test
 from rules.dice.typed import read_roll
 from rules.numbers import Number, show_number
 from vtt.campaign.campaign import Campaign
+from vtt.operations.awaited_rolls import resting_on
 from vtt.operations.log import write_log
 from vtt.queries.corrections import snapshots
 from vtt.records.log import LogEntry, Replay, TrayRoll
@@ -37,7 +38,10 @@ def roll_in_tray(campaign: Campaign, scene_id: int | None, roll: TrayRoll, cup: 
         apparent = Roll(TRAY_LABEL, prepare(typed.tree, apparent_sheet(sheet)), sheet.who)
         public = public and sheet.who.open and is_known(campaign, scene_id, roll.character)
     asked_before = len(cup.transcript)
-    with public_prompts(campaign, cup, partial(just, apparent) if public else None):
+    with (
+        resting_on(campaign, scene_id, ()),
+        public_prompts(campaign, cup, partial(just, apparent) if public else None),
+    ):
         total = cup.play(just(request))
     answers = answers_since(cup, asked_before)
     lines = list(map(_told_in_full, cup.lines))

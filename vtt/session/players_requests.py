@@ -4,9 +4,10 @@ Until a hero is dropped, every answer follows from what the players are shown. O
 the real walls, traps and conditions, and whatever holds it up then, they read the same words.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
-from rules.actions.cup import Cup
+from rules.actions.cup import Cup, Waiting
 from rules.combat.movement import can_move
 from rules.errors import Refusal
 from vtt.board.shown_ways import ShownWays, Way
@@ -14,6 +15,7 @@ from vtt.campaign.campaign import Campaign
 from vtt.drawables.players import PlayersView
 from vtt.drawables.values import Mark
 from vtt.geometry.grid import Point
+from vtt.operations.awaited_rolls import SpoilsRoll, sparing
 from vtt.operations.moves import move_tokens, refuse_if_halted
 from vtt.queries.lengths import show_length
 from vtt.records.characters import Token
@@ -112,11 +114,11 @@ class PlayersRequests:
             label += f" of {show_length(self._campaign, scene_id, move.ways.most)}"
         return Mark("path", move.token.at, move.end, True, label, via=tuple(move.way[1:-1]))
 
-    def drop(self, move: HeroMove, cup: Cup) -> list[str]:
+    def drop(self, move: HeroMove, cup: Cup, awaited: Sequence[Waiting] = ()) -> list[str]:
         """Make a move as one step, and return what the rules object to, which is for the GM alone.
 
         A wall that the players did not know of ends it early. Any refusal but a `Declined` is for
-        the GM too: the players are told to `WAIT`.
+        the GM too: the players are told to `WAIT`. So they are if it would spoil an `awaited` roll.
         """
         self.catch_up(move)
         campaign = self._campaign
@@ -131,7 +133,11 @@ class PlayersRequests:
         if len(way) < 2:
             return [stopped]
         stops = [(x - token.x, y - token.y) for x, y in way[1:-1]]
-        objections = move_tokens(campaign, {token.id: way[-1]}, stops=stops, cup=cup)
+        try:
+            with campaign.step(""), sparing(campaign, awaited, token.character_id):
+                objections = move_tokens(campaign, {token.id: way[-1]}, stops=stops, cup=cup)
+        except SpoilsRoll:
+            raise Declined(WAIT) from None
         return objections if way[-1] == move.end else [stopped, *objections]
 
     def _refuse_for_secrets(self, token: Token) -> None:

@@ -76,6 +76,7 @@ class MapMoves(QObject):
         move = self._move_of(hero_id)
         if move is None or request.at != move.end:
             raise Declined("That move has changed. Look again")
+        self._rolling.check_free(hero_id)  # or a step out of reach would call a bad roll off
 
         def move_by(job: RollingJob, cup: Cup) -> None:
             with moved_by_player(self._live.campaign, move.token):

@@ -64,6 +64,10 @@ class PhoneRolling(QObject):
         """
         self._handle(self._dice.jobs.start, hero_id, job)
 
+    def check_free(self, hero_id: int) -> None:
+        """Raise `Declined` if a hero's player has a roll of their own to finish."""
+        self._dice.jobs.check_free(hero_id)
+
     def _handle(self, handler: Callable[[int, Any], object], hero_id: int, asked: object) -> object:
         try:
             return handler(hero_id, asked)
