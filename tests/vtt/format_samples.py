@@ -236,6 +236,7 @@ def all_the_rest(campaign, scene, hero, foes, cup, scratch):
     log.write_story(campaign, "They came back.")
     entry = tray_rolls.roll_in_tray(campaign, scene.id, TrayRoll("2d6+@level", who), dice(3, 4))
     corrections.correct_entry(campaign, entry.id, dice(5, 6))
+    tray_rolls.roll_in_tray(campaign, scene.id, TrayRoll("d6", who, by_player=True), dice(2))
     campaign.look_at(scene.id)
     campaign.bookmarks.keep_camera(scene.id, [0, 0, 900, 800])
     campaign.bookmarks.keep_system_draft('name = "Half written"')

@@ -39,8 +39,12 @@ def give_finds(
 def give_dropped(live: LiveCampaign, data: QMimeData, taker: int) -> None:
     """Hand what a drag carries to a character."""
     if item := mime.unpacked(data, mime.ITEM):
-        giver, key, place = item
-        live.do(give_item, giver, key, place, taker)
+        giver, key, place, name = item
+        there = live.campaign.sheet(giver).items(key)[place : place + 1]
+        if [each.name for each in there] == [name]:
+            live.do(give_item, giver, key, place, taker)
+        else:  # a player has removed an item during the drag
+            live.refused.emit(f"That list has just changed, so {name} was not handed over.")
     else:
         giver, finds = mime.unpacked(data, mime.FINDS)
         if giver != taker:

@@ -39,7 +39,7 @@ def write_log(
             scene_id=scene_id,
             public=public,
             replay=replay,
-            tray=bool(replay and replay.roll),
+            tray=bool(replay and replay.roll and not replay.roll.by_player),
             public_title=title if public_title is None else public_title,
             night=night or tonight(campaign),
             words=" ".join([title, *(line.text for line in lines)]).casefold(),

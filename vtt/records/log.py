@@ -58,12 +58,13 @@ class ActionCall(msgspec.Struct, frozen=True):
 
 
 class TrayRoll(msgspec.Struct, frozen=True):
-    """A roll that was typed in the dice tray."""
+    """A roll that was typed in the dice tray, or on a phone."""
 
     text: str
     character: int | None = None
     secret: bool = False
     name: str = ""
+    by_player: bool = False  # on a phone
     # Once it has been rolled:
     total: str = ""
     shown: str = ""  # the total, or "success" or "failure"
@@ -131,7 +132,7 @@ class LogEntry(Record, frozen=True):
     replay: Replay | None = None
     undone: bool = False
     corrected: bool = False  # a later entry has replaced it
-    tray: bool = False  # it is a roll from the dice tray
+    tray: bool = False  # it is a roll from the GM's dice tray
     public_title: str = ""
     night: int = 1
     words: str = ""  # all of its text in lower case, to search in

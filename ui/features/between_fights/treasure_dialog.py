@@ -167,6 +167,9 @@ class TreasureDialog(QDialog):
 
 def _refill(box: QComboBox, labels: dict[int | str, str]) -> None:
     """Replace a drop-down list's entries, and keep its choice if that is still among them."""
+    listed = [(box.itemData(place), box.itemText(place)) for place in range(box.count())]
+    if listed == list(labels.items()):
+        return  # it may be open, while a player changes a sheet
     chosen = box.currentData()
     box.clear()
     for value, label in labels.items():

@@ -85,8 +85,11 @@ class LogModel(QAbstractListModel):
             self.entries += older
             self.endInsertRows()
 
-    def update(self, entry_ids: set[int]) -> None:
-        """Read these entries again, and put those that are new at the top."""
+    def update(self, entry_ids: set[int], keeps_older: bool = False) -> None:
+        """Read these entries again, and put those that are new and sought at the top.
+
+        Unless it `keeps_older` ones, it goes back to one page.
+        """
         newest = self.entries[0].id if self.entries else 0
         self.layoutAboutToBeChanged.emit()
         self.entries = [
@@ -94,13 +97,14 @@ class LogModel(QAbstractListModel):
             for each in self.entries
         ]
         self.layoutChanged.emit()
-        new = sorted((each for each in entry_ids if each > newest), reverse=True)
+        latest = self._campaign.newest(LogEntry, len(entry_ids), **self._filter)
+        new = [each for each in latest if each.id > newest]
         if new:
             self.beginInsertRows(_ROOT, 0, len(new) - 1)
-            self.entries[:0] = [self._campaign.get(LogEntry, each) for each in new]
+            self.entries[:0] = new
             self.endInsertRows()
             # Or each roll of a long evening would cost more to lay out.
-            if len(self.entries) > _PAGE:
+            if len(self.entries) > _PAGE and not keeps_older:
                 self.beginRemoveRows(_ROOT, _PAGE, len(self.entries) - 1)
                 del self.entries[_PAGE:]
                 self._may_have_older = True

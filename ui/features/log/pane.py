@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtCore import QModelIndex, Qt
+from PySide6.QtCore import QModelIndex, QPersistentModelIndex, Qt
 from PySide6.QtWidgets import QApplication, QListView, QWidget
 
 from rules.numbers import plural
@@ -34,6 +34,7 @@ class LogPane(Pane):
     ) -> None:
         super().__init__("Log", parent)
         self._live = live
+        self._focus = focus
         self._corrections = Corrections(live, focus, commands, self)
         self.view = QListView()
         as_card_list(self.view, "Log")
@@ -127,11 +128,25 @@ class LogPane(Pane):
         self.search.open(last_night(self._live.campaign))
 
     def _show_entries(self, entry_ids: set[int]) -> None:
+        self._hint.hide()
+        if self._focus.is_player_acting:
+            self._add_without_moving(entry_ids)
+            return
         self.search.put_away()  # or a roll would go unseen
         self.model.update(entry_ids)
         self.view.setCurrentIndex(QModelIndex())
         self.view.scrollToTop()
-        self._hint.hide()
+
+    def _add_without_moving(self, entry_ids: set[int]) -> None:
+        """List a player's entries, and leave the GM's search, selection and place as they are."""
+        bar = self.view.verticalScrollBar()
+        is_scrolled = bar.value() > 0
+        read = QPersistentModelIndex(self.view.indexAt(self.view.viewport().rect().center()))
+        was_at = self.view.visualRect(read).top()
+        self.model.update(entry_ids, is_scrolled or self.view.selectionModel().hasSelection())
+        if is_scrolled:
+            self._lay_out()
+            bar.setValue(bar.value() + self.view.visualRect(read).top() - was_at)
 
     def _repaint(self) -> None:
         """Have the pencils and the offers follow what can still be corrected."""

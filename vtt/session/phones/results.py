@@ -10,6 +10,7 @@ from vtt.campaign.campaign import Campaign
 from vtt.drawables.phones.rolls import PhoneResult
 from vtt.records.log import LogEntry
 from vtt.views.looks import Looks
+from vtt.views.phones.log import phone_throws
 from vtt.views.rolls import public_roll
 
 _ENTRIES_SEARCHED = 20
@@ -29,6 +30,8 @@ class _Expected(NamedTuple):
 
 
 class PhoneResults:
+    """Each hero's latest result, and those that are yet to come of someone else's job."""
+
     def __init__(self, campaign: Campaign, looks: Looks) -> None:
         self._campaign = campaign
         self._looks = looks
@@ -93,7 +96,7 @@ class PhoneResults:
             for each in roll.fates
         )
         lines = (*fates, *roll.lines)
-        return PhoneResult(number, roll.title, roll.verdict, roll.tone, roll.throws, lines)
+        return PhoneResult(number, roll.title, roll.verdict, roll.tone, phone_throws(roll), lines)
 
     def _newest_id(self) -> int:
         return max((each.id for each in self._campaign.newest(LogEntry, 1)), default=0)

@@ -38,6 +38,7 @@ from vtt.server.limits import MOST_DICE
 from vtt.session.phones.targets import Aimable, acting_scene, aimables
 from vtt.session.players_presenter import Presenter
 from vtt.session.players_requests import Declined
+from vtt.text.note_markup import without_secrets
 from vtt.views.players import PlayersViewBuilder
 from vtt.views.roll_params import Typed, read_params, roll_params
 from vtt.views.sheet_rolls import find_roll
@@ -107,6 +108,8 @@ class PhoneRolls:
 
     def free_job(self, hero_id: int, text: str) -> RollingJob:
         """Return the job that rolls some typed dice. They read no sheet, whose fields may hide."""
+        if without_secrets(text) != text:
+            raise Declined("Type the roll without %%")
         with _declining():
             tree = read_roll(text).tree
             if any(isinstance(each, nodes.Ref) for each in nodes.walk(tree)):
@@ -116,7 +119,7 @@ class PhoneRolls:
         if not dice or len(counts) < len(dice) or sum(counts) > MOST_DICE:
             raise Declined(f"A roll from a phone has 1 to {MOST_DICE} dice")
         campaign = self._campaign
-        roll = TrayRoll(text.strip(), hero_id, name=campaign.sheet(hero_id).name)
+        roll = TrayRoll(text.strip(), hero_id, name=campaign.sheet(hero_id).name, by_player=True)
         return lambda cup: roll_in_tray(campaign, acting_scene(campaign, hero_id), roll, cup)
 
     def _resolve(self, plan: _Plan, cup: Cup) -> None:

@@ -95,8 +95,11 @@ class SheetChanges:
     def take_in_hand(self, ref: ItemRef) -> None:
         self._check_list(ref.list)
         _, item = self._items(ref)
-        if not self._system.fields[ref.list].held:
+        held = self._system.fields[ref.list].held
+        if not held:
             raise Declined(_THE_GMS)
+        if item.value(held):
+            return
         with self._step(f"takes {item.name} in hand"):
             sheets.take_in_hand(self._campaign, self._hero_id, ref.list, item.place)
 

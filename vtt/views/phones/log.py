@@ -1,12 +1,17 @@
 """The end of the players' log, for their phones."""
 
+from dataclasses import replace
+
 from vtt.campaign.campaign import Campaign
+from vtt.drawables.dice import ThrowView
 from vtt.drawables.phones.table import PhoneEntry, PhoneLine
+from vtt.drawables.players import PublicRoll
 from vtt.records.log import LogEntry
 from vtt.secrecy.log import players_entries
 from vtt.views.rolls import public_roll
 
 MOST_ENTRIES = 50
+_MOST_DICE = 100  # of one throw
 
 
 class PhoneLog:
@@ -71,6 +76,13 @@ class PhoneLog:
         return _phone_entry(self._campaign, entry)
 
 
+def phone_throws(roll: PublicRoll) -> tuple[ThrowView, ...]:
+    """Return a roll's throws. A huge one has only its sum, since the log is sent whole."""
+    return tuple(
+        replace(each, dice=()) if len(each.dice) > _MOST_DICE else each for each in roll.throws
+    )
+
+
 def _phone_entry(campaign: Campaign, entry: LogEntry) -> PhoneEntry:
     if entry.replay is None:
         (told,) = players_entries(campaign, [entry])
@@ -79,4 +91,6 @@ def _phone_entry(campaign: Campaign, entry: LogEntry) -> PhoneEntry:
         return PhoneEntry("story" if is_story else "event", told.title, lines)
     roll = public_roll(campaign, entry, str)
     lines = tuple(PhoneLine(text, place in roll.outcomes) for place, text in enumerate(roll.lines))
-    return PhoneEntry("roll", roll.title, lines, roll.throws, roll.verdict, roll.tone, roll.fates)
+    return PhoneEntry(
+        "roll", roll.title, lines, phone_throws(roll), roll.verdict, roll.tone, roll.fates
+    )
