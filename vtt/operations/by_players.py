@@ -11,11 +11,13 @@ from vtt.campaign.campaign import Campaign
 from vtt.operations.log import write_log
 from vtt.queries.lengths import show_length
 from vtt.records.characters import Token
-from vtt.records.log import LogEntry
+from vtt.records.log import LogEntry, Witnessed
+from vtt.secrecy.log import public_lines
 from vtt.store.editing import Edit
 from vtt.text.names import from_phone
 
 PLAYERS_STEP = "phone"  # the kind of their undo steps
+_UNJUDGED = "The difficulty is only the default, so the players are shown no verdict"
 
 
 @contextmanager
@@ -57,6 +59,38 @@ def changed_by_player(
             _add_lines(edit, entries[0], lines)
         else:
             write_log(campaign, title, lines)
+
+
+@contextmanager
+def rolled_by_player(
+    campaign: Campaign, adjustments: Sequence[str], lacks_difficulty: bool
+) -> Iterator[None]:
+    """Make a player's action one step, whose entry tells the GM what the player has adjusted.
+
+    Of one that `lacks_difficulty`, the players are told only the dice and their total.
+    """
+    with campaign.step("") as edit:
+        yield
+        entries = (each for each in _entries_of(edit) if each.replay and not each.replay.automatic)
+        entry = next(entries, None)
+        if entry is None:
+            return
+        remarks = [Line(f"Set by the player: {', '.join(adjustments)}")] if adjustments else []
+        if lacks_difficulty and any(line.kind == "roll" for line in entry.lines):
+            entry = _without_verdict(entry)
+            remarks.append(Line(_UNJUDGED))
+        _add_lines(edit, entry, remarks)
+
+
+def _without_verdict(entry: LogEntry) -> LogEntry:
+    """Return an entry of which the players get only the rolls."""
+    replay = entry.replay
+    assert replay is not None
+    thrown = [line.for_players for line in public_lines(entry) if line.public_throw]
+    totals = (each.text[1:] for each in replay.answers if each.text.startswith("="))  # from paper
+    rolls = tuple(thrown or (Line("", "result", f"Called: {each}") for each in totals))
+    seen = replay.witnessed and Witnessed(replay.witnessed.aims)
+    return replace(entry, replay=replace(replay, retold=rolls, witnessed=seen))
 
 
 @contextmanager

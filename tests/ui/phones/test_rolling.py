@@ -143,7 +143,7 @@ def test_a_player_rolls_in_a_browser(start, tmp_path, share, new_browser):
     phone.tap("[aria-label='Roll Dex save']")
     phone.tap(".roll-adjust summary")
     phone.tap("[aria-label='Modifier up']")
-    phone.wait_for_text("50%", "#roll-now")
+    phone.wait_for_text("Modifier 1", ".roll-adjust summary")
     phone.tap("#roll-now")
     phone.tap("#question button", "Roll it for me")
     phone.wait_for_text("save", "#result")

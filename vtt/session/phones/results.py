@@ -95,7 +95,7 @@ class PhoneResults:
             f"{each.name}: {', '.join(filter(None, (each.verdict, each.damage, each.state)))}"
             for each in roll.fates
         )
-        lines = (*fates, *roll.lines)
+        lines = (*fates, *(each for each in roll.lines if each != roll.verdict))
         return PhoneResult(number, roll.title, roll.verdict, roll.tone, phone_throws(roll), lines)
 
     def _newest_id(self) -> int:

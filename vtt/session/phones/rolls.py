@@ -26,6 +26,7 @@ from rules.sheets.sheet import Sheet
 from vtt.campaign.campaign import Campaign
 from vtt.drawables.phones.rolls import RollForm, RollRef
 from vtt.operations.actions import resolve_action
+from vtt.operations.by_players import rolled_by_player
 from vtt.operations.tray_rolls import roll_in_tray
 from vtt.queries.situations import attempt_of, call_on_map, objections
 from vtt.queries.turn_costs import objections_to_costs
@@ -40,7 +41,7 @@ from vtt.session.players_presenter import Presenter
 from vtt.session.players_requests import Declined
 from vtt.text.note_markup import without_secrets
 from vtt.views.players import PlayersViewBuilder
-from vtt.views.roll_params import Typed, read_params, roll_params
+from vtt.views.roll_params import Typed, adjustments, lacks_difficulty, read_params, roll_params
 from vtt.views.sheet_rolls import find_roll
 from vtt.views.walls import walls_in_the_way
 
@@ -56,6 +57,7 @@ class _Plan(NamedTuple):
     own: Attempt  # with the names that the player knows, and nobody but the actor
     targets: list[Aimable]
     target: Aimable | None
+    adjustments: tuple[str, ...]  # in words, for the GM
 
 
 class PhoneRolls:
@@ -81,12 +83,15 @@ class PhoneRolls:
             params = tuple(roll_params(own, ref.params))
         apparent = self._apparent(plan)
         against = self._open_objections(plan, apparent)
+        picked = plan.target
+        if own.spec.target == "self" and not target:
+            picked = next((each for each in plan.targets if each.character_id == hero_id), None)
         return RollForm(
             title,
             own.spec.help,
             own.spec.target_label if plan.targets else "",
             tuple(each.shown for each in plan.targets),
-            plan.target.shown.key if plan.target else "",
+            picked.shown.key if picked else "",
             own.spec.target == "required",
             params,
             "" if against else _chance(apparent),
@@ -134,7 +139,8 @@ class PhoneRolls:
         attempt = attempt_of(campaign, call)
         if against := [PLACING] if attempt.shape else objections(campaign, scene_id, call):
             raise Refusal(f"Not rolled from a phone: {attempt.title}. {' '.join(against)}")
-        resolve_action(campaign, scene_id, call, cup, by_player=True)
+        with rolled_by_player(campaign, plan.adjustments, lacks_difficulty(attempt)):
+            resolve_action(campaign, scene_id, call, cup, by_player=True)
 
     def _plan(self, hero_id: int, ref: RollRef, target_key: str, typed: Typed) -> _Plan:
         campaign = self._campaign
@@ -146,14 +152,19 @@ class PhoneRolls:
             raise Declined(ASK_THE_GM)
         with _declining():
             own = replace(own, params=read_params(own, typed))
+            adjusted = tuple(adjustments(own, ref.params))
         targets = []
         if own.spec.target != "none":
             view = self._presenter.view_for("devices")
             targets = aimables(campaign, self._builder.looks, view, hero_id)
+        if own.spec.target == "self":
+            targets.sort(
+                key=lambda each: (each.character_id != hero_id, each.shown.side != "party")
+            )
         target = next((each for each in targets if each.shown.key == target_key), None)
         params = self._with_true_names(own) | true_ref.params
         call = ActionCall(ref.action, hero_id, target.character_id if target else None, params)
-        return _Plan(call, own, targets, target)
+        return _Plan(call, own, targets, target, adjusted)
 
     def _with_true_names(self, own: Attempt) -> dict[str, Any]:
         """Return an attempt's parameters, with its items called as they are on the true sheet."""
@@ -264,7 +275,7 @@ def _chance(apparent: Attempt | None) -> str:
     if apparent is None or apparent.trusted or not apparent.spec.has_chance:
         return ""
     is_alone = all(each.who == apparent.actor.who for each in apparent.cast.values())
-    if not is_alone or apparent.spec.at_door or apparent.spec.area:
+    if not is_alone or apparent.spec.at_door or apparent.spec.area or lacks_difficulty(apparent):
         return ""
     deadline = time.monotonic() + _TIME_FOR_ODDS
     try:

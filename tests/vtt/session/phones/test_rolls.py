@@ -1,5 +1,7 @@
 """Rolling, real dice and choices from a phone, with no window."""
 
+import re
+
 import pytest
 
 from rules.actions.cup import Cup
@@ -11,6 +13,7 @@ from vtt.operations.actions import resolve_action
 from vtt.operations.paper_heroes import add_paper_heroes
 from vtt.queries.situations import call_on_map
 from vtt.records.log import ActionCall, LogEntry
+from vtt.secrecy.log import players_entries
 from vtt.secrecy.own_sheet import own_sheet
 from vtt.session.phones.guest_list import Guest
 from vtt.session.phones.questions import GONE
@@ -169,7 +172,8 @@ def test_a_hero_on_paper_calls_a_total(table_of):
     assert (question["asks"], question["naturals"]) == ("total", [1, 20])
     assert "problem" in table.ask("SendTotal", hero.id, question=1)
     assert table.ask("SendTotal", hero.id, question=1, total=31) == DONE
-    assert table.part("result", hero.id)["verdict"] == "Success"
+    result = table.part("result", hero.id)
+    assert (result["verdict"], result["lines"]) == ("", ["Called: 31"])
 
 
 def test_twin_campaigns_give_the_same_replies(table_of):
@@ -302,3 +306,40 @@ def test_a_parameter_that_is_the_gms_is_neither_shown_nor_taken(table_of):
     table = table_of("audnd", (), "")
     assert "waive" not in controls(table.form("learn"))
     assert controls(table.form("attack"))["weapon"]["is_main"]
+
+
+@pytest.mark.parametrize(("game", "action"), [("fifth", "save"), ("d20", "save"), ("ava", "check")])
+def test_a_roll_with_no_difficulty_from_the_gm_has_a_total_and_no_verdict(table_of, game, action):
+    table = table_of(game, (), "")
+    settings.set_real_dice(table.campaign, "heroes")
+    assert table.form(action)["chance"] == ""
+    results = []
+    for face in (2, 19):
+        table.roll(action, modifier="3")
+        table.throw(face)
+        result = table.part("result")
+        (told,) = players_entries(table.campaign, [table.last_entry])
+        words = [result["throws"][0]["sum"], *(line.text for line in told.lines)]
+        assert not re.search("≥|against|succe|fail|saves|passes", " ".join(words), re.IGNORECASE)
+        results.append(int(words[0].split()[-1]))
+        assert (result["verdict"], result["tone"], result["lines"]) == ("", "plain", [])
+        assert "Set by the player: Modifier: 3" in [line.text for line in table.last_entry.lines]
+    assert results[1] - results[0] == 17
+
+
+def test_a_roll_that_needs_no_difficulty_has_its_verdict_once(table_of):
+    table = table_of("ava", (), "")
+    table.roll("check", at=table.form("check")["targets"][0]["name"])
+    assert table.part("result")["verdict"] in ("Success", "Failure")
+    table = table_of()
+    table.roll("attack", at="Goblin 1", roll="normal")
+    result = table.part("result")
+    assert result["verdict"] not in ("", *result["lines"])
+    assert "Set by" not in str(table.last_entry.lines)
+
+
+def test_healing_opens_on_its_own_hero_with_the_party_next(table_of):
+    table = table_of(heroes=("Fighter", "Cleric"))
+    form = table.form("heal", hero=table.heroes[1])
+    own, friend = form["targets"][:2]
+    assert (own["name"], friend["name"], form["target"]) == ("Cleric", "Fighter", own["key"])
