@@ -4,6 +4,7 @@ import json
 import threading
 from contextlib import suppress
 from http.client import HTTPConnection
+from socket import create_connection
 
 import websocket
 
@@ -53,7 +54,7 @@ class Device:
             f"ws://{LOOPBACK}:{self.port}/socket",
             cookie=self.cookie,
             origin=self.origin,
-            http_no_proxy=[LOOPBACK],
+            socket=create_connection((LOOPBACK, self.port)),  # Wine lacks the usual options
             skip_utf8_validation=True,
         )
         self._reader = threading.Thread(target=self._read, args=(self._socket,), daemon=True)

@@ -8,7 +8,7 @@ import sys
 import pytest
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QAction, QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QApplication, QLineEdit, QMenuBar, QTreeWidget
+from PySide6.QtWidgets import QApplication, QLineEdit, QMenu, QMenuBar, QTreeWidget
 
 from tests.ui.hands import ALT, CTRL, PLAIN, SHIFT
 from ui.kit import layouts
@@ -147,7 +147,7 @@ def entries_with_keys(menu):
     for entry in menu.actions():
         if entry.shortcuts():
             yield entry.text()
-        if inner := entry.menu():
+        if inner := QMenu.menuInAction(entry):  # with Qt 6.8, `entry.menu()` would own it
             inner.aboutToShow.emit()
             inner.aboutToHide.emit()
             yield from entries_with_keys(inner)
