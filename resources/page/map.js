@@ -107,7 +107,7 @@ function showControls() {
   hint.textContent = hints.filter(Boolean).join(" · ");
   hint.hidden = !isHintWanted || !hint.textContent || isInHand();
   heroButton.hidden = !own;
-  scene.classList.toggle("is-in-hand", isInHand());
+  document.getElementById("phone").classList.toggle("is-in-hand", isInHand());
 }
 
 // Gestures
