@@ -11,7 +11,7 @@ const notice = el("div", {id: "handout-notice", role: "status", hidden: true});
 const read = new Set(recall("handouts read") || []);
 const known = new Set(); // those that have come since the page loaded
 let noticed = null;
-let opened = null; // {name, sheet, viewer}
+let opened = null; // {name, sheet, viewer, note}, with the note as JSON
 
 // Returns all that the phone holds. Each gets a `name` that no other has, and its list's `heading`.
 function handouts() {
@@ -30,12 +30,26 @@ function closeOpened() {
   opened = null;
 }
 
+function zoomInto(address) {
+  opened.viewer = viewPicture(address, "");
+}
+
+// A note grows as the table turns its pages.
+function followOpened(handout) {
+  if (!handout) return closeOpened();
+  const note = JSON.stringify(handout.note);
+  if (!opened.sheet || note === opened.note) return;
+  const scrolled = opened.sheet.scrollTop;
+  opened.note = note;
+  opened.sheet.replaceChildren(noteOf(handout.note, zoomInto));
+  opened.sheet.scrollTop = scrolled;
+}
+
 function open(handout) {
   closeOpened();
   opened = {name: handout.name};
-  const zoomInto = (address) => { opened.viewer = viewPicture(address, ""); };
   if (handout.picture) opened.viewer = viewPicture(handout.picture, handout.title);
-  else opened.sheet = openSheet(handout.heading, noteOf(handout.note, zoomInto));
+  else opened.sheet = openSheet(handout.heading);
   markRead([handout]);
   show();
 }
@@ -78,7 +92,7 @@ function showNotice(unread) {
 function show() {
   const all = handouts();
   const unread = all.filter((each) => !read.has(each.name));
-  if (opened && !all.some((each) => each.name === opened.name)) closeOpened();
+  if (opened) followOpened(all.find((each) => each.name === opened.name));
   showLists(all);
   showNotice(unread);
   document.getElementById("handouts-tab").classList.toggle("has-news", unread.length > 0 && pane.hidden);

@@ -189,7 +189,7 @@ def all_the_rest(campaign, scene, hero, foes, cup, scratch):
     note = notes.add_note(campaign, '<b>&"; DROP', "See [[Crypt]] and ![[Letter]]. %%A trap.%%")
     with campaign.step("File a note") as edit:
         edit.put(replace(note, folder="Act 2"))
-    deliveries.deliver(campaign, who, note, "See Crypt and ![[Letter]].")
+    deliveries.deliver(campaign, who, note, "See Crypt and ![[Letter]].", letters=3)
     idols_own = campaign.get(Character, idol.character_id)
     deliveries.deliver(campaign, None, idols_own, "An idol")
     notes.pin_note(campaign, note.id, scene.id, at(4, 4))

@@ -78,6 +78,26 @@ class NoteDocument(QTextDocument):
         names = (anchor_name(each) for each in (heading, heading.rpartition("#")[2]))
         return next((name for name in names if name in self._anchors), "")
 
+    def letters_above(self, bottom: float) -> int:
+        """Return how many letters come before the first line that reaches below a height.
+
+        A letter is any character but white space, or a picture.
+        """
+        count = 0
+        block = self.begin()
+        while block.isValid():
+            top = self.documentLayout().blockBoundingRect(block).top()
+            layout = block.layout()
+            units = block.text().encode("utf-16-le", "surrogatepass")  # in which Qt counts
+            for line in map(layout.lineAt, range(layout.lineCount())):
+                if top + line.rect().bottom() > bottom:
+                    return count
+                start = 2 * line.textStart()
+                text = units[start : start + 2 * line.textLength()].decode("utf-16-le", "replace")
+                count += len("".join(text.split()))
+            block = block.next()
+        return count
+
     def paint(self, painter: QPainter, part: QRectF) -> None:
         """Draw a part of the document, without a widget."""
         context = QAbstractTextDocumentLayout.PaintContext()

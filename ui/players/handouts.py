@@ -33,6 +33,14 @@ def page_count(exhibit: Exhibit, room: Room) -> int:
     return _laid_out(exhibit.words, exhibit.pictures, room).pageCount() if exhibit.words else 1
 
 
+def letters_shown(exhibit: Exhibit, room: Room) -> int | None:
+    """Return how many letters of a note come before its next page, or None if there is none."""
+    if exhibit.page + 1 >= page_count(exhibit, room):
+        return None
+    note = _laid_out(exhibit.words, exhibit.pictures, room)
+    return note.letters_above((exhibit.page + 1) * note.pageSize().height())
+
+
 def draw_interval(exhibit: Exhibit, room: Room) -> QImage:
     return QImage.fromData(exhibit.picture).scaled(room.size, _KEEP_SHAPE, _SMOOTH)
 

@@ -64,6 +64,7 @@ class Layout:
         self._arranged_for: object = None
         self._free: QRectF | None = None
         self.pages = 0  # of the handout that is up
+        self._handout: tuple[Exhibit, Room] | None = None
 
     def arrange(
         self, view: PlayersView, settings: PresentationSettings, size: QSize
@@ -78,6 +79,7 @@ class Layout:
         before = self.places
         self.places = {}
         self.pages = 0
+        self._handout = None
         unit = unit_of(size)
         redrawn = []
         party_heights: dict[Edge, int] = {}
@@ -94,6 +96,7 @@ class Layout:
                 redrawn.append(name)
             if isinstance(content, Exhibit) and overlay.keeps_clear:
                 self.pages = handouts.page_count(content, room)
+                self._handout = content, room
             upright = _seen_from(side, self._images[name].size())
             lift = party_heights.get(side, 0) if overlay.down == 1 else 0
             place = _place(overlay, side, upright, area.size(), gap, lift).translated(
@@ -115,6 +118,12 @@ class Layout:
             if name in redrawn or before.get(name) != self.places.get(name):
                 changed += [places[name] for places in (before, self.places) if name in places]
         return changed
+
+    def letters_shown(self, words: str) -> int | None:
+        """Return how many letters of a note come before its next page, or None at its last."""
+        if self._handout is None or self._handout[0].words != words:
+            return 0
+        return handouts.letters_shown(*self._handout)
 
     def _move_handout_aside(self, size: QSize) -> None:
         """Move the handout off the cards of rolls, and shrink it if it must.

@@ -21,15 +21,22 @@ from vtt.text.note_markup import without_secrets
 LONGEST_LINE = 500  # characters
 
 
-def deliver(campaign: Campaign, hero_id: int | None, record: Record, words: str = "") -> Delivery:
+def deliver(
+    campaign: Campaign,
+    hero_id: int | None,
+    record: Record,
+    words: str = "",
+    letters: int | None = None,
+) -> Delivery:
     """Give a hero, or with None the whole table, a handout, a note or a character's portrait.
 
-    `words` are a note's text or a character's name, as the players may read it.
+    `words` are a note's text or a character's name, as the players may read it. Of a note they
+    get only the first `letters`, if that is given.
     """
-    return _add(campaign, draft_of(hero_id, record, words))
+    return _add(campaign, draft_of(hero_id, record, words, letters))
 
 
-def draft_of(hero_id: int | None, record: Record, words: str) -> Delivery:
+def draft_of(hero_id: int | None, record: Record, words: str, letters: int | None) -> Delivery:
     """Return what `deliver` would give, with no id and no number yet."""
     match record:
         case Handout():
@@ -37,7 +44,7 @@ def draft_of(hero_id: int | None, record: Record, words: str) -> Delivery:
         case Character() if record.whole_picture:
             return Delivery(0, hero_id, 0, record.name, record.whole_picture, caption=words)
         case Note():
-            return Delivery(0, hero_id, 0, record.name, words=words)
+            return Delivery(0, hero_id, 0, record.name, words=words, letters=letters)
     raise Refusal("That has no picture to send.")
 
 
@@ -72,6 +79,12 @@ def reads_the_same(one: Delivery, other: Delivery) -> bool:
     return (one.picture, one.caption, one.words) == (other.picture, other.caption, other.words)
 
 
+def most_letters(deliveries: Iterable[Delivery]) -> int | None:
+    """Return how far the longest of some copies of a note goes. What was read stays read."""
+    counts = [each.letters for each in deliveries]
+    return None if None in counts else max(each or 0 for each in counts)
+
+
 def _add(campaign: Campaign, draft: Delivery) -> Delivery:
     """Add a delivery. One that they hold already moves to the front, and a hero is told again."""
     hero_id = draft.hero_id
@@ -82,12 +95,17 @@ def _add(campaign: Campaign, draft: Delivery) -> Delivery:
         for each in held
         if reads_the_same(each, draft) and pictures_of(campaign, each) == pictures
     ]
+    letters = most_letters([draft, *same])
     if hero_id is None and held and held[-1] in same:
-        return held[-1]
+        longer = replace(held[-1], letters=letters)
+        if longer != held[-1]:
+            with campaign.aside() as edit:
+                edit.put(longer)
+        return longer
     number = held[-1].number + 1 if held else 1
     with campaign.aside() as edit:
         take_back(campaign, [each.id for each in same])
-        delivery = replace(draft, id=edit.new_id(), number=number)
+        delivery = replace(draft, id=edit.new_id(), number=number, letters=letters)
         edit.add(delivery)
         for address, key in pictures.items():
             edit.add(DeliveredPicture(edit.new_id(), delivery.id, address, key))

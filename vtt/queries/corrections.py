@@ -44,6 +44,14 @@ def moved_tokens(campaign: Campaign, earlier: Iterable[Token]) -> tuple[tuple[To
 
 def can_correct(campaign: Campaign, entry: LogEntry) -> bool:
     """Return whether an entry can be played again: until what it changed changes again."""
+    if not (entry.replay and can_correct_but_for_sheets(campaign, entry)):
+        return False
+    after = entry.replay.after
+    return all(map(campaign.has_sheet, after)) and snapshots(campaign, after) == after
+
+
+def can_correct_but_for_sheets(campaign: Campaign, entry: LogEntry) -> bool:
+    """Return whether an entry could be played again, if the sheets were as it left them."""
     if entry.replay is None or not entry.replay.answers or entry.undone or entry.corrected:
         return False
     if entry.replay.deed and entry.replay.deed.action not in campaign.game.system.actions:
@@ -57,12 +65,8 @@ def can_correct(campaign: Campaign, entry: LogEntry) -> bool:
     ended = filter(None, entry.replay.zones_before.values())
     if not all(campaign.maybe(Scene, zone.scene_id) for zone in ended):
         return False
-    after = entry.replay.after
-    present = all(map(campaign.has_sheet, after))
     fight = campaign.fight(entry.scene_id)
-    if fight and any(fight.turns.acts(token.character_id) for token in entry.replay.made):
-        return False
-    return present and snapshots(campaign, after) == after
+    return not (fight and any(fight.turns.acts(token.character_id) for token in entry.replay.made))
 
 
 def open_offers(campaign: Campaign, entry: LogEntry) -> list[tuple[Answer, ...]]:

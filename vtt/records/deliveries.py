@@ -14,6 +14,7 @@ class Delivery(Record, frozen=True):
     picture: FileKey | None = None
     caption: str = ""
     words: str = ""  # Markdown, with no secrets in it
+    letters: int | None = None  # how many of a note's the table has been shown, unless all
 
 
 class DeliveredPicture(Record, frozen=True):

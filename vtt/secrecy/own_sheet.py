@@ -16,10 +16,6 @@ from vtt.secrecy.public_names import players_wording, public_name
 from vtt.secrecy.sheets import apparent_sheet, naming_only, without_marked_text
 from vtt.secrecy.visibility import may_name
 
-# An item keeps under this key the name that its player typed. That name is not reworded, or typing
-# a guess at a true name would tell whether it was right.
-PLAYERS_NAME = "_named_by_player"
-
 
 def own_sheet(
     campaign: Campaign, character_id: int, reword: Callable[[str], str] | None = None
@@ -51,6 +47,6 @@ def _reworded(
             continue
         if spec.type == "list":
             values[key] = [_reworded(spec.fields, item, reword) for item in value]
-        elif spec.type in ("text", "notes") and value and value != stored.get(PLAYERS_NAME):
+        elif spec.type in ("text", "notes") and value:
             values[key] = reword(str(value))
     return values

@@ -81,6 +81,7 @@ RECORDS: dict[type[Record], sa.Table] = {
         *_required(Integer, "number"),
         *_required(Text, "name", "caption", "words"),
         Column("picture", Text),
+        Column("letters", Integer),
     ),
     DeliveredPicture: _table(
         "delivered_pictures",

@@ -25,4 +25,8 @@ def as_typed(text: str) -> str:
 
 def dice_as_typed(notation: str) -> str:
     """Return a player's dice with the words in brackets and quotes marked."""
-    return _WORDS_AMONG_DICE.sub(lambda found: as_typed(found[0]), notation)
+
+    def mark(found: re.Match[str]) -> str:
+        return found[0][0] + as_typed(found[0][1:-1]) + found[0][-1]
+
+    return _WORDS_AMONG_DICE.sub(mark, notation)

@@ -13,7 +13,7 @@ from rules.schema.fields import Field
 from rules.sheets.fields import NUMERIC, read_field
 from rules.sheets.values import applies
 from vtt.drawables.phones.rolls import RollOption, RollParam
-from vtt.text.typed_words import as_typed, dice_as_typed
+from vtt.text.typed_words import dice_as_typed
 
 Typed = Mapping[str, str | Sequence[str]]  # by parameter
 
@@ -31,14 +31,9 @@ def read_params(bare: Attempt, typed: Typed) -> dict[str, Any]:
         if field.of:
             params |= _picked_items(replace(bare, params=params), key, typed.get(key))
         elif isinstance(text := typed.get(key), str) and text.strip() and _may_set(bare, field):
-            params[key] = read_field(field, _marked(field, text))
+            marked = dice_as_typed(text) if field.type == "dice" else text
+            params[key] = read_field(field, marked)
     return params
-
-
-def _marked(field: Field, text: str) -> str:
-    if field.type == "dice":
-        return dice_as_typed(text)
-    return as_typed(text) if field.type in ("text", "notes", "items") else text
 
 
 def roll_params(filled: Attempt, fixed: Mapping[str, Any]) -> Iterator[RollParam]:

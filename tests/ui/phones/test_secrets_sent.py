@@ -5,12 +5,13 @@ from random import Random
 
 import pytest
 
-from tests.helpers import at, dice, picture, put
+from tests.helpers import at, dice, picture, put, reveal
 from tests.ui.players.test_players_secrets import hide_a_hero, secret_changes
 from tests.ui.players.test_twin_tables import SEEDS
 from vtt.operations import characters, fights, handouts, lights, log, notes, scenes, sheets, tokens
-from vtt.operations.deliveries import deliver, deliver_line
+from vtt.operations.deliveries import deliver, deliver_line, take_back
 from vtt.records.characters import Thing
+from vtt.records.log import LogEntry
 
 
 def secrets_of_phones(gm, rng, bat, bram):
@@ -86,3 +87,41 @@ def test_whatever_secret_changes_nothing_is_sent_and_a_newcomer_gets_the_same(ho
     table.tap("newcomer", "Mara")
     joined = {"standing": ["stranger", "asking", "admitted"], "reply": [{}]}
     assert table.news() == {"newcomer": before["first phone"] | joined}
+
+
+def test_no_place_tells_of_the_maps_extent_and_nothing_taken_back_waits_for_a_phone(gm, tapped):
+    campaign, mara, projector = gm.campaign, gm.id("Mara"), gm.window.projector
+    table = tapped(gm)
+    phone = table.tap("phone", "Mara")
+
+    def walk_in_a_room_at(column, row):
+        """Gives what is sent of a room that is all that shows of a scene."""
+        scene = scenes.add_blank_scene(campaign)
+        reveal(campaign, scene, at(column + 1, row + 1), at(column + 5, row + 5))
+        tokens.place_character(campaign, scene.id, mara, at(column + 2, row + 2))
+        projector.presenter.show_scene(scene.id)
+        projector.change()
+        table.rest()
+        table.ask("phone", "PickUp")
+        table.ask("phone", "Lead", to=at(3, 4))
+        sent = [table.part("phone", name) for name in ("own_token", "own_way", "marks")]
+        assert table.ask("phone", "Drop", at=at(3, 4)) == {"value": None}
+        assert campaign.token_of(mara, scene.id).at == at(column + 3, row + 4)
+        shown = table.part("phone", "map")
+        assert shown["box"] == pytest.approx(
+            [*at(1, 1), *at(5, 5)], abs=4
+        )  # as the fog's points fall
+        return *sent, [tile[:2] for tile in shown["tiles"]]
+
+    assert walk_in_a_room_at(16, 8) == walk_in_a_room_at(0, 0)
+
+    line = deliver_line(campaign, mara, "A slip")
+    log.write_story(campaign, "Another slip")
+    assert str(table.news()).count("slip") >= 2
+    del table.taps["phone"]
+    table.sharing.turn_away(table.id_of(phone))
+    take_back(campaign, [line.id])
+    log.set_entries_public(campaign, [campaign.newest(LogEntry, 1)[0].id], False)
+    projector.toggle_freeze()
+    table.tap("phone", "Mara")
+    assert "slip" not in str(table.news())

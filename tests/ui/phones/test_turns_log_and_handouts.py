@@ -4,12 +4,17 @@ import re
 from random import Random
 
 import msgspec
+from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QMenu
 
 from rules.actions.cup import Cup
 from tests.device import LOOPBACK
 from tests.helpers import at, picture, put
-from ui.features.phones.note_nodes import first_line, note_nodes
+from ui.features.phones.note_nodes import first_letters, first_line, note_nodes
+from ui.players.handouts import draw_exhibit, letters_shown, page_count
+from ui.players.plates import Room
+from ui.render.themes import THEMES
+from vtt.drawables.players import Exhibit
 from vtt.drawables.served import ServedFile
 from vtt.media.portraits import make_portrait
 from vtt.operations import fights, handouts, notes, turns
@@ -44,6 +49,31 @@ def test_a_note_becomes_a_tree_with_no_markup_address_or_name():
     sent = msgspec.json.encode(nodes, enc_hook=lambda file: file.name).decode()
     assert seal.name in sent
     assert "Traitor" not in sent and "plot" not in sent
+
+
+def test_a_note_is_cut_where_the_tables_page_ends(themed):
+    """A word is on a page if the page looks different once its letters are in another order."""
+    room = Room(QSize(500, 300), 10, next(iter(THEMES.values())))
+    layout = "# {} 🐉\n\n![[Seal]]\n\n{} **{} {}**\n\n- {}\n- {}\n\n> {}\n\n|{}|\n|-|\n|{}|\n\n" * 2
+    words = [f"{place:02}47" for place in range(layout.count("{}"))]
+    text = layout.format(*words)
+    pictures = (("Seal", picture(60, 40)),)
+    nodes = note_nodes(text, {"Seal": ServedFile(b"pixels", "image/jpeg")})
+
+    def page(text, number):
+        return Exhibit(b"", words=text, pictures=pictures, page=number)
+
+    count = page_count(page(text, 0), room)
+    assert count > 2
+    assert letters_shown(page(text, count - 1), room) is None
+    drawn = [draw_exhibit(page(text, number), room) for number in range(count - 1)]
+    sent = [str(first_letters(nodes, letters_shown(page(text, n), room))) for n in range(count - 1)]
+    for word in words:
+        other = text.replace(word, f"{word[:2]}74")
+        is_shown = False
+        for number in range(count - 1):
+            is_shown |= draw_exhibit(page(other, number), room) != drawn[number]
+            assert (word in sent[number]) == is_shown, (word, number)
 
 
 def test_what_is_sent_to_one_player_reaches_no_other_and_no_screen(
@@ -158,6 +188,17 @@ def test_a_phone_is_nudged_once_reads_the_log_and_zooms_into_a_handout(gm, share
     phone.wait_until(lambda: round(phone.run(f"{width}getBoundingClientRect().width")) == 3 * 390)
     gm.press("B")
     phone.wait_until(lambda: not phone.text(".viewer"))
+
+    gm.press("B")
+    words = "\n\n".join(f"Verse {number}." for number in range(80))
+    gm.window.projector.change(exhibit=notes.add_note(campaign, "Song", words).id, words=words)
+    phone.tap("#handout-notice .handout", "Verse 0.")
+    phone.wait_for_text("Verse 1.", ".bottom-sheet")
+    assert "Verse 79." not in phone.driver.page_source
+    gm.window.projector.change(page=80)
+    phone.wait_for_text("Verse 79.", ".bottom-sheet")
+    gm.press("B")
+    phone.wait_until(lambda: not phone.text(".bottom-sheet"))
 
     table.wiring.handout_sender.send_line(
         campaign.get(Character, gm.id("Mara")), "You hear a click"

@@ -7,7 +7,9 @@ from ui.features.phones.map_tiles import MapTiles
 from ui.features.phones.sharing import PHONES, Sharing
 from ui.workspace.context import FeatureContext
 from vtt.drawables.players import PlayersView
+from vtt.session.phones.presenter import PhonePresenter
 from vtt.views.phones.map import phone_mark
+from vtt.views.phones.origin import Origin
 
 _MARKS_PACE = 100  # ms from one sending of the marks to the next
 
@@ -18,10 +20,14 @@ class MapFeed(QObject):
     A drag changes the marks at every frame, and all that costs here is a look at a timer.
     """
 
-    def __init__(self, context: FeatureContext, sharing: Sharing, timer: FeedTimer) -> None:
+    def __init__(
+        self, context: FeatureContext, sharing: Sharing, timer: FeedTimer, phones: PhonePresenter
+    ) -> None:
         super().__init__(sharing)
         self._presenter = context.presenter
         self._sharing = sharing
+        self._phones = phones
+        self._origin = Origin()  # of the scene that the tiles are of
         self.tiles = MapTiles(context.canvas.backdrop.art, self)
         self.tiles.changed.connect(self._publish)
         self._pace = QTimer(self, singleShot=True, interval=_MARKS_PACE)
@@ -38,6 +44,8 @@ class MapFeed(QObject):
 
     def _follow_view(self) -> None:
         view = self._presenter.view_for("devices") if self._sharing.has_phones else PlayersView()
+        if view.ground:
+            self._origin = self._phones.origin
         self.tiles.show(view, self._presenter.settings.scene_id)
         self._follow_marks()
 
@@ -46,11 +54,12 @@ class MapFeed(QObject):
             self._pace.start()
 
     def _publish(self) -> None:
-        self._sharing.publish(PHONES, {"map": self.tiles.map, "marks": self._marks()})
+        shown = self.tiles.map and self._origin.map_on_phone(self.tiles.map)
+        self._sharing.publish(PHONES, {"map": shown, "marks": self._marks()})
 
     def _publish_marks(self) -> None:
         self._sharing.publish(PHONES, {"marks": self._marks()})
 
     def _marks(self) -> object:
         marks = self._presenter.marks_for("devices") if self.tiles.map else ()
-        return [phone_mark(each) for each in marks] or None
+        return [phone_mark(each, self._phones.origin) for each in marks] or None

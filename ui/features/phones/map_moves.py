@@ -12,6 +12,7 @@ from ui.workspace.context import FeatureContext
 from vtt.drawables.phones.map import OwnWay
 from vtt.operations.by_players import moved_by_player
 from vtt.server.requests import Drop, Lead, LetGo, PickUp, Ping
+from vtt.session.phones.presenter import PhonePresenter
 from vtt.session.players_requests import WAIT, Declined, HeroMove
 from vtt.views.phones.map import own_piece
 
@@ -28,10 +29,12 @@ class MapMoves(QObject):
         sharing: Sharing,
         router: RequestRouter,
         rolling: PhoneRolling,
+        phones: PhonePresenter,
     ) -> None:
         super().__init__(sharing)
         self._live = context.live
         self._rolling = rolling
+        self._phones = phones
         self._presenter = context.presenter
         self._hands = context.hands
         self._sharing = sharing
@@ -46,7 +49,8 @@ class MapMoves(QObject):
         sharing.changed.connect(self._follow_devices)
 
     def _ping(self, hero_id: int, request: Ping) -> None:
-        self._hands.ping(request.at, "devices", self._live.players_views.looks.look(hero_id).name)
+        at = self._phones.origin.in_scene(request.at)
+        self._hands.ping(at, "devices", self._live.players_views.looks.look(hero_id).name)
 
     def _pick_up(self, hero_id: int, request: PickUp) -> None:
         view = self._presenter.view_for("devices")
@@ -67,14 +71,15 @@ class MapMoves(QObject):
             return
         left, top, right, bottom = cover.open_box
         beyond = _OVERSHOOT * move.ways.board.grid.cell
-        x = min(max(request.to[0], left - beyond), right + beyond)
-        y = min(max(request.to[1], top - beyond), bottom + beyond)
+        x, y = self._phones.origin.in_scene(request.to)
+        x = min(max(x, left - beyond), right + beyond)
+        y = min(max(y, top - beyond), bottom + beyond)
         self._hands.lead(move.token.id, (x, y), "devices")
         self._restart_idle_time(hero_id)
 
     def _drop(self, hero_id: int, request: Drop) -> None:
         move = self._move_of(hero_id)
-        if move is None or request.at != move.end:
+        if move is None or request.at != self._phones.origin.on_phone(move.end):
             raise Declined("That move has changed. Look again")
         self._rolling.check_free(hero_id)  # or a step out of reach would call a bad roll off
 
@@ -114,7 +119,8 @@ class MapMoves(QObject):
         way = None
         if move := self._move_of(hero_id):
             mark = self._hands.way_of(token_id)
-            way = OwnWay((move.token.at, *move.way[1:]), mark.label if mark else "")
+            points = self._phones.origin.all_on_phone((move.token.at, *move.way[1:]))
+            way = OwnWay(points, mark.label if mark else "")
         else:
             del self._tokens[hero_id]
         self._sharing.publish(channel_of(hero_id), {"own_way": way})

@@ -33,6 +33,26 @@ def note_nodes(words: str, pictures: Mapping[str, ServedFile]) -> Nodes:
     return tuple(reader.open_nodes[0][1])
 
 
+def first_letters(nodes: Nodes, letters: int) -> Nodes:
+    """Return a tree up to that many letters, counted as `NoteDocument.letters_above` does."""
+    left = letters
+
+    def take(some: Nodes) -> Iterator[NoteNode | str]:
+        nonlocal left
+        for node in some:
+            if left <= 0:
+                return
+            if isinstance(node, str):
+                ends = [place + 1 for place, each in enumerate(node) if not each.isspace()]
+                yield node[: ends[left - 1]] if left <= len(ends) else node
+                left -= len(ends)
+            else:
+                left -= node.picture is not None
+                yield replace(node, children=tuple(take(node.children)))
+
+    return tuple(take(nodes))
+
+
 def first_line(nodes: Nodes) -> str:
     return "".join(_words_in(nodes)).strip().partition("\n")[0]
 

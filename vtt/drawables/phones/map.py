@@ -1,4 +1,4 @@
-"""What a phone is told of the map. All is in the scene's pixels, and nothing can hold a secret."""
+"""What a phone is told of the map. It is sent in pixels from an `Origin`, and holds no secret."""
 
 from dataclasses import dataclass
 
@@ -15,7 +15,7 @@ class PhoneMap:
     visit: int  # goes up whenever the players are shown another scene
     cell: float
     side: float  # of a tile
-    tiles: tuple[tuple[int, int, ServedFile], ...]  # each with its column and row
+    tiles: tuple[tuple[float, float, ServedFile], ...]  # each with its column and row
     box: Box  # around all that shows
     is_stage: bool
     title: str  # of a stage

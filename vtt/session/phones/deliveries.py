@@ -37,11 +37,13 @@ class Deliveries:
             return pictures_in(self._campaign, delivery.words)
         return deliveries.pictures_of(self._campaign, delivery)
 
-    def give(self, hero_id: int | None, record: Record, words: str) -> Delivery:
+    def give(
+        self, hero_id: int | None, record: Record, words: str, letters: int | None = None
+    ) -> Delivery:
         try:
-            return deliveries.deliver(self._campaign, hero_id, record, words)
+            return deliveries.deliver(self._campaign, hero_id, record, words, letters)
         except Unsaved:
-            return self._hold(deliveries.draft_of(hero_id, record, words))
+            return self._hold(deliveries.draft_of(hero_id, record, words, letters))
 
     def give_line(self, hero_id: int, line: str) -> Delivery:
         try:
@@ -60,9 +62,11 @@ class Deliveries:
 
     def _hold(self, draft: Delivery) -> Delivery:
         held = self.of(draft.hero_id)
-        self._taken_back |= {each.id for each in held if deliveries.reads_the_same(each, draft)}
+        same = [each for each in held if deliveries.reads_the_same(each, draft)]
+        self._taken_back |= {each.id for each in same}
         number = held[-1].number + 1 if held else 1
-        delivery = replace(draft, id=next(self._unsaved_ids), number=number)
+        letters = deliveries.most_letters([draft, *same])
+        delivery = replace(draft, id=next(self._unsaved_ids), number=number, letters=letters)
         self._unsaved.append(delivery)
         self._changed()
         return delivery

@@ -5,6 +5,7 @@ from typing import Any
 
 from vtt.campaign.campaign import Campaign
 from vtt.drawables.phones.rolls import PhoneOffer, RollForm, RollRef
+from vtt.records.log import LogEntry
 from vtt.server import requests
 from vtt.session.phones.guest_list import GuestList, is_playable
 from vtt.session.phones.jobs import PhoneJobs
@@ -28,13 +29,14 @@ class PhoneDice:
         guest_list: GuestList,
     ) -> None:
         self._campaign = campaign
+        self._presenter = presenter
         self._guest_list = guest_list
         self.are_phones_asked = True  # or else sharing has stopped, and the GM gets what is left
         self.results = PhoneResults(campaign, builder.looks)
         self.jobs = PhoneJobs(campaign, self.results, self._may_answer)
         self.questions = PhoneQuestions(self.jobs, self.results, builder.looks, self._may_answer)
         self._rolls = PhoneRolls(campaign, presenter, builder)
-        self._offers = PhoneOffers(campaign, builder.looks)
+        self._offers = PhoneOffers(campaign, builder.looks, self._may_show)
         self.handlers: dict[type[requests.HeroRequest], Callable[[int, Any], object]] = {
             requests.PrepareRoll: self._prepare,
             requests.MakeRoll: self._roll,
@@ -81,6 +83,10 @@ class PhoneDice:
     def _take_offer(self, hero_id: int, asked: requests.TakeOffer) -> None:
         job, known = self._offers.job(hero_id, asked.offer, asked.option)
         self.jobs.start_roll(hero_id, job, known)
+
+    def _may_show(self, hero_id: int, entry: LogEntry) -> bool:
+        """Return whether a player may read of an entry. The log holds some back in a blackout."""
+        return self._presenter.is_live or self.results.is_result(hero_id, entry)
 
     def _may_answer(self, hero_id: int, permission: requests.Permission) -> bool:
         guest_list = self._guest_list

@@ -20,12 +20,16 @@ class PhoneHandouts:
         self._presenter = presenter
         # What is before the table, once it has been kept. The GM may then take it back for good.
         self._kept: tuple[int | None, str] | None = None
+        self._letters: int | None = None  # as they were then
 
-    def keep_what_is_shown(self) -> None:
-        """Add the table's handout to those that the phones hold, once the table can see it."""
+    def keep_what_is_shown(self, letters: int | None) -> None:
+        """Add the table's handout to those that the phones hold, once the table can see it.
+
+        `letters` are those of a note up to the end of the table's page, or None at its last.
+        """
         settings = self._presenter.settings
         showing = settings.exhibit, settings.words
-        if showing == self._kept:
+        if showing == self._kept and not self._has_turned_page(letters):
             return
         self._kept = None
         if settings.exhibit is None or not self._table_sees_handouts:
@@ -36,7 +40,8 @@ class PhoneHandouts:
         record = next(filter(None, found), None)
         if exhibit and record:
             self._kept = showing
-            self._deliveries.give(None, record, exhibit.words or exhibit.caption)
+            self._letters = letters
+            self._deliveries.give(None, record, exhibit.words or exhibit.caption, letters)
 
     def held_by(self, hero_id: int | None) -> list[Delivery] | None:
         """Return a hero's own deliveries or else the table's, the newest first, unless hidden."""
@@ -45,6 +50,13 @@ class PhoneHandouts:
         if hero_id is not None and not is_playable(self._campaign, hero_id):
             return None
         return self._deliveries.of(hero_id)[::-1][:MOST_LISTED]
+
+    def _has_turned_page(self, letters: int | None) -> bool:
+        """Return whether the table is at another page of a note that has not been taken back."""
+        if letters == self._letters:
+            return False
+        words = self._presenter.settings.words
+        return bool(words) and any(each.words == words for each in self._deliveries.of(None))
 
     @property
     def _table_sees_handouts(self) -> bool:

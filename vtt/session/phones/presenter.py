@@ -12,6 +12,7 @@ from vtt.session.players_requests import WAIT, Declined
 from vtt.views.looks import hit_points_of
 from vtt.views.phones.log import PhoneLog
 from vtt.views.phones.map import own_token
+from vtt.views.phones.origin import Origin, Origins
 from vtt.views.phones.sheet import PhoneSheets
 from vtt.views.phones.turns import FaceMaker, own_turn, phone_turns
 from vtt.views.players import PlayersViewBuilder
@@ -40,6 +41,7 @@ class PhonePresenter:
         self._builder = builder
         self._guest_list = guest_list
         self._face = face
+        self._origins = Origins()
         self._log = PhoneLog(campaign)
         self.dice = PhoneDice(campaign, presenter, builder, guest_list)
         self._sheets = PhoneSheets(campaign, builder.looks)
@@ -48,6 +50,12 @@ class PhonePresenter:
     def is_held(self) -> bool:
         """Whether the phones keep what they have, since the GM may be working unwatched."""
         return self._presenter.frozen
+
+    @property
+    def origin(self) -> Origin:
+        """The point of the shown scene from which every place on a phone is measured."""
+        presenter = self._presenter
+        return self._origins.of(presenter.settings.scene_id, presenter.view_for("devices"))
 
     def check_may(self, hero_id: int, permission: Permission) -> None:
         """Raise `Declined` unless a hero's phone may make that kind of request now."""
@@ -89,7 +97,8 @@ class PhonePresenter:
 
     def _own_token(self, hero_id: int) -> OwnToken | None:
         view = self._presenter.view_for("devices")
-        return own_token(self._campaign, self._presenter.settings.scene_id, view, hero_id)
+        scene_id = self._presenter.settings.scene_id
+        return own_token(self._campaign, scene_id, view, hero_id, self.origin)
 
     def _turns(self) -> PhoneTurns | None:
         presenter = self._presenter

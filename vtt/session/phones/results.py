@@ -74,6 +74,10 @@ class PhoneResults:
             result.view = self._view_of(entry, result.view.number)
         return result.view
 
+    def is_result(self, hero_id: int, entry: LogEntry) -> bool:
+        shown = self._latest[hero_id].entry if self.view(hero_id) else None
+        return shown is not None and shown.id == entry.id
+
     def _look_for_expected(self, hero_id: int) -> None:
         if (expected := self._expected.get(hero_id)) is None:
             return

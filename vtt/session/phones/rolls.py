@@ -40,6 +40,7 @@ from vtt.session.phones.targets import Aimable, acting_scene, aimables
 from vtt.session.players_presenter import Presenter
 from vtt.session.players_requests import Declined
 from vtt.text.note_markup import without_secrets
+from vtt.text.typed_words import as_typed, dice_as_typed
 from vtt.views.players import PlayersViewBuilder
 from vtt.views.roll_params import Typed, adjustments, lacks_difficulty, read_params, roll_params
 from vtt.views.sheet_rolls import find_roll
@@ -116,7 +117,8 @@ class PhoneRolls:
         if without_secrets(text) != text:
             raise Declined("Type the roll without %%")
         with _declining():
-            tree = read_roll(text).tree
+            typed = read_roll(text)
+            tree = typed.tree
             if any(isinstance(each, nodes.Ref) for each in nodes.walk(tree)):
                 raise Refusal("Type the number itself, with no @")
             dice = [each for each in nodes.walk(prepare(tree)) if isinstance(each, nodes.Dice)]
@@ -124,7 +126,10 @@ class PhoneRolls:
         if not dice or len(counts) < len(dice) or sum(counts) > MOST_DICE:
             raise Declined(f"A roll from a phone has 1 to {MOST_DICE} dice")
         campaign = self._campaign
-        roll = TrayRoll(text.strip(), hero_id, name=campaign.sheet(hero_id).name, by_player=True)
+        marked = dice_as_typed(typed.notation)
+        if label := as_typed(typed.label):
+            marked += f" # {label}"
+        roll = TrayRoll(marked, hero_id, typed.secret, campaign.sheet(hero_id).name)
         return lambda cup: roll_in_tray(campaign, acting_scene(campaign, hero_id), roll, cup)
 
     def _resolve(self, plan: _Plan, cup: Cup) -> None:
@@ -183,8 +188,14 @@ class PhoneRolls:
         if plan.own.spec.target == "required" and not plan.target:
             return None
         scene_id = acting_scene(campaign, plan.call.actor)
+        if not campaign.audience.is_at(scene_id):
+            return None
+        if not self._presenter.is_live:  # the GM may be setting up a fight on the hidden map
+            if "fighting" in plan.own.flow.words:
+                return None
+            scene_id = None
         call = apparent_call(campaign, scene_id, call_on_map(campaign, scene_id, plan.call))
-        if call is None or not campaign.audience.is_at(scene_id):
+        if call is None:
             return None
         return replace(
             attempt_of(campaign, call),
@@ -227,7 +238,7 @@ class PhoneRolls:
         scene_id = acting_scene(self._campaign, plan.call.actor)
         if self._is_turn_known(plan.call.actor, scene_id):
             found += objections_to_costs(self._campaign, scene_id, apparent)
-        return found
+        return list(map(self._builder.looks.wording(), found))
 
     def _is_turn_known(self, hero_id: int, scene_id: int | None) -> bool:
         """Return whether the players are shown a turn order, and it is right about this hero."""

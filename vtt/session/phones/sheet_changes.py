@@ -25,11 +25,12 @@ from vtt.operations import sheets
 from vtt.operations.by_players import changed_by_player
 from vtt.operations.damage import deal
 from vtt.queries.characters import scene_of
-from vtt.secrecy.own_sheet import PLAYERS_NAME, own_sheet
+from vtt.secrecy.own_sheet import own_sheet
 from vtt.secrecy.sheets import open_items
 from vtt.session.players_requests import Declined
 from vtt.text.note_markup import without_secrets
 from vtt.text.note_secrets import find_secrets
+from vtt.text.typed_words import as_typed
 from vtt.views.phones.sheet import harms_of, shown_keys
 from vtt.views.sheet_values import item_ref, open_presets
 
@@ -115,7 +116,7 @@ class SheetChanges:
         except Refusal as refusal:
             raise Declined(str(refusal)) from None
         presets = {each.name.casefold(): stored for each, stored in open_presets(spec).items()}
-        stored = presets.get(name.casefold(), {"name": name, PLAYERS_NAME: name})
+        stored = presets.get(name.casefold(), {"name": as_typed(name)})
         is_hand_empty = not any(each.value(spec.held) for each in self._shown.items(key))
         with self._step(f"adds {name}"):
             sheets.add_item(self._campaign, self._hero_id, key, stored)

@@ -7,6 +7,7 @@ from vtt.drawables.phones.map import OwnToken, PhoneMark
 from vtt.drawables.players import PlayersMark, PlayersView
 from vtt.drawables.values import Stroke, TokenView
 from vtt.geometry.areas import AreaTemplate
+from vtt.views.phones.origin import Origin
 
 
 def own_piece(
@@ -20,15 +21,15 @@ def own_piece(
 
 
 def own_token(
-    campaign: Campaign, scene_id: int | None, view: PlayersView, hero_id: int
+    campaign: Campaign, scene_id: int | None, view: PlayersView, hero_id: int, origin: Origin
 ) -> OwnToken | None:
     piece = own_piece(campaign, scene_id, view, hero_id)
     if piece is None or view.ground is None:
         return None
-    return OwnToken(piece.at, piece.size * view.ground.grid.cell / 2)
+    return OwnToken(origin.on_phone(piece.at), piece.size * view.ground.grid.cell / 2)
 
 
-def phone_mark(mark: PlayersMark) -> PhoneMark:
+def phone_mark(mark: PlayersMark, origin: Origin) -> PhoneMark:
     """Return a mark as plain lines, so that the page needs no geometry."""
     is_area = True
     if mark.fill and mark.fill.outline:
@@ -41,11 +42,11 @@ def phone_mark(mark: PlayersMark) -> PhoneMark:
         points = (mark.start,) if is_point else (mark.start, *mark.via, mark.end)
     return PhoneMark(
         kind=mark.kind,
-        points=_rounded(points),
+        points=_rounded(origin.all_on_phone(points)),
         is_area=is_area,
         label=mark.label,
-        end=mark.end,
-        cells=_rounded(mark.fill.cells if mark.fill else mark.cells),
+        end=origin.on_phone(mark.end),
+        cells=_rounded(origin.all_on_phone(mark.fill.cells if mark.fill else mark.cells)),
         cell=_rounded(mark.cell),
     )
 

@@ -7,6 +7,7 @@ import msgspec
 from tests.helpers import dice
 from vtt.records.log import LogEntry
 from vtt.session.phones.sheet_changes import SheetChanges
+from vtt.text.typed_words import TYPED_MARK
 from vtt.views.gm import GmViewBuilder
 from vtt.views.looks import Looks
 from vtt.views.phones.sheet import PhoneSheets
@@ -41,7 +42,7 @@ class SheetPhone:
 
     def item(self, name):
         items = (item for each in self.lists.values() for item in each.items)
-        return next(item for item in items if item.name == name)
+        return next(item for item in items if item.name.replace(TYPED_MARK, "") == name)
 
     @property
     def change(self):

@@ -16,6 +16,7 @@ from vtt.operations.portraits import set_portrait
 from vtt.queries.repertoire import repertoire
 from vtt.session.opening import create_campaign
 from vtt.session.players_requests import Declined
+from vtt.text.typed_words import as_typed
 from vtt.views.sheet_rolls import find_roll
 
 GAMES = {each: each for each in shipped_ids()} | {
@@ -167,7 +168,11 @@ def test_secrets_change_no_byte_and_outlast_the_players_changes(tmp_path):
 
         sheet = rooms.sheet("Cleric")
         gear = [(each.name, each.value("amount")) for each in sheet.items("gear")]
-        assert gear == [("%%Spy’s coin%%", 7), ("Ring %%cursed%% of tin", 3), ("Strahd", 1)]
+        assert gear == [
+            ("%%Spy’s coin%%", 7),
+            ("Ring %%cursed%% of tin", 3),
+            (as_typed("Strahd"), 1),
+        ]
         assert "%%and more%%" in sheet.value("notes")
         assert [each.secret for each in sheet.applied] == [True] * 3
 

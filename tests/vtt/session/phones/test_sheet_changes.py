@@ -11,6 +11,7 @@ from tests.vtt.session.phones.phone_sheets import OWN_GAMES, SheetPhone
 from vtt.operations import sheets
 from vtt.records.log import LogEntry
 from vtt.session.players_requests import Declined
+from vtt.text.typed_words import TYPED_MARK
 
 
 @pytest.fixture
@@ -77,7 +78,7 @@ def test_each_change_is_one_step_with_one_entry_that_names_the_phone(phone_of):
     for words, change in changes.items():
         before = contents(rooms.campaign)
         change()
-        assert words in " ".join([rooms.newest_entry.title, *phone.logged])
+        assert words in " ".join([rooms.newest_entry.title, *phone.logged]).replace(TYPED_MARK, "")
         assert phone.logged[-1] == "From Burglar’s phone"
         rooms.campaign.undo()
         assert contents(rooms.campaign) == before

@@ -161,7 +161,7 @@ def test_the_tables_handout_is_kept_once_it_is_seen_and_can_be_taken_back(campai
     held = PhoneHandouts(campaign, table.presenter, Deliveries(campaign))
 
     def names(hero_id=None):
-        held.keep_what_is_shown()
+        held.keep_what_is_shown(None)
         return [each.name for each in held.held_by(hero_id) or ()]
 
     unseen = handouts.add_handout(campaign, "Unseen", picture(9, 9))

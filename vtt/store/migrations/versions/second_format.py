@@ -104,6 +104,7 @@ def _add_deliveries() -> None:
         sa.Column("number", sa.Integer, nullable=False),
         *(sa.Column(name, sa.Text, nullable=False) for name in ("name", "caption", "words")),
         sa.Column("picture", sa.Text),
+        sa.Column("letters", sa.Integer),
     )
     delivery = sa.ForeignKey("deliveries.id", deferrable=True, initially="DEFERRED")
     op.create_table(
