@@ -5,7 +5,7 @@ from functools import partial
 from typing import Protocol, cast
 
 from PySide6.QtCore import QEvent, QObject, Qt, Signal
-from PySide6.QtGui import QKeyEvent
+from PySide6.QtGui import QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QCheckBox, QFrame, QLayout
 
 from rules.actions.answers import Answer
@@ -227,9 +227,17 @@ class DicePrompt(QFrame):
         self.opened.emit()
         self.show()
         if take_focus and (had_keyboard or not self._is_answer_sent):
-            first = self.options.chips[0] if options else self.line
-            first.setFocus(Qt.FocusReason.TabFocusReason)
-            self.entry.end(False)  # the focus selects any dice that it starts with
+            self.take_keyboard()
+
+    def take_keyboard(self) -> None:
+        """Put the focus where the open question is answered."""
+        first = self.options.chips[0] if self.options.chips else self.line
+        first.setFocus(Qt.FocusReason.TabFocusReason)
+        self.entry.end(False)  # the focus selects any dice that it starts with
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        """Take a click beside the line as one on it, or the die would be typed to the map."""
+        self.take_keyboard()
 
     def _prepare_entry(self, request: Roll) -> None:
         """Say what may follow the roll, and start the line with any dice already typed for it."""

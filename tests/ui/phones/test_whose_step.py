@@ -77,3 +77,13 @@ def test_the_gm_sees_a_roll_under_way_and_can_take_a_die_said_aloud(start, tmp_p
     throw(phone, 3)
     phone.wait_for("result", lambda result: result["verdict"] == "Hit, for 7")
     assert f"Fighter’s phone: {title}" in gm.window.history.text()
+
+    # A key brings a roll to the GM, and a click anywhere on it takes the keyboard back there.
+    phone.ask("RollFreely", text="d12")
+    table.wait_until(rolling.under_way.isVisible)
+    gm.press("Ctrl+Shift+D")
+    assert QApplication.focusWidget() is rolling.prompt.entry
+    gm.click(gm.window.tray.entry)
+    gm.click(rolling.prompt.echo)
+    gm.type("11", "Return")
+    phone.wait_for("result", lambda result: result["verdict"] == "11")

@@ -42,6 +42,7 @@ class DeliveriesDialog(QDialog):
         nothing = Label(_NOTHING_HELD, "muted", wrap=True)
         nothing.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.placeholder = framed(column(nothing, margins=(24, 12)), "vacant")
+        self.placeholder.setSizePolicy(self.held.sizePolicy())
         self._take_button = button("Take back", self._take_back, hint="From their phones")
         picture = button("A picture…", self._send_picture, hint="Send one from a file")
         close = button("Close", self.close)
@@ -52,8 +53,8 @@ class DeliveriesDialog(QDialog):
                 Label("Send to one player", "heading"),
                 row(self.whom, growing(self.line), self._send_button, picture),
                 Label("What the players hold", "heading"),
-                growing(self.held),
-                growing(self.placeholder),
+                self.held,
+                self.placeholder,
                 row(self._take_button, None, close),
                 spacing=8,
                 margins=(12, 12),

@@ -47,6 +47,15 @@ class ShareCommands(QObject):
                 menu=submenus.JOINING,
             ),
             Command(
+                "answer_phone",
+                "Answer a player’s roll",
+                lambda: self.controls().wiring.rolling.answer_next(),
+                ("Ctrl+Shift+D",),
+                enabled=lambda: self._controls,
+                words="phone real die dice waiting",
+                menu=submenus.SENDING,
+            ),
+            Command(
                 "stop_sharing",
                 "Stop sharing",
                 lambda: self.controls().stop(),

@@ -12,6 +12,7 @@ from ui.features.phones.feed_timer import FeedTimer
 from ui.features.phones.request_router import RequestRouter
 from ui.features.phones.rolls_under_way import RollsUnderWay
 from ui.features.phones.sharing import Sharing
+from ui.kit.keys import first_key_of
 from ui.kit.widgets import Label, column, growing, icon_button, row
 from ui.workspace.context import FeatureContext
 from vtt.session.phones.dice import PhoneDice
@@ -82,12 +83,21 @@ class PhoneRolling(QObject):
         """Hand nothing more over. Stopping leaves jobs to the GM, whose campaign is closing."""
         self._soon.timeout.disconnect(self._hand_over)
 
+    def answer_next(self) -> None:
+        """Give the keyboard to the roll at the prompt, or else to the earliest one under way."""
+        if self.prompt.waiting:
+            self.prompt.take_keyboard()
+        elif jobs := self._dice.jobs.with_players():
+            self._take_over(jobs[0])
+        else:
+            self._context.live.said.emit("No player’s roll is waiting.")
+
     def _take_over(self, job: PlayersJob) -> None:
         """Bring a job to the GM's prompt, with the keyboard. Its phone can still answer."""
         job.is_with_gm = True
         self._hand_over()
         if self._at_prompt is job:
-            self.prompt.entry.setFocus()
+            self.prompt.take_keyboard()
 
     def _hand_over(self) -> None:
         """Give the prompt the next job that needs the GM, once it is free."""
@@ -122,7 +132,9 @@ class PhoneRolling(QObject):
         prompt.setContentsMargins(overlays.prompt.contentsMargins())
         prompt.setFixedWidth(overlays.prompt.width())
         close = icon_button("close", "Call this roll off  (Esc)", prompt.cancel)
-        prompt.add_heading(column(row(growing(self._heading), close), self._title, spacing=0))
+        key = Label(first_key_of(self._context.commands["answer_phone"]), "muted")
+        key.setToolTip("Brings the keyboard here")
+        prompt.add_heading(column(row(growing(self._heading), key, close), self._title, spacing=0))
         prompt.closed.connect(self._give_keyboard_back)
         overlays.add(prompt, self._clear_of_other_prompts)
         return prompt
