@@ -116,8 +116,9 @@ def test_it_shows_as_typed_everywhere_in_the_window_and_nothing_goes_online(awkw
     assert [each for each in seen if each[1].count("DROP") != each[1].count(NAME)] == []
     assert {kind for kind, _ in seen} >= {"tooltip", "menu", "label", "button", "tab", "list"}
     assert sockets == []
-    # Qt's multimedia module brings it along, if an earlier test has played a sound.
-    assert "PySide6.QtNetwork" not in sys.modules or "PySide6.QtMultimedia" in sys.modules
+    # These bring it along, if an earlier test has played a sound or shared.
+    bringers = {"PySide6.QtMultimedia", "ui.features.phones.networks"}
+    assert "PySide6.QtNetwork" not in sys.modules or bringers & sys.modules.keys()
 
 
 def test_it_is_printed_and_exported_as_typed(awkward, vtt, tmp_path):
