@@ -56,7 +56,9 @@ class Device:
             origin=self.origin,
             socket=create_connection((LOOPBACK, self.port)),  # Wine lacks the usual options
             skip_utf8_validation=True,
+            timeout=60,
         )
+        self._socket.settimeout(None)
         self._reader = threading.Thread(target=self._read, args=(self._socket,), daemon=True)
         self._reader.start()
         self.wait_until(lambda: self.standing is not None)

@@ -1,5 +1,5 @@
 // The browser's Back, which a thumb also does by a slip. It closes what is in front, or else warns.
-import {closeSheet, toast} from "./kit.js";
+import {closePanel, toast} from "./kit.js";
 import {closeViewer} from "./picture_viewer.js";
 
 const AT_THE_TABLE = "at the table";
@@ -12,6 +12,6 @@ function holdOn() {
 document.getElementById("phone").addEventListener("click", holdOn, true);
 window.addEventListener("popstate", () => {
   if (history.state === AT_THE_TABLE) return;
-  if (closeViewer() || closeSheet()) holdOn();
+  if (closeViewer() || closePanel()) holdOn();
   else toast("Go back once more to leave the table");
 });

@@ -9,7 +9,7 @@ noHero.id = "no-hero";
 noHero.hidden = true;
 document.getElementById("panes").after(noHero);
 
-// Only a reload is sure to leave nothing of a hero in any pane. The door then says why.
+// Only a reload is sure to leave nothing of a hero in any pane. The form for joining then says why.
 function startAfresh(standing) {
   document.body.hidden = true;
   if (standing !== "admitted") history.replaceState(null, "", "#removed");

@@ -1,6 +1,6 @@
 // The Handouts tab: what the GM has shown the table or sent to this hero, and news of the latest.
 import {icon} from "./icons.js";
-import {addTab, el, emptyState, openSheet, recall, remember} from "./kit.js";
+import {addTab, el, emptyState, openPanel, recall, remember} from "./kit.js";
 import {noteOf} from "./note.js";
 import {viewPicture} from "./picture_viewer.js";
 
@@ -11,7 +11,7 @@ const notice = el("div", {id: "handout-notice", role: "status", hidden: true});
 const read = new Set(recall("handouts read") || []);
 const known = new Set(); // those that have come since the page loaded
 let noticed = null;
-let opened = null; // {name, sheet, viewer, note}, with the note as JSON
+let opened = null; // {name, panel, viewer, note}, with the note as JSON
 
 // Returns all that the phone holds. Each gets a `name` that no other has, and its list's `heading`.
 function handouts() {
@@ -25,7 +25,7 @@ function markRead(some) {
 }
 
 function closeOpened() {
-  if (opened && opened.sheet) opened.sheet.close();
+  if (opened && opened.panel) opened.panel.close();
   if (opened && opened.viewer) opened.viewer.remove();
   opened = null;
 }
@@ -38,18 +38,18 @@ function zoomInto(address) {
 function followOpened(handout) {
   if (!handout) return closeOpened();
   const note = JSON.stringify(handout.note);
-  if (!opened.sheet || note === opened.note) return;
-  const scrolled = opened.sheet.scrollTop;
+  if (!opened.panel || note === opened.note) return;
+  const scrolled = opened.panel.scrollTop;
   opened.note = note;
-  opened.sheet.replaceChildren(noteOf(handout.note, zoomInto));
-  opened.sheet.scrollTop = scrolled;
+  opened.panel.replaceChildren(noteOf(handout.note, zoomInto));
+  opened.panel.scrollTop = scrolled;
 }
 
 function open(handout) {
   closeOpened();
   opened = {name: handout.name};
   if (handout.picture) opened.viewer = viewPicture(handout.picture, handout.title);
-  else opened.sheet = openSheet(handout.heading);
+  else opened.panel = openPanel(handout.heading);
   markRead([handout]);
   show();
 }

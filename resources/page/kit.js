@@ -6,7 +6,7 @@ const phone = document.getElementById("phone"); // is "turned" to each tab or pa
 const tabs = new Map(); // by name: {button, pane}
 const tabLeftOpen = recall("tab");
 let toastTimer = null;
-let sheetInFront = null;
+let panelInFront = null;
 
 // Makes an element, as in el("button.main", {onclick: roll}, "Roll"). Empty children are skipped.
 export function el(selector, properties, ...children) {
@@ -99,30 +99,30 @@ export function markTab(name) {
 
 // Opens a panel at the bottom, in place of any other, and returns its body.
 // The body has `close()`, and gets a "closed" event however it goes.
-export function openSheet(title, ...children) {
-  closeSheet();
+export function openPanel(title, ...children) {
+  closePanel();
   const body = el("div.bottom-sheet-body", {}, ...children);
-  const closeButton = el("button.quiet", {"aria-label": "Close", onclick: closeSheet}, icon("close"));
+  const closeButton = el("button.quiet", {"aria-label": "Close", onclick: closePanel}, icon("close"));
   const head = el("header", {}, el("h2", {}, title), closeButton);
   const panel = el("div.bottom-sheet", {role: "dialog", "aria-label": title}, head, body);
   const scrim = el("div.scrim", {}, panel);
   scrim.onclick = (event) => {
-    if (event.target === scrim) closeSheet();
+    if (event.target === scrim) closePanel();
   };
   body.close = () => {
-    if (sheetInFront && sheetInFront.body === body) closeSheet();
+    if (panelInFront && panelInFront.body === body) closePanel();
   };
   phone.append(scrim);
   phone.dispatchEvent(new Event("turned"));
-  sheetInFront = {scrim, body};
+  panelInFront = {scrim, body};
   return body;
 }
 
 // Closes the panel at the bottom, and returns whether there was one.
-export function closeSheet() {
-  if (!sheetInFront) return false;
-  const {scrim, body} = sheetInFront;
-  sheetInFront = null;
+export function closePanel() {
+  if (!panelInFront) return false;
+  const {scrim, body} = panelInFront;
+  panelInFront = null;
   scrim.remove();
   body.dispatchEvent(new Event("closed"));
   return true;

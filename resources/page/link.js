@@ -1,5 +1,5 @@
 // The connection to the GM's laptop. It keeps the latest of each part, and comes back by itself.
-// Like door.js and screen.js, this file is ES5, for the browsers of old televisions.
+// Like join.js and screen.js, this file is ES5, for the browsers of old televisions.
 var link = (function () {
   "use strict";
   var VERSION = "{version}"; // the server fills it in

@@ -1,6 +1,7 @@
 // The Log tab: the latest public entries, with the newest at the bottom.
 import {icon} from "./icons.js";
 import {addTab, el, emptyState} from "./kit.js";
+import {faceText} from "./roll_question.js";
 
 const NEAR_THE_END = 40; // px
 const pane = addTab("log", "Log");
@@ -12,7 +13,7 @@ let elements = new Map(); // by an entry's content, since it has no id
 let followsEnd = true;
 
 function dieOf(die) {
-  const face = die.sides ? `${die.face}${die.exploded ? "!" : ""}` : ["−", "0", "+"][die.face + 1];
+  const face = faceText(die.sides, die.face) + (die.exploded ? "!" : "");
   const element = el("span.log-die", {}, face, el("small", {}, die.sides ? `d${die.sides}` : "dF"));
   element.classList.toggle("is-dropped", !die.kept);
   element.classList.toggle("is-counted", die.counted);

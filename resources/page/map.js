@@ -1,8 +1,8 @@
 // The Map tab: the map as the players see it, where a hold pings and the player moves their hero.
+import {distance, watchGestures} from "./gestures.js";
 import {icon} from "./icons.js";
 import {addTab, allows, ask, el, emptyState} from "./kit.js";
 import {Camera} from "./map_camera.js";
-import {distance, watchGestures} from "./map_gestures.js";
 import {MarkArt} from "./map_marks.js";
 import {isInHand, leadTo, letGo, moveControls, pickUp, setUnderThumb} from "./map_move.js";
 import {Tiles} from "./map_tiles.js";

@@ -1,5 +1,5 @@
 // Draws what lies over the map's tiles: rulers, ways, areas, pings, and the player's own hero.
-import {distance} from "./map_gestures.js";
+import {distance} from "./gestures.js";
 
 const ACCENT = "#f0a93b";
 const POINTER = "#ea6560";

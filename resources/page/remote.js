@@ -4,10 +4,10 @@
   var OK_KEY = 13;
   var STEPS = {38: -1, 40: 1}; // by the codes of the keys up and down
 
-  var door = document.getElementById("door");
+  var form = document.getElementById("join");
 
   function visibleControls() {
-    return [].filter.call(door.querySelectorAll("input, button"), function (control) {
+    return [].filter.call(form.querySelectorAll("input, button"), function (control) {
       return control.offsetWidth > 0;
     });
   }
@@ -19,7 +19,7 @@
     var isFirstOk = event.keyCode === OK_KEY && place < 0;
     if (!controls.length || !(step || isFirstOk)) return;
     event.preventDefault();
-    door.className = "by-remote";
+    form.className = "by-remote";
     if (place < 0) document.getElementById("join-as-screen").focus();
     else (controls[place + step] || controls[place]).focus();
   });

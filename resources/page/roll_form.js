@@ -1,5 +1,5 @@
 // The form of a die or an action on the sheet. The laptop fills it in afresh at each change.
-import {allows, ask, el, openSheet} from "./kit.js";
+import {allows, ask, el, openPanel} from "./kit.js";
 
 const MOST_CHIPS = 6;
 
@@ -36,7 +36,7 @@ class RollForm {
     this.button = el("button.main.roll-button", {id: "roll-now", onclick: () => this.roll()});
     const help = form.help && el("p.roll-help", {}, form.help);
     const foot = el("div.roll-foot", {}, this.objections, this.button);
-    this.body = openSheet(form.title, help, this.main, this.targets, this.adjust, foot);
+    this.body = openPanel(form.title, help, this.main, this.targets, this.adjust, foot);
     this.body.classList.add("roll-form");
     this.body.addEventListener("closed", () => {
       clearTimeout(this.timer);

@@ -1,5 +1,5 @@
 // A roll of any dice, tapped together or typed.
-import {ask, el, openSheet, recall, remember} from "./kit.js";
+import {ask, el, openPanel, recall, remember} from "./kit.js";
 
 const DICE = [4, 6, 8, 10, 12, 20, 100];
 const MOST_RECENT = 4;
@@ -65,5 +65,5 @@ export function openFreeRoll() {
     key("Clear", () => ""),
   );
   const form = el("form.free-roll", {onsubmit: roll}, el("div.chips", {}, again), input, keys, button);
-  const body = openSheet("Roll any dice", form);
+  const body = openPanel("Roll any dice", form);
 }

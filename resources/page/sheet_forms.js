@@ -1,5 +1,5 @@
 // The panels in which a player types an amount, picks a choice, or adds an item.
-import {el, openSheet} from "./kit.js";
+import {el, openPanel} from "./kit.js";
 import {askInTurn, sendTaps} from "./sheet_taps.js";
 
 const LONGEST_NAME = 60;
@@ -27,7 +27,7 @@ function askAmount(title, ways, ...extras) {
     const isAmount = /^[0-9]+$/.test(amount.value.trim()) && Number(amount.value) > 0;
     buttons.forEach((button) => { button.disabled = !isAmount; });
   };
-  const panel = openSheet(title, amount, ...extras, el("div.ways", {}, buttons));
+  const panel = openPanel(title, amount, ...extras, el("div.ways", {}, buttons));
   amount.focus();
 }
 
@@ -70,12 +70,12 @@ export function askChoice(value, item) {
     "aria-current": label === value.text,
     onclick: () => submit(panel, {type: "PickValue", item, key: value.key, value: key}),
   }, label));
-  const panel = openSheet(value.label, el("div.list.options", {}, rows));
+  const panel = openPanel(value.label, el("div.list.options", {}, rows));
 }
 
 export function askToRemove(item) {
   const remove = () => submit(panel, {type: "RemoveItem", item: item.ref});
-  const panel = openSheet(`Remove ${item.name}?`, el("div.ways", {},
+  const panel = openPanel(`Remove ${item.name}?`, el("div.ways", {},
     el("button", {onclick: () => panel.close()}, "Keep it"),
     el("button.lose", {onclick: remove}, "Remove")));
 }
@@ -105,6 +105,6 @@ export function askToAdd(list) {
     offers.replaceChildren(...rows);
   };
   name.oninput();
-  const panel = openSheet(`Add to ${list.label}`, name, offers);
+  const panel = openPanel(`Add to ${list.label}`, name, offers);
   if (!list.presets.length) name.focus();
 }

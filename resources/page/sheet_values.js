@@ -1,6 +1,6 @@
 // A single value of the sheet or of an item: as a tile or a row, with its die and its controls.
 import {icon} from "./icons.js";
-import {allows, el, openSheet} from "./kit.js";
+import {allows, el, openPanel} from "./kit.js";
 import {openRoll} from "./rolls.js";
 import {askChange, askChoice} from "./sheet_forms.js";
 import {askInTurn, sendTaps, tap, unsent} from "./sheet_taps.js";
@@ -39,7 +39,7 @@ export function labelOf(value, selector = "label-text") {
 }
 
 function explain({label, text, help}) {
-  openSheet(text ? `${label}: ${text}` : label, ...help.map((words) => el("p", {}, words)));
+  openPanel(text ? `${label}: ${text}` : label, ...help.map((words) => el("p", {}, words)));
 }
 
 export function tile(value) {

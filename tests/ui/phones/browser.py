@@ -90,8 +90,14 @@ class Browser:
             const box = found.getBoundingClientRect();
             return [box.x + box.width / 2, box.y + box.height / 2];
         """
-        self.wait_until(lambda: self.run(script, selector, words) is not None)
-        return self.run(script, selector, words)
+        found = []
+
+        def is_found():
+            found.append(self.run(script, selector, words))
+            return found[-1] is not None
+
+        self.wait_until(is_found)
+        return found[-1]
 
     def touch(self, kind, *points):
         """Send a "touchStart", "touchMove" or "touchEnd", with the fingers that are down."""

@@ -2,7 +2,7 @@ def test_a_phone_is_admitted_comes_back_and_is_removed(gm, share, new_browser):
     table = share(gm)
     phone = new_browser()
     phone.open(table.port)
-    phone.type("#door-name", "<b>Kit</b>")
+    phone.type("#join-name", "<b>Kit</b>")
     phone.tap("#join-as-player")
     phone.wait_for_text("Waiting for the GM")
     assert "Mara" not in phone.text()

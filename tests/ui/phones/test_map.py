@@ -1,5 +1,6 @@
 """The phone's map, with its pings and moves."""
 
+import time
 from typing import get_args
 
 from PySide6.QtCore import QTimer
@@ -92,14 +93,14 @@ def test_the_map_follows_the_table_and_a_phone_that_goes_leaves_nothing(house, s
     projector.toggle_freeze()
     phone.wait_for("map", lambda now: now != shown)
 
-    count = len(phone.received)
+    count, began = len(phone.received), time.monotonic()
     on_gms_map.put("secret", Mark("ruler", at(1, 1), at(7, 7), public=False))
     for radius in range(100, 201):
         on_gms_map.put("area", Mark("circle", (200, 200), (200 + radius, 200), True, str(radius)))
         gm.qtbot.wait(0)
     (area,) = phone.wait_for("marks", lambda marks: marks and marks[0]["label"] == "200")
     assert area["is_area"] and area["points"][0] == [400, 200]
-    assert len(phone.received) - count < 50
+    assert len(phone.received) - count < 5 + 12 * (time.monotonic() - began)  # they are paced
     on_gms_map.clear()
 
     for kind in get_args(Kind)[1:]:
@@ -128,11 +129,25 @@ def test_the_map_follows_the_table_and_a_phone_that_goes_leaves_nothing(house, s
     assert (projector.presenter.marks_for("devices"), gm.token("Mara").at) == ((), at(1, 1))
 
 
+# A touch becomes a hold only when the test says, however slow the machine is.
+HOLD_ON_DEMAND = """
+    return import("/gestures.js").then(({HOLD_TIME}) => {
+        const later = setTimeout;
+        window.setTimeout = (step, time) => {
+            if (time !== HOLD_TIME) return later(step, time);
+            window.endHold = step;
+            return null;
+        };
+    });
+"""
+
+
 class Thumbs:
     """Fingers on the cells of a phone's map."""
 
     def __init__(self, browser):
         self.browser = browser
+        browser.run(HOLD_ON_DEMAND)
 
     def ask(self, expression):
         return self.browser.run(f"return import('/map.js').then((map) => {expression})")
@@ -179,7 +194,10 @@ def test_a_player_looks_round_pings_and_moves(house, share, new_browser):
     wait_until(lambda: thumbs.spot((2, 2)) == home)
     assert not on_gms_map
 
+    phone.run("window.endHold = null")
     phone.touch("touchStart", thumbs.spot((1, 4)))
+    wait_until(lambda: phone.run("return endHold !== null"))
+    phone.run("endHold()")
     wait_until(lambda: [each.label for each in on_gms_map.values()] == ["Mara"])
     phone.touch("touchEnd")
 

@@ -84,8 +84,8 @@ class RunningServer:
         self.host = f"{LOOPBACK}:{self.port}"
 
     def _run(self, orders):
-        with orders:
-            asyncio.run(serve(orders, self))
+        with orders, asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
+            runner.run(serve(orders, self))
 
     def send(self, report):
         """Stand in for the pipe of reports."""
@@ -161,7 +161,8 @@ class RunningServer:
     def stop(self):
         with self._sending:
             self._orders.close()
-        self.thread.join()
+        self.thread.join(LONGEST_WAIT)
+        assert not self.thread.is_alive()
         for device in self._devices:
             device.hang_up()
         for client in self._clients:

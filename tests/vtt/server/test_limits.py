@@ -28,16 +28,16 @@ CHANGE = limits.COST_OF_A_CHANGE
 
 @pytest.fixture
 def wires(monkeypatch):
-    """The server's end of each connection, by the client's port."""
+    """The server's end of each connection, by the client's address and port."""
     found = {}
     connection_made = Connection.connection_made
 
     def note(connection, transport):
-        found[transport.get_extra_info("peername")[1]] = transport
+        found[transport.get_extra_info("peername")] = transport
         connection_made(connection, transport)
 
     monkeypatch.setattr(Connection, "connection_made", note)
-    return lambda client: found[client.getsockname()[1]]
+    return lambda client: found.get(client.getsockname())
 
 
 def is_open(wire):
@@ -134,7 +134,7 @@ def arrived(client):
     """What has come so far."""
     client.setblocking(False)
     received = b""
-    with suppress(BlockingIOError):
+    with suppress(BlockingIOError, ConnectionError):
         while data := client.recv(1 << 20):
             received += data
     return received
@@ -182,7 +182,7 @@ def test_strangers_share_one_budget_and_take_nothing_from_the_admitted(start, he
     [(ABNF.OPCODE_PONG, ""), (ABNF.OPCODE_BINARY, ""), (ABNF.OPCODE_TEXT, request("Confirm"))],
 )
 def test_pings_and_frames_that_ask_for_nothing_are_paid_for(start, kind, data):
-    server = start(REQUESTS=only(CHANGE + 10))
+    server = start(REQUESTS=only(CHANGE + 10), HEARTBEAT=600)
     link = server.link(server.admitted_cookie("all"))
     link.recv()
     link.send(request("Confirm"))
@@ -243,19 +243,25 @@ def test_whoever_is_silent_or_slow_or_never_reads_is_cut_off(start, wires, monke
     mute_link = server.link(cookie)
     server.settle()
     monkeypatch.setattr(limits, "PATIENCE", 0.3)
-    silent, slow, deaf = server.tcp(), server.tcp(), server.tcp()
-    deaf.sendall(server.get(f"/files/{large.name}", f"Cookie: {cookie}") * 20)
     mute_link.send(request("Confirm"))
     server.publish("all", note="never confirmed")
-    deaf_link = server.link(other_cookie)
-    slow.sendall(b"GET /")
+    clients = [server.tcp() for _ in range(4)]
+    _silent, slow, deaf, deaf_link = clients
+
+    def send(client, data):
+        with suppress(OSError):  # on a loaded machine it may have been cut already
+            client.sendall(data)
+
+    send(deaf, server.get(f"/files/{large.name}", f"Cookie: {cookie}") * 20)
+    send(deaf_link, server.get("/socket", f"Cookie: {other_cookie}", *upgrade(server)))
+    send(slow, b"GET /")
 
     def all_have_ended():
-        with suppress(OSError):
-            slow.sendall(b"x")
+        send(slow, b"x")
+        if not all(map(wires, clients)):
+            return False
         assert wires(deaf).get_write_buffer_size() <= len(large.data) + 1000
-        clients = silent, slow, deaf, mute_link.sock, deaf_link.sock
-        return not any(is_open(wires(client)) for client in clients)
+        return not any(is_open(wires(client)) for client in (*clients, mute_link.sock))
 
     wait_until(all_have_ended)
     assert Presence(id_of(cookie), False) in server.reports

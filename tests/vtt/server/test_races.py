@@ -90,7 +90,7 @@ def test_a_late_confirm_lets_out_nothing_of_an_earlier_standing(server):
 def test_an_order_that_fails_stops_the_server_and_tells_the_window(server):
     device = server.device("all")
     server.order(Publish("all", {"map": b"1"}, {"map": frozenset(["a missing file"])}))
-    server.thread.join()
+    wait_until(lambda: not server.thread.is_alive())
     wait_until(lambda: not device.is_connected)
     (fault,) = server.reported(Fault)
     server.reports.remove(fault)

@@ -1,7 +1,7 @@
-// Tells what the fingers on the map are doing. It knows nothing of what lies under them.
+// Tells what the fingers on a surface are doing. It knows nothing of what lies under them.
 
 const SLOP = 9; // pixels that a finger may stray and still be tapping or holding
-const HOLD_TIME = 550; // ms
+export const HOLD_TIME = 550; // ms
 const DOUBLE_TAP_TIME = 320;
 const DOUBLE_TAP_SLOP = 40;
 const WHEEL = 0.002;
@@ -10,8 +10,9 @@ export const distance = (one, other) => Math.hypot(one[0] - other[0], one[1] - o
 const middle = (one, other) => [(one[0] + other[0]) / 2, (one[1] + other[1]) / 2];
 
 // `to` has these, which are given spots on the surface:
-//   tap(spot), which returns whether it used the tap up; doubleTap(spot); hold(spot);
-//   beginDrag(spot); drag(from, to); endDrag(); pinch(from, to, factor).
+//   drag(from, to); pinch(from, to, factor); doubleTap(spot).
+// It may also have:
+//   tap(spot), which returns whether it used the tap up; hold(spot); beginDrag(spot); endDrag().
 export function watchGestures(surface, to) {
   const fingers = new Map(); // by pointer's id, where each is
   let state = null; // "still", "dragging", "pinching" or "held"
@@ -25,7 +26,7 @@ export function watchGestures(surface, to) {
 
   function become(next) {
     clearTimeout(holdTimer);
-    if (state === "dragging") to.endDrag();
+    if (state === "dragging") to.endDrag?.();
     state = next;
   }
 
@@ -34,7 +35,7 @@ export function watchGestures(surface, to) {
     const isSecond = isSoon && distance(spot, lastTap.spot) < DOUBLE_TAP_SLOP;
     lastTap = null;
     if (isSecond) to.doubleTap(spot);
-    else if (!to.tap(spot)) lastTap = {spot, time};
+    else if (!to.tap?.(spot)) lastTap = {spot, time};
   }
 
   function press(event) {
@@ -46,7 +47,7 @@ export function watchGestures(surface, to) {
     become("still");
     holdTimer = setTimeout(() => {
       become("held");
-      to.hold(spot);
+      to.hold?.(spot);
     }, HOLD_TIME);
   }
 
@@ -57,7 +58,7 @@ export function watchGestures(surface, to) {
     fingers.set(event.pointerId, spot);
     if (state === "still" || state === "held") {
       become("dragging");
-      to.beginDrag(from);
+      to.beginDrag?.(from);
     }
     if (state === "dragging") return to.drag(from, spot);
     const [, other] = [...fingers].find(([id]) => id !== event.pointerId) || [];

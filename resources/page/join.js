@@ -20,11 +20,11 @@
   function byId(id) { return document.getElementById(id); }
 
   function join(asScreen) {
-    asked = {type: "Join", name: byId("door-name").value.trim(), as_screen: asScreen};
+    asked = {type: "Join", name: byId("join-name").value.trim(), as_screen: asScreen};
     link.ask(asked);
   }
 
-  byId("door").onsubmit = function (event) {
+  byId("join").onsubmit = function (event) {
     event.preventDefault();
     join(false);
   };
@@ -36,10 +36,10 @@
     if (now.standing === "stranger" && asked) link.ask(asked);
     else if (!isAsking) asked = null;
     wasRemoved = wasRemoved && now.standing === "stranger";
-    byId("door").hidden = now.standing === "admitted";
-    byId("door-words").textContent = WORDS[wasRemoved ? "turned away" : now.standing] || "";
-    byId("door-code").textContent = isAsking ? now.code : "";
-    byId("door-choices").hidden = isAsking;
+    byId("join").hidden = now.standing === "admitted";
+    byId("join-words").textContent = WORDS[wasRemoved ? "turned away" : now.standing] || "";
+    byId("join-code").textContent = isAsking ? now.code : "";
+    byId("join-choices").hidden = isAsking;
   });
 
   link.on("connection", function (state) {
