@@ -4,7 +4,7 @@ import json
 import threading
 from contextlib import suppress
 from http.client import HTTPConnection
-from socket import create_connection
+from socket import IPPROTO_TCP, TCP_NODELAY, create_connection
 
 import websocket
 
@@ -50,11 +50,13 @@ class Device:
         _, headers, _ = self.fetch("/key", "POST", Origin=self.origin)
         self.cookie = headers["Set-Cookie"].split(";")[0]
         self.standing = None
+        connection = create_connection((LOOPBACK, self.port))  # Wine lacks the library's options
+        connection.setsockopt(IPPROTO_TCP, TCP_NODELAY, 1)  # as in a browser
         self._socket = websocket.create_connection(
             f"ws://{LOOPBACK}:{self.port}/socket",
             cookie=self.cookie,
             origin=self.origin,
-            socket=create_connection((LOOPBACK, self.port)),  # Wine lacks the usual options
+            socket=connection,
             skip_utf8_validation=True,
             timeout=60,
         )
