@@ -16,12 +16,11 @@ from rules.actions.requests import Choose, Roll
 from rules.actions.typed_answers import read_answer
 from rules.actions.victims_rolls import is_called_out, rolls_alongside
 from rules.dice.called import totals_and_words
-from rules.dice.nodes import Dice, Literal, walk
-from rules.dice.real_dice import MoreDice, is_test
-from rules.dice.write import write
+from rules.dice.real_dice import MoreDice
 from rules.errors import Refusal
 from rules.sheets.sheet import Identity
 from ui.controls.called_totals import CalledTotals
+from ui.controls.prompt_words import other_answers, placeholder_for, question_for
 from ui.kit.flow import FlowLayout
 from ui.kit.keys import ENTER, RESULT_KEYS, is_ctrl_enter
 from ui.kit.widgets import Label, LineEntry, button, column, framed, growing, row, styled
@@ -215,7 +214,7 @@ class DicePrompt(QFrame):
         options = request.options if isinstance(request, Choose) else ()
         self.options.fill(button(each, partial(self._choose, each), "option") for each in options)
         self.options.setVisible(bool(options))
-        self._question.setText(_question_for(request))
+        self._question.setText(question_for(request))
         if isinstance(request, Roll) and are_totals:
             self._question.setText(request.label[:1].upper() + request.label[1:])
             self.totals.ask_for(rolls_alongside(self._cup, request))
@@ -246,7 +245,7 @@ class DicePrompt(QFrame):
         self.following.say(f"May follow in the same line: {later}." if later else "")
         program_rolls_some = not all(map(self._usually_real, self._outlook.others))
         self.all_dice.setVisible(program_rolls_some)
-        self.entry.setPlaceholderText(_placeholder(request))
+        self.entry.setPlaceholderText(placeholder_for(request))
         begun = self._cup.ahead.typed_for(request)
         self.entry.setText(f"{begun} " if begun else "")
         self._echo_answer(begun)
@@ -306,7 +305,7 @@ class DicePrompt(QFrame):
         """Return the working of an answer, and what each die after it is kept for."""
         if not text.strip():
             kept = f"Already typed: {self._cup.ahead}\n" if self._cup.ahead else ""
-            return kept + _other_answers(request)
+            return kept + other_answers(request)
         text, words = self._without_details(request, text)
         line = read_line(request, self._outlook.later, text)
         said = [read_answer(request, line.answer).told]
@@ -362,43 +361,3 @@ class DicePrompt(QFrame):
 def open_prompts(live: LiveCampaign) -> list[DicePrompt]:
     """Return the prompts that are waiting for an answer, the latest last."""
     return cast(list[DicePrompt], live.open_prompts)
-
-
-def _question_for(request: Roll | Choose) -> str:
-    """Return who is asked, and for what."""
-    whose = f"{request.who.name}, {request.label}" if request.who else request.label.capitalize()
-    if isinstance(request, Choose):
-        return whose
-    if request.called:
-        return f"{whose}: the total"
-    dice = write(request.later_bonus().added_to(request.dice))
-    if request.who and request.label in dice:
-        whose = request.who.name
-    return f"{whose}: {dice}"
-
-
-def _placeholder(request: Roll) -> str:
-    if request.called:
-        return "As it is called"
-    return "The die" if _is_one_die(request) else "As in 6 1 3"
-
-
-def _is_one_die(request: Roll) -> bool:
-    terms = [node for node in walk(request.dice) if isinstance(node, Dice)]
-    return len(terms) == 1 and terms[0].count == Literal(1)
-
-
-def _other_answers(request: Roll) -> str:
-    """Say what can be typed instead of the dice."""
-    if request.called:
-        dice = next(node for node in walk(request.dice) if isinstance(node, Dice))
-        is_tested = is_test(request.dice) or not request.aside
-        natural = (
-            f"n{write(dice.sides)} or n1 is a natural roll. " if dice.sides and is_tested else ""
-        )
-        return f"{natural}{native_keys('Enter')} alone rolls it here."
-    if not request.later_bonus().known:
-        return native_keys("The dice alone, with nothing added. Enter alone rolls it.")
-    if is_test(request.dice):
-        return native_keys("Or = and the total, or hit or miss. Enter alone rolls it.")
-    return native_keys("Or = and the total. Enter alone rolls it.")

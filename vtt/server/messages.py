@@ -67,7 +67,6 @@ class Listening:
 class Stopped:
     """The server could not start, or has ended by itself."""
 
-    error_number: int | None = None
     reason: str = ""
 
 

@@ -40,7 +40,7 @@ async def serve(orders: Pipe, reports: Pipe) -> None:
             first.port,
         )
     except OSError as error:
-        reports.send(Stopped(error.errno, error.strerror or ""))
+        reports.send(Stopped(error.strerror or ""))
         return
     except (ValueError, OverflowError):
         reports.send(Stopped(reason=f"{first.address}:{first.port} is not an address and a port"))

@@ -4,10 +4,14 @@ import pytest
 
 from rules.errors import Refusal
 from tests.helpers import at, picture, put
+from tests.platforms import takes_an_open_file_away
 from vtt.operations import handouts, moves, notes
+from vtt.operations.characters import add_character, delete_character
 from vtt.operations.deliveries import deliver, deliver_line, pictures_of, take_back
 from vtt.records.characters import Token
 from vtt.records.deliveries import DeliveredPicture, Delivery
+from vtt.session.opening import create_campaign, open_campaign
+from vtt.store.backups import BackupFolder
 from vtt.store.file_uses import used_files
 
 
@@ -53,3 +57,27 @@ def test_a_line_that_is_empty_or_too_long_is_refused(campaign, mara, line):
     with pytest.raises(Refusal):
         deliver_line(campaign, mara.character_id, line)
     assert campaign.find(Delivery) == ()
+
+
+@takes_an_open_file_away
+def test_a_delivery_outlives_its_hero_and_the_file_and_is_in_the_closing_backup(tmp_path):
+    path = tmp_path / "night.campaign"
+    with create_campaign(path, "ava") as campaign:
+        hero = add_character(campaign, "hero", "Mara")
+        seal = handouts.add_handout(campaign, "Seal", picture())
+        recovery = campaign.keep()
+        recovery.back_up(lambda share: True)
+        sent = deliver(campaign, hero.id, seal)
+        handouts.delete_handout(campaign, seal.id)
+        delete_character(campaign, hero.id)
+        path.unlink()
+        recovery.look()
+        assert campaign.database.path.exists()
+        last = deliver_line(campaign, hero.id, "You hear a click")
+        path = campaign.database.path
+    newest = BackupFolder.of(path).backups()[-1]
+    newest.restore(restored := tmp_path / "restored.campaign")
+    for each in (path, restored):
+        with open_campaign(each) as campaign:
+            assert campaign.find(Delivery) == (sent, last)
+            assert campaign.files.read_apart(sent.picture)

@@ -1,6 +1,5 @@
 """The server's process: how it starts and ends, and all that it does besides answering."""
 
-import errno
 import multiprocessing
 import os
 import signal
@@ -58,7 +57,7 @@ def test_it_says_nothing_calls_nobody_and_ends_with_the_window(start, capfd):
 
 def test_it_says_why_it_cannot_listen(start, server):
     (taken,) = start(LOOPBACK, server.port).reports
-    assert taken.error_number == errno.EADDRINUSE
+    assert isinstance(taken, Stopped) and str(server.port) in taken.reason
     assert start("localhost").reports == [
         Stopped(reason="localhost:0 is not an address and a port")
     ]

@@ -1,5 +1,7 @@
 """Keeps the phones' parts up to date with the table."""
 
+from contextlib import ExitStack
+
 from PySide6.QtCore import QObject
 
 from ui.features.phones.feed_timer import FeedTimer
@@ -19,6 +21,11 @@ class PhoneFeed(QObject):
     def _publish(self) -> None:
         if not self._sharing.has_phones:
             return
-        self._sharing.publish(PHONES, self._phones.parts_for_all())
-        for hero_id in self._sharing.guest_list.hero_ids:
-            self._sharing.publish(channel_of(hero_id), self._phones.parts_for(hero_id))
+        # An error in one channel's parts holds up no other.
+        with ExitStack() as channels:
+            for hero_id in self._sharing.guest_list.hero_ids:
+                channels.callback(self._publish_own, hero_id)
+            self._sharing.publish(PHONES, self._phones.parts_for_all())
+
+    def _publish_own(self, hero_id: int) -> None:
+        self._sharing.publish(channel_of(hero_id), self._phones.parts_for(hero_id))

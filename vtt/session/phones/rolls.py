@@ -41,9 +41,15 @@ from vtt.session.players_presenter import Presenter
 from vtt.session.players_requests import Declined
 from vtt.text.note_markup import without_secrets
 from vtt.text.typed_words import as_typed, dice_as_typed
+from vtt.views.phones.roll_params import (
+    Typed,
+    adjustments,
+    lacks_difficulty,
+    read_params,
+    roll_params,
+)
+from vtt.views.phones.sheet_rolls import find_roll
 from vtt.views.players import PlayersViewBuilder
-from vtt.views.roll_params import Typed, adjustments, lacks_difficulty, read_params, roll_params
-from vtt.views.sheet_rolls import find_roll
 from vtt.views.walls import walls_in_the_way
 
 ASK_THE_GM = "This cannot be done from a phone. Ask the GM."

@@ -32,7 +32,7 @@ from vtt.text.note_markup import without_secrets
 from vtt.text.note_secrets import find_secrets
 from vtt.text.typed_words import as_typed
 from vtt.views.phones.sheet import harms_of, shown_keys
-from vtt.views.sheet_values import item_ref, open_presets
+from vtt.views.phones.sheet_values import item_ref, open_presets
 
 _THE_GMS = "Only the GM can change that"
 _CHANGED = "Your sheet has changed. Try again"

@@ -33,8 +33,8 @@ from vtt.drawables.served import ServedFile
 from vtt.secrecy.own_sheet import own_sheet
 from vtt.secrecy.visibility import may_name
 from vtt.views.looks import Looks
-from vtt.views.sheet_rolls import section_rolls
-from vtt.views.sheet_values import Rolls, options_of, shown_list, shown_value
+from vtt.views.phones.sheet_rolls import section_rolls
+from vtt.views.phones.sheet_values import Rolls, options_of, shown_list, shown_value
 
 _ON_PAPER = "Your sheet is on paper. Only the numbers that the GM has typed in are here."
 

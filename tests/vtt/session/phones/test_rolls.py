@@ -19,7 +19,7 @@ from vtt.session.phones.guest_list import Guest
 from vtt.session.phones.questions import GONE
 from vtt.session.phones.rolls import PLACING
 from vtt.session.players_requests import WAIT
-from vtt.views.sheet_rolls import sheet_rolls
+from vtt.views.phones.sheet_rolls import sheet_rolls
 
 DONE = {"value": None}
 OWN_ACTIONS = """

@@ -17,7 +17,7 @@ from vtt.queries.repertoire import repertoire
 from vtt.session.opening import create_campaign
 from vtt.session.players_requests import Declined
 from vtt.text.typed_words import as_typed
-from vtt.views.sheet_rolls import find_roll
+from vtt.views.phones.sheet_rolls import find_roll
 
 GAMES = {each: each for each in shipped_ids()} | {
     each: str(OWN_GAMES / each) for each in ("blades", "five", "savage")
