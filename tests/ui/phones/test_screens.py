@@ -28,7 +28,8 @@ def is_alike(one, other):
     """Whether no square of 8 pixels differs by more than JPEG makes it. One letter would."""
     if one.size() != other.size():
         return False
-    difference = np.abs(levels(one) - levels(other)).mean(axis=2)
+    # In brightness, since Qt 6.8 saves colour at half the resolution.
+    difference = np.abs((levels(one) - levels(other)) @ (0.114, 0.587, 0.299))
     rows, columns = (side // 8 for side in difference.shape)
     squares = difference[: rows * 8, : columns * 8].reshape(rows, 8, columns, 8)
     return squares.mean(axis=(1, 3)).max() < 8
