@@ -9,7 +9,7 @@ _LAST = 100
 
 @dataclass(frozen=True)
 class Menu:
-    """A menu of the bar, or a submenu. A feature declares its own submenus."""
+    """A menu of the bar, or a submenu. A submenu that only one feature fills is declared there."""
 
     title: str
     inside: MenuPlace | None = None  # where a submenu opens from
@@ -44,28 +44,32 @@ EDIT = Menu("&Edit")
 EDIT_HISTORY = EDIT.group(1)
 EDIT_CLIPBOARD = EDIT.group(2)
 EDIT_CHARACTERS = EDIT.group(3)
-EDIT_PARTY = EDIT.group(4)
-EDIT_NOTES = EDIT.group(5)
-EDIT_LOG = EDIT.group(6)
+EDIT_LOG = EDIT.group(4)
+EDIT_LIBRARY = Menu("Heroes and monsters", inside=EDIT_CHARACTERS.at(1)).group(1)
+EDIT_PARTY = Menu("The whole party", inside=EDIT_CHARACTERS.at(4)).group(1)
+EDIT_NOTES = Menu("Notes and tables", inside=EDIT_CHARACTERS).group(1)
 
 TOKEN = Menu("&Token")
 TOKEN_ACT = TOKEN.group(1)
 TOKEN_CHANGE = TOKEN.group(2)
 TOKEN_ADD = TOKEN.group(3)
 TOKEN_MANAGE = TOKEN.group(4)
+TOKEN_ART = Menu("Facing and art", inside=TOKEN_CHANGE.at(7)).group(1)
 
 SCENE = Menu("&Scene")
 SCENE_OPEN = SCENE.group(1)
 SCENE_MANAGE = SCENE.group(2)
 SCENE_GRID = SCENE.group(3)
-SCENE_TOOLS = SCENE.group(4)
+SCENE_CONTENTS = SCENE.group(4)
+SCENE_PICTURE = Menu("Its picture", inside=SCENE_GRID.at(3)).group(1)
+SCENE_TOOLS = Menu("Tools", inside=SCENE_CONTENTS.at(1)).group(1)
 
 SIGHT = Menu("S&ight")
 SIGHT_SCENE = SIGHT.group(1)
 SIGHT_TOOLS = SIGHT.group(2)
 SIGHT_TOKEN = SIGHT.group(3)
-SIGHT_FOG_TOOLS = SIGHT.group(4)
-SIGHT_WHOLE_MAP = SIGHT.group(5)
+SIGHT_WHOLE_MAP = SIGHT.group(4)
+SIGHT_FOG_TOOLS = Menu("Fog tools", inside=SIGHT_TOOLS).group(1)
 
 COMBAT = Menu("&Combat")
 COMBAT_TURNS = COMBAT.group(1)

@@ -99,7 +99,7 @@ class ArtPage(QWidget):
                 self._open,
                 ("Ctrl+Shift+A",),
                 words="pictures furniture assets tiles tokens portraits",
-                menu=menus.SCENE_TOOLS,
+                menu=menus.SCENE_CONTENTS,
             ),
             on_chosen("lay_art", "Lay it on the map", self._place_chosen, ("Return", "Enter")),
             on_chosen("use_art", "Use it as…", self._ask_use),

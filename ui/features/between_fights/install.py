@@ -38,7 +38,7 @@ def install(context: FeatureContext) -> None:
                 partial(context.show_dialog, TreasureDialog, make),
                 ("Shift+G",),
                 words="give take pay split share loot treasure money gold items",
-                menu=menus.EDIT_PARTY,
+                menu=menus.EDIT_CHARACTERS.at(3),
             )
         )
     if system.experience:

@@ -74,7 +74,7 @@ class Importer(QObject):
                 "Finish preparing the map",
                 self._finish_preparing_map,
                 enabled=lambda: focus.scene and focus.scene.picture in art.put_off,
-                menu=menus.SCENE_MANAGE.at(4),
+                menu=menus.SCENE_PICTURE,
             ),
         )
         commands.put_in_menu(commands["import"], menus.SCENE_OPEN.at(2))

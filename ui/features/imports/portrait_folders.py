@@ -56,7 +56,7 @@ class PortraitFolders(QObject):
                 "Portraits from a folder…",
                 self._ask_folder,
                 words="match art tokens pictures",
-                menu=menus.EDIT_CHARACTERS,
+                menu=menus.EDIT_LIBRARY,
             )
         )
 

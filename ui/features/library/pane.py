@@ -59,13 +59,13 @@ class LibraryPane(QWidget):
         )
         commands.add(
             Command(
-                "new_hero", "New hero", partial(self._add, "hero"), menu=menus.EDIT_CHARACTERS.at(1)
+                "new_hero", "New hero", partial(self._add, "hero"), menu=menus.EDIT_LIBRARY.at(1)
             ),
             Command(
                 "new_monster",
                 "New monster",
                 partial(self._add, "monster"),
-                menu=menus.EDIT_CHARACTERS.at(2),
+                menu=menus.EDIT_LIBRARY.at(2),
             ),
             on_chosen("place", "Place on the map", self._place_chosen, ("Return",)),
             on_chosen("duplicate_character", "Duplicate in the library", self._duplicate),

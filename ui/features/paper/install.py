@@ -19,6 +19,6 @@ def install(context: FeatureContext) -> None:
             partial(context.show_dialog, PartyForm, make, undoable=False),
             icon="file-account-outline",
             words="party players quick",
-            menu=menus.EDIT_CHARACTERS.at(1.5),
+            menu=menus.EDIT_LIBRARY.at(1.5),
         )
     )

@@ -30,7 +30,7 @@ class PictureCommands(QObject):
         self._live = live
         self._focus = focus
         self._canvas = canvas
-        on_map = partial(Command, enabled=lambda: focus.map, menu=menus.SCENE_GRID)
+        on_map = partial(Command, enabled=lambda: focus.map, menu=menus.SCENE_PICTURE.at(1))
         commands.add(
             on_map(
                 "turn_scene_left",

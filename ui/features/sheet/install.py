@@ -28,9 +28,9 @@ def install(context: FeatureContext) -> None:
     make = partial(PartyTable, context.live, context.focus, context.commands, context.window)
     show = partial(context.show_dialog, PartyTable, make)
     context.commands.add(
-        Command("party", "Party table", show, ("Shift+P",), menu=menus.EDIT_CHARACTERS)
+        Command("party", "Party table", show, ("Shift+P",), menu=menus.EDIT_CHARACTERS.at(2))
     )
     if sheet.shared_page is not None:
         title = f"Shared sheet: {context.live.campaign.game.system.shared.name}"
         turn = partial(sheet.reveal, sheet.shared_page)
-        context.commands.add(Command("shared_sheet", title, turn, menu=menus.EDIT_CHARACTERS))
+        context.commands.add(Command("shared_sheet", title, turn, menu=menus.EDIT_PARTY))

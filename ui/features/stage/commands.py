@@ -35,7 +35,7 @@ class StageCommands(QObject):
                 "Choose the stage’s picture…",
                 self._choose_picture,
                 enabled=lambda: focus.stage,
-                menu=menus.SCENE_GRID,
+                menu=menus.SCENE_PICTURE.at(2),
             ),
             Command(
                 "speak",

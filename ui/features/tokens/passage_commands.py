@@ -26,6 +26,7 @@ from vtt.records.characters import Token
 from vtt.records.tripwires import Halt
 from vtt.text.key_names import native_keys
 
+_MENU = menus.Menu("Stairs and portals", inside=menus.TOKEN_ADD)
 _TAKE_KEY = "Shift+U"
 _FOLLOW_KEY = "Shift+C"
 _HIDDEN_AT_FIRST = ("Trapdoor",)
@@ -105,7 +106,7 @@ class PassageCommands(QObject):
         self._line = _LineToFarEnd(canvas)
         canvas.over_tools.append(self._line)
         words = "stairs ladder trapdoor portal floor"
-        of_a_way = partial(Command, enabled=self._selected_passage, menu=menus.TOKEN_CHANGE)
+        of_a_way = partial(Command, enabled=self._selected_passage, menu=_MENU.group(2))
         commands.add(
             Command(
                 "add_way",
@@ -113,7 +114,7 @@ class PassageCommands(QObject):
                 self._ask_kind,
                 enabled=lambda: focus.map,
                 words="way link floor",
-                menu=menus.TOKEN_ADD,
+                menu=_MENU.group(2),
             ),
             Command(
                 "take_way",
@@ -122,7 +123,7 @@ class PassageCommands(QObject):
                 (_TAKE_KEY,),
                 enabled=lambda: focus.map and (focus.selected or focus.acting),
                 words=words,
-                menu=menus.TOKEN_ACT,
+                menu=_MENU.group(1),
             ),
             Command(
                 "party_follows",
@@ -131,7 +132,7 @@ class PassageCommands(QObject):
                 (_FOLLOW_KEY,),
                 enabled=lambda: focus.map,
                 words=words,
-                menu=menus.TOKEN_ACT,
+                menu=_MENU.group(1),
             ),
             Command(
                 "lead_to",
@@ -139,7 +140,7 @@ class PassageCommands(QObject):
                 self._ask_far_end,
                 enabled=self._selected_prop,
                 words=words,
-                menu=menus.TOKEN_CHANGE,
+                menu=_MENU.group(2),
             ),
             of_a_way("far_end", "Go to its other end", self._show_far_end),
             of_a_way("one_way", "One way only", self._toggle_one_way, checked=self._is_one_way),

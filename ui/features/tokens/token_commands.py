@@ -77,7 +77,7 @@ class TokenCommands(QObject):
                 "Crop the portrait…",
                 lambda: ask_crop(canvas, live, focus.selected_characters[-1]),
                 enabled=self._has_portrait,
-                menu=menus.TOKEN_CHANGE.at(7),
+                menu=menus.TOKEN_ART.at(3),
             ),
             Command(
                 "from_above",
@@ -88,14 +88,14 @@ class TokenCommands(QObject):
                 enabled=lambda: self._has_portrait() or self._has_figure(),
                 checked=self._has_figure,
                 words="top-down shape figure",
-                menu=menus.TOKEN_CHANGE.at(8),
+                menu=menus.TOKEN_ART.at(4),
             ),
             Command(
                 "turn_art",
                 "Turn its art by a quarter",
                 lambda: live.do(figures.turn_figures, focus.selected_characters),
                 enabled=self._has_figure,
-                menu=menus.TOKEN_CHANGE.at(9),
+                menu=menus.TOKEN_ART.at(5),
             ),
             chosen(
                 "lock",

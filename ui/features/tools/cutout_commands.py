@@ -21,7 +21,7 @@ from vtt.operations import cutouts
 from vtt.operations.figures import make_tokens_of
 from vtt.queries.cutouts import name_of_cutouts
 
-_MENU = menus.Menu("Selected pictures", inside=menus.SCENE_TOOLS)
+_MENU = menus.Menu("Selected pictures", inside=menus.SCENE_CONTENTS)
 _SIZE_STEP = 2**0.25
 # By tier, its command's label and its button's.
 _TIERS: dict[Tier, tuple[str, str]] = {

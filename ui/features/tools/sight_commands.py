@@ -62,14 +62,14 @@ class SightCommands(QObject):
                 "Turn left",
                 partial(self._turn, -45),
                 (",",),
-                menu=menus.TOKEN_CHANGE.at(4),
+                menu=menus.TOKEN_ART.at(1),
             ),
             chosen_on_map(
                 "turn_right",
                 "Turn right",
                 partial(self._turn, 45),
                 (".",),
-                menu=menus.TOKEN_CHANGE.at(5),
+                menu=menus.TOKEN_ART.at(2),
             ),
             chosen_on_map(
                 "preview",
