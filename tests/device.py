@@ -50,7 +50,7 @@ class Device:
         _, headers, _ = self.fetch("/key", "POST", Origin=self.origin)
         self.cookie = headers["Set-Cookie"].split(";")[0]
         self.standing = None
-        connection = create_connection((LOOPBACK, self.port))  # Wine lacks the library's options
+        connection = create_connection((LOOPBACK, self.port), 60)  # Wine lacks the usual options
         connection.setsockopt(IPPROTO_TCP, TCP_NODELAY, 1)  # as in a browser
         self._socket = websocket.create_connection(
             f"ws://{LOOPBACK}:{self.port}/socket",
@@ -58,7 +58,6 @@ class Device:
             origin=self.origin,
             socket=connection,
             skip_utf8_validation=True,
-            timeout=60,
         )
         self._socket.settimeout(None)
         self._reader = threading.Thread(target=self._read, args=(self._socket,), daemon=True)

@@ -60,7 +60,7 @@ def test_an_error_holds_up_no_other_phone_and_closing_leaves_no_job(gm, share, m
     set_real_dice(gm.campaign, "heroes")
     phones[sound].ask("RollFreely", text="d6")
     phones[sound].wait_for("question")
-    prompt = table.wiring.rolling.prompt
+    job = table.wiring.phones.dice.jobs.job_of(sound)
     gm.window.close()
     QApplication.processEvents()
-    assert prompt.waiting is None
+    assert not job.is_with_gm  # whose prompt would play it on a closed campaign

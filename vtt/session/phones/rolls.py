@@ -135,7 +135,8 @@ class PhoneRolls:
         marked = dice_as_typed(typed.notation)
         if label := as_typed(typed.label):
             marked += f" # {label}"
-        roll = TrayRoll(marked, hero_id, typed.secret, campaign.sheet(hero_id).name)
+        name = campaign.sheet(hero_id).name
+        roll = TrayRoll(marked, hero_id, typed.secret, name, by_player=True)
         return lambda cup: roll_in_tray(campaign, acting_scene(campaign, hero_id), roll, cup)
 
     def _resolve(self, plan: _Plan, cup: Cup) -> None:
