@@ -66,6 +66,8 @@ class TappedTable(SharedTable):
         """Admit a device, as that hero or else as a screen, and keep what it gets."""
         device = self.device(hero)
         self.taps[name] = Tap(device)
+        if hero is None:  # Qt draws very large digits otherwise the first time, and it is quicker
+            device.ask("Measure", width=640, height=360)
         self.rest()
         return device
 

@@ -10,8 +10,10 @@ from tests.ui.players.test_players_secrets import hide_a_hero, secret_changes
 from tests.ui.players.test_twin_tables import SEEDS
 from vtt.operations import characters, fights, handouts, lights, log, notes, scenes, sheets, tokens
 from vtt.operations.deliveries import deliver, deliver_line, take_back
+from vtt.operations.settings import set_real_dice
+from vtt.operations.tray_rolls import roll_in_tray
 from vtt.records.characters import Thing
-from vtt.records.log import LogEntry
+from vtt.records.log import LogEntry, TrayRoll
 
 
 def secrets_of_phones(gm, rng, bat, bram):
@@ -35,9 +37,16 @@ def secrets_of_phones(gm, rng, bat, bram):
         deliver(campaign, hero.id, handouts.add_handout(campaign, "Map", picture()))
         deliver_line(campaign, hero.id, "You are the traitor")
 
+    def await_a_secret_die():
+        roll = TrayRoll("d20", mara, secret=True, name="Mara")
+        gm.window.live.play(partial(roll_in_tray, campaign, gm.window.focus.scene_id, roll))
+        assert gm.window.stage.prompt.waiting
+
+    set_real_dice(campaign, "everyone")
     equip()
     disguise()
     return [
+        await_a_secret_die,
         *(equip, disguise, send_to_a_hero_with_no_phone),
         lambda: characters.rename_character(campaign, bram, f"Bram {marked()}"),
         lambda: sheets.type_value(campaign, mara, "notes", marked()),
@@ -83,6 +92,7 @@ def test_whatever_secret_changes_nothing_is_sent_and_a_newcomer_gets_the_same(ho
         change()
         assert table.news() == {}, change
         assert replies() == answered, change
+        gm.window.stage.prompt.cancel()
     assert table.afresh() == before
     table.tap("newcomer", "Mara")
     joined = {"standing": ["stranger", "asking", "admitted"], "reply": [{}]}

@@ -7,6 +7,7 @@ from random import Random
 
 import pytest
 
+from rules.combat.allowance import spent_by
 from rules.dice.roll import CHANCE
 from rules.loading.system_files import shipped_ids
 from tests.helpers import at
@@ -16,6 +17,7 @@ from ui.window.shell import Shell
 from vtt.operations import notes, tokens
 from vtt.records.characters import Character
 from vtt.records.scenes import Wall
+from vtt.secrecy.prompts import PublicWaiting
 
 IS_LONG_SEARCH = lists.SEEDS > 1
 GAMES = shipped_ids() if IS_LONG_SEARCH else ["outbreak"]
@@ -42,16 +44,30 @@ class SharedTwin(Twin):
         self.table.tap("screen")
 
     def waiting_prompt(self):
-        """Lets the phones answer their own rolls, and gives a prompt that waits for the GM."""
-        self.table.rest()
-        for prompt in (self.window.stage.prompt, self.table.wiring.rolling.prompt):
-            if prompt.waiting:
-                return prompt
+        """Lets the phones answer their own rolls, and gives a prompt that waits for the GM.
+
+        The GM types a secret die at once. The pause for it could be seen in the room as well.
+        """
+        prompt = self._prompt_in_use()
+        if prompt is None or isinstance(prompt.waiting, PublicWaiting):
+            self.table.rest()
+        if prompt := self._prompt_in_use():
+            return prompt
         for name in self.phones:
             if question := self.table.part(name, "question"):
                 self._answer(name, question)
                 return self.waiting_prompt()
         return None
+
+    def truth(self, plain):
+        """Players also know what their heroes have spent of a turn, even on a secret roll."""
+        order = self.campaign.fight(self.scene.id).turns
+        spent = [spent_by(order, each) for each in self.heroes]
+        return [*super().truth(plain), spent]
+
+    def _prompt_in_use(self):
+        prompts = self.window.stage.prompt, self.table.wiring.rolling.prompt
+        return next((each for each in prompts if each.waiting), None)
 
     def _answer(self, name, question):
         ask = partial(self.table.ask, name, question=question["number"])
