@@ -3,10 +3,8 @@
 from itertools import permutations
 
 import pytest
-from PySide6.QtWidgets import QApplication
 
 from tests.helpers import at, put
-from vtt.operations.settings import set_real_dice
 from vtt.server.messages import Fault, Knocked
 from vtt.server.requests import Ping
 from vtt.session.players_requests import WAIT
@@ -38,7 +36,7 @@ def test_a_flood_of_pings_from_one_phone_shows_as_one(gm, share):
     assert max(counts) == 1
 
 
-def test_an_error_holds_up_no_other_phone_and_closing_leaves_no_job(gm, share, monkeypatch):
+def test_an_error_holds_up_no_other_phone(gm, share, monkeypatch):
     put(gm.campaign, gm.window.focus.scene, "Tobin", at(3, 3))
     table = share(gm)
     phones = {gm.id(name): table.device(name) for name in ("Mara", "Tobin")}
@@ -56,11 +54,3 @@ def test_an_error_holds_up_no_other_phone_and_closing_leaves_no_job(gm, share, m
             phones[sound].ask("RollFreely", text="d6")
             phones[sound].wait_for("result")
         assert {kind for kind, *_ in errors} == {ZeroDivisionError}
-
-    set_real_dice(gm.campaign, "heroes")
-    phones[sound].ask("RollFreely", text="d6")
-    phones[sound].wait_for("question")
-    job = table.wiring.phones.dice.jobs.job_of(sound)
-    gm.window.close()
-    QApplication.processEvents()
-    assert not job.is_with_gm  # whose prompt would play it on a closed campaign

@@ -54,7 +54,6 @@ class PhoneRolling(QObject):
         dice.questions.gms_prompts = partial(open_prompts, context.live)
         context.live.prompts_changed.connect(self._follow)
         sharing.changed.connect(self._follow)
-        context.events.closing.connect(self._close)
         for kind, handler in dice.handlers.items():
             router.for_heroes(kind, partial(self._handle, handler))
 
@@ -78,10 +77,6 @@ class PhoneRolling(QObject):
     def _follow(self) -> None:
         self._dice.are_phones_asked = self._sharing.is_on
         self._soon.start()
-
-    def _close(self) -> None:
-        """Hand nothing more over. Stopping leaves jobs to the GM, whose campaign is closing."""
-        self._soon.timeout.disconnect(self._hand_over)
 
     def answer_next(self) -> None:
         """Give the keyboard to the roll at the prompt, or else to the earliest one under way."""
