@@ -4,19 +4,24 @@ from rules.actions.attempt import Attempt
 from rules.actions.occasions import responses_of
 from rules.combat.allowance import left_to, needs_own_turn
 from rules.combat.opportunities import left_for, opportunity_for
-from rules.combat.order import Used
+from rules.combat.order import Order, Used
 from vtt.campaign.campaign import Campaign
 from vtt.queries.allowances import allowances, cells_left
 from vtt.queries.lengths import show_length
 
 
-def objections_to_costs(campaign: Campaign, scene_id: int | None, attempt: Attempt) -> list[str]:
-    """Return why the turn order would not allow an attempt. A hero on paper is not held to it."""
+def objections_to_costs(
+    campaign: Campaign, scene_id: int | None, attempt: Attempt, order: Order | None = None
+) -> list[str]:
+    """Return why the fight's turn order, or else this one, would not allow an attempt.
+
+    A hero on paper is not held to it.
+    """
     actor = attempt.actor
     fight = campaign.fight(scene_id)
     if fight is None or actor.free_action or attempt.trusted:
         return []
-    order = fight.turns
+    order = order or fight.turns
     turns = actor.game.system.turns
     costs = attempt.costs
     used = order.used_by(actor.who.id)

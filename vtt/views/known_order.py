@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from rules.combat.order import Slot
+from rules.combat.order import Order, Slot
 from rules.combat.order_kinds import order_kind
 from rules.combat.sides import SIDE_NAMES
 from vtt.campaign.campaign import Campaign
@@ -30,6 +30,7 @@ class KnownOrder:
         self._looks = looks
         self._picked: tuple[Turn, int] | None = None  # of a horde, the one that the GM is playing
         self.acting = frozenset[int]()  # in the latest view, the known whose turn it is
+        self.shown: Order | None = None  # the true order, at the turn that the latest view shows
 
     def pick(self, scene_id: int, character_ids: Iterable[int]) -> bool:
         """Note whom the GM has selected. Return whether a horde's ring goes to one of them.
@@ -54,6 +55,7 @@ class KnownOrder:
         """
         campaign = self._campaign
         self.acting = frozenset()
+        self.shown = None
         if (fight := campaign.fight(scene.id)) is None:
             return None, None
         order = fight.turns
@@ -81,6 +83,7 @@ class KnownOrder:
         shown = order if order.current in slots else order.stepped(-1, could_act)
         if shown is None or (kind.is_set_each_round and shown.round != order.round):
             shown = order.stepped(1, could_act) or order
+        self.shown = shown
         now = shown.current
         phase = kind.phase_of(now) if now else None
         then = shown.stepped(1, could_be_next)

@@ -17,6 +17,7 @@ from rules.actions.attempt import Attempt
 from rules.actions.barrier_kinds import Barrier
 from rules.actions.cup import Cup, RollingJob
 from rules.actions.odds import action_odds
+from rules.combat.order import Order
 from rules.dice import nodes
 from rules.dice.evaluate import Evaluator
 from rules.dice.prepare import prepare
@@ -243,18 +244,21 @@ class PhoneRolls:
             return []
         found = open_objections(apparent)
         scene_id = acting_scene(self._campaign, plan.call.actor)
-        if self._is_turn_known(plan.call.actor, scene_id):
-            found += objections_to_costs(self._campaign, scene_id, apparent)
+        if order := self._shown_order(plan.call.actor):
+            found += objections_to_costs(self._campaign, scene_id, apparent, order)
         return list(map(self._builder.looks.wording(), found))
 
-    def _is_turn_known(self, hero_id: int, scene_id: int | None) -> bool:
-        """Return whether the players are shown a turn order, and it is right about this hero."""
-        fight = self._campaign.fight(scene_id)
+    def _shown_order(self, hero_id: int) -> Order | None:
+        """Return the order at the turn that the players are shown, which is not an unseen one's."""
         scene = self._presenter.scene
-        if not (fight and scene and self._presenter.view_for("devices").turns):
-            return False
+        if not (scene and self._presenter.view_for("devices").turns):
+            return None
         self._builder.order.view(scene)
-        return (hero_id in self._builder.order.acting) == fight.turns.acts(hero_id)
+        order = self._builder.order.shown
+        used = order.used_by(hero_id) if order else None
+        if order and used and not used.early:  # what took the turn may be a secret
+            order = order.with_used(hero_id, structs.replace(used, lost=False))
+        return order
 
 
 @contextmanager

@@ -6,7 +6,7 @@ from rules.actions.cup import Cup
 from rules.loading.system_files import system_text
 from tests.helpers import at
 from tests.vtt.session.phones.rolling_table import RollingTable
-from vtt.operations import characters, moves, sheets, tokens
+from vtt.operations import characters, fights, moves, sheets, tokens, turns
 from vtt.operations.actions import resolve_action
 from vtt.records.log import ActionCall
 from vtt.server.publishing import to_json
@@ -120,6 +120,20 @@ def test_a_form_in_a_blackout_knows_nothing_of_the_map(table):
     tokens.place_character(campaign, table.scene.id, table.kind, at(2, 6))
     assert table.form("aim") == before
     assert before["chance"]
+
+
+def test_no_objection_tells_that_it_is_the_turn_of_someone_unseen(table):
+    campaign = table.campaign
+    totals = {table.hero: 20, table.horde[0]: 10, table.heroes[1]: 5, table.horde[1]: 15}
+    tokens.set_hidden(campaign, [campaign.locate(table.horde[1], table.scene.id).id], True)
+    fights.join_fight(campaign, table.scene.id, totals, Cup())
+    table.roll("heal")
+    before = table.form("heal")
+    assert before["objections"] == ["Fighter has no action left this turn."]
+    turns.next_turn(campaign, table.scene.id, Cup())
+    assert campaign.fight(table.scene.id).turns.acts(table.horde[1])
+    assert table.form("heal") == before
+    assert table.roll("heal") == {"problem": before["objections"][0]}
 
 
 def test_distances_do_not_place_a_hero_who_is_hidden(table):
