@@ -7,6 +7,7 @@ from rules.actions.cup import Footing, Waiting
 from vtt.campaign.campaign import Campaign
 from vtt.queries.situations import call_on_map
 from vtt.records.log import ActionCall
+from vtt.secrecy.prompts import PublicWaiting
 
 
 class SpoilsRoll(Exception):
@@ -40,7 +41,10 @@ def sparing(campaign: Campaign, awaited: Sequence[Waiting], mover_id: int) -> It
     """
     footings = [each.footing for each in awaited if each.footing]
     cast = {who for each in footings for who in each.cast}
-    if len(footings) < len(awaited) or mover_id in cast or not all(map(campaign.has_sheet, cast)):
+    # A secret roll holds a hero up only if it would be changed, or trying a step would tell of it.
+    public = (each.footing for each in awaited if isinstance(each, PublicWaiting))
+    takes_part = any(each and mover_id in each.cast for each in public)
+    if len(footings) < len(awaited) or takes_part or not all(map(campaign.has_sheet, cast)):
         raise SpoilsRoll
     before = [each.read() for each in footings]
     yield

@@ -8,12 +8,23 @@ import pytest
 from tests.helpers import at, dice, picture, put, reveal
 from tests.ui.players.test_players_secrets import hide_a_hero, secret_changes
 from tests.ui.players.test_twin_tables import SEEDS
-from vtt.operations import characters, fights, handouts, lights, log, notes, scenes, sheets, tokens
+from vtt.operations import (
+    actions,
+    characters,
+    fights,
+    handouts,
+    lights,
+    log,
+    notes,
+    scenes,
+    sheets,
+    tokens,
+)
 from vtt.operations.deliveries import deliver, deliver_line, take_back
 from vtt.operations.settings import set_real_dice
 from vtt.operations.tray_rolls import roll_in_tray
 from vtt.records.characters import Thing
-from vtt.records.log import LogEntry, TrayRoll
+from vtt.records.log import ActionCall, LogEntry, TrayRoll
 
 
 def secrets_of_phones(gm, rng, bat, bram):
@@ -99,7 +110,7 @@ def test_whatever_secret_changes_nothing_is_sent_and_a_newcomer_gets_the_same(ho
     assert table.news() == {"newcomer": before["first phone"] | joined}
 
 
-def test_no_place_tells_of_the_maps_extent_and_nothing_taken_back_waits_for_a_phone(gm, tapped):
+def test_nothing_tells_of_the_maps_extent_of_what_was_taken_back_or_of_a_secret_roll(gm, tapped):
     campaign, mara, projector = gm.campaign, gm.id("Mara"), gm.window.projector
     table = tapped(gm)
     phone = table.tap("phone", "Mara")
@@ -132,6 +143,19 @@ def test_no_place_tells_of_the_maps_extent_and_nothing_taken_back_waits_for_a_ph
     table.sharing.turn_away(table.id_of(phone))
     take_back(campaign, [line.id])
     log.set_entries_public(campaign, [campaign.newest(LogEntry, 1)[0].id], False)
-    projector.toggle_freeze()
     table.tap("phone", "Mara")
     assert "slip" not in str(table.news())
+
+    projector.presenter.set_blackout(False)
+    projector.change()
+    set_real_dice(campaign, "everyone")
+    campaign.roll_in_secret(True)
+    scene_id = projector.settings.scene_id
+    gm.window.live.play(
+        partial(actions.resolve_action, campaign, scene_id, ActionCall("check", mara))
+    )
+    assert gm.window.stage.prompt.waiting
+    table.ask("phone", "PickUp")
+    table.ask("phone", "Lead", to=at(2, 2))
+    assert table.ask("phone", "Drop", at=at(2, 2)) == {"value": None}
+    assert gm.window.stage.prompt.waiting
