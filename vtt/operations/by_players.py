@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 from msgspec.structs import replace
 
-from rules.actions.log_lines import Line
+from rules.actions.log_lines import Line, Throw
 from rules.actions.report import describe
 from vtt.campaign.campaign import Campaign
 from vtt.operations.log import write_log
@@ -17,7 +17,7 @@ from vtt.store.editing import Edit
 from vtt.text.names import from_phone
 
 PLAYERS_STEP = "phone"  # the kind of their undo steps
-_UNJUDGED = "The difficulty is only the default, so the players are shown no verdict"
+_UNJUDGED = "Nobody has set the difficulty, so the verdict is yours"
 
 
 @contextmanager
@@ -67,7 +67,7 @@ def rolled_by_player(
 ) -> Iterator[None]:
     """Make a player's action one step, whose entry tells the GM what the player has adjusted.
 
-    Of one that `lacks_difficulty`, the players are told only the dice and their total.
+    Of one that `lacks_difficulty`, everyone is told only the dice and their total.
     """
     with campaign.step("") as edit:
         yield
@@ -83,14 +83,26 @@ def rolled_by_player(
 
 
 def _without_verdict(entry: LogEntry) -> LogEntry:
-    """Return an entry of which the players get only the rolls."""
+    """Return an entry that has its rolls, and nothing of what a default made of them."""
     replay = entry.replay
     assert replay is not None
     thrown = [line.for_players for line in public_lines(entry) if line.public_throw]
     totals = (each.text[1:] for each in replay.answers if each.text.startswith("="))  # from paper
     rolls = tuple(thrown or (Line("", "result", f"Called: {each}") for each in totals))
     seen = replay.witnessed and Witnessed(replay.witnessed.aims)
-    return replace(entry, replay=replace(replay, retold=rolls, witnessed=seen))
+    first = next(place for place, line in enumerate(entry.lines) if line.kind == "roll")
+    untested = [_without_test(line, line.public_throw) for line in entry.lines if line.public_throw]
+    called = () if untested else (replace(line, text=line.public) for line in rolls)
+    changes = (line for line in entry.lines[first:] if line.kind != "roll" and line.about)
+    lines = (*entry.lines[:first], *untested, *called, *changes)
+    words = " ".join([entry.title, *(line.text for line in lines)]).casefold()
+    replay = replace(replay, retold=rolls, witnessed=seen)
+    return replace(entry, lines=lines, words=words, replay=replay)
+
+
+def _without_test(line: Line, throw: Throw) -> Line:
+    text = f"{throw.heading}: {throw.sum}" if throw.sum else line.public
+    return replace(line, text=text, sum=text, dice=throw.dice)
 
 
 @contextmanager

@@ -37,7 +37,7 @@ from vtt.secrecy.objections import open_objections
 from vtt.secrecy.own_sheet import own_sheet
 from vtt.secrecy.sheets import apparent_sheet, open_items
 from vtt.server.limits import MOST_DICE
-from vtt.session.phones.targets import Aimable, acting_scene, aimables
+from vtt.session.phones.targets import Aimable, acting_scene, aimables, can_be_aimed_at
 from vtt.session.players_presenter import Presenter
 from vtt.session.players_requests import Declined
 from vtt.text.note_markup import without_secrets
@@ -45,9 +45,10 @@ from vtt.text.typed_words import as_typed, dice_as_typed
 from vtt.views.phones.roll_params import (
     Typed,
     adjustments,
-    lacks_difficulty,
+    lacking_difficulties,
     read_params,
     roll_params,
+    why_not_unjudged,
 )
 from vtt.views.phones.sheet_rolls import find_roll
 from vtt.views.players import PlayersViewBuilder
@@ -152,7 +153,9 @@ class PhoneRolls:
         attempt = attempt_of(campaign, call)
         if against := [PLACING] if attempt.shape else objections(campaign, scene_id, call):
             raise Refusal(f"Not rolled from a phone: {attempt.title}. {' '.join(against)}")
-        with rolled_by_player(campaign, plan.adjustments, lacks_difficulty(attempt)):
+        if reason := why_not_unjudged(attempt):
+            raise Refusal(f"Not rolled from a phone: {attempt.title}. {reason}")
+        with rolled_by_player(campaign, plan.adjustments, bool(lacking_difficulties(attempt))):
             resolve_action(campaign, scene_id, call, cup, by_player=True)
 
     def _plan(self, hero_id: int, ref: RollRef, target_key: str, typed: Typed) -> _Plan:
@@ -170,6 +173,7 @@ class PhoneRolls:
         if own.spec.target != "none":
             view = self._presenter.view_for("devices")
             targets = aimables(campaign, self._builder.looks, view, hero_id)
+            targets = [each for each in targets if can_be_aimed_at(campaign, own, each)]
         if own.spec.target == "self":
             targets.sort(
                 key=lambda each: (each.character_id != hero_id, each.shown.side != "party")
@@ -243,6 +247,8 @@ class PhoneRolls:
         if apparent is None:
             return []
         found = open_objections(apparent)
+        if reason := why_not_unjudged(apparent):
+            found.append(reason)
         scene_id = acting_scene(self._campaign, plan.call.actor)
         if order := self._shown_order(plan.call.actor):
             found += objections_to_costs(self._campaign, scene_id, apparent, order)
@@ -297,7 +303,9 @@ def _chance(apparent: Attempt | None) -> str:
     if apparent is None or apparent.trusted or not apparent.spec.has_chance:
         return ""
     is_alone = all(each.who == apparent.actor.who for each in apparent.cast.values())
-    if not is_alone or apparent.spec.at_door or apparent.spec.area or lacks_difficulty(apparent):
+    if not is_alone or apparent.spec.at_door or apparent.spec.area:
+        return ""
+    if lacking_difficulties(apparent):
         return ""
     deadline = time.monotonic() + _TIME_FOR_ODDS
     try:

@@ -1,14 +1,21 @@
 """Where a player's hero acts, and at whom a phone may aim."""
 
+from dataclasses import replace
 from hashlib import sha256
 from typing import NamedTuple
 
+from rules.actions.attempt import Attempt
+from rules.actions.flow import refs_in
+from rules.actions.sheet_reads import sheet_reads
+from rules.schema.formulas import holds
+from rules.sheets.sheet import Sheet
 from vtt.campaign.campaign import Campaign
 from vtt.drawables.phones.rolls import RollTarget
 from vtt.drawables.players import PlayersView
 from vtt.drawables.values import CharacterView
 from vtt.queries.lengths import show_length
 from vtt.records.characters import Token
+from vtt.secrecy.sheets import apparent_sheet
 from vtt.secrecy.visibility import known_heroes
 from vtt.views.looks import Looks
 
@@ -52,6 +59,26 @@ def aimables(campaign: Campaign, looks: Looks, view: PlayersView, hero_id: int) 
         order = piece.look.out, piece.look.side == "party", cells, piece.look.name, piece.at
         found.append((order, Aimable(token.character_id, shown)))
     return [aimable for _, aimable in sorted(found, key=lambda each: each[0])]
+
+
+def can_be_aimed_at(campaign: Campaign, own: Attempt, target: Aimable) -> bool:
+    """Return whether an action is done to such a one: any creature, or a thing that it `suits`.
+
+    Stairs and other props have no part in the rules. Of one of the game's own things, such as a
+    stash, only what makes it that thing is read, or the list would tell what it holds.
+    """
+    sheet = apparent_sheet(campaign.sheet(target.character_id))
+    if sheet.prop is None:
+        return True
+    if sheet.who.prop or own.spec.suits is None:
+        return False
+    system = sheet.game.system
+    causes = [each.when.tree for each in system.conditions.values() if each.prop and each.when]
+    keys = {ref.path[0] for each in causes for ref in refs_in(each)}
+    keys |= sheet_reads(system).behind(causes)
+    plain = {key: value for key, value in sheet.stored.items() if key in keys}
+    as_seen = Sheet(sheet.game, sheet.who, plain, sheet.applied)
+    return holds(own.spec.suits, replace(own, target=as_seen).scope)
 
 
 def _party_with(

@@ -6,6 +6,7 @@ from typing import Any
 
 from rules.actions.amount import is_folded
 from rules.actions.attempt import Attempt
+from rules.actions.difficulties import changes_by, difficulties
 from rules.actions.item_choice import preferred_items
 from rules.dice.values import is_true, show_value
 from rules.errors import Refusal
@@ -58,7 +59,8 @@ def roll_params(filled: Attempt, fixed: Mapping[str, Any]) -> Iterator[RollParam
         else:
             is_awaited = key == alone.awaited_param()
             present = values.value(key)
-            value = "" if is_awaited or present is None else show_value(present)
+            is_unset = is_awaited or key in lacking_difficulties(alone)
+            value = "" if is_unset or present is None else show_value(present)
             is_main = bool(field.needed) and (is_awaited or key in filled.params)
             if field.type in NUMERIC:
                 yield RollParam(key, label, "number", value, is_main=is_main)
@@ -66,16 +68,28 @@ def roll_params(filled: Attempt, fixed: Mapping[str, Any]) -> Iterator[RollParam
                 yield RollParam(key, label, "text", value, is_main=True)
 
 
-def lacks_difficulty(attempt: Attempt) -> bool:
-    """Return whether success rests on a number that is the GM's to give, and follows from nothing.
+def lacking_difficulties(attempt: Attempt) -> list[str]:
+    """Return the numbers to beat that nobody has set.
 
-    Its default is then only a guess, and a verdict by it may well be wrong.
+    Their defaults are only guesses, and a verdict by one may well be wrong.
     """
-    return attempt.spec.has_chance and any(
-        applies(field.show, attempt.scope.params)
-        for field in attempt.spec.params.values()
-        if field.by_player is False and field.type in NUMERIC and field.start is None
-    )
+    return [
+        key
+        for key in difficulties(attempt.flow)
+        if key not in attempt.params and applies(attempt.fields[key].show, attempt.scope.params)
+    ]
+
+
+def why_not_unjudged(attempt: Attempt) -> str:
+    """Return why an action cannot be played for its total alone: a change hangs on the verdict."""
+    lacking = lacking_difficulties(attempt)
+    if not (lacking and changes_by(attempt.flow, lacking)):
+        return ""
+    fields = [attempt.fields[key] for key in lacking]
+    labels = " and ".join(f"“{each.label}”" for each in fields)
+    if all(_may_set(attempt, each) for each in fields):
+        return f"Ask the GM for {labels}, and set it under Adjust."
+    return f"Only the GM can set {labels}. Ask the GM to roll this."
 
 
 def adjustments(filled: Attempt, fixed: Mapping[str, Any]) -> Iterator[str]:

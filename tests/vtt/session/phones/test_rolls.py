@@ -319,7 +319,8 @@ def test_a_roll_with_no_difficulty_from_the_gm_has_a_total_and_no_verdict(table_
         table.throw(face)
         result = table.part("result")
         (told,) = players_entries(table.campaign, [table.last_entry])
-        words = [result["throws"][0]["sum"], *(line.text for line in told.lines)]
+        lines = *told.lines, *table.last_entry.lines
+        words = [result["throws"][0]["sum"], *(line.text for line in lines)]
         assert not re.search("≥|against|succe|fail|saves|passes", " ".join(words), re.IGNORECASE)
         results.append(int(words[0].split()[-1]))
         assert (result["verdict"], result["tone"], result["lines"]) == ("", "plain", [])
