@@ -5,7 +5,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 
 from PySide6.QtCore import QObject, Signal
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QWidget
 from shiboken6 import isValid
 
 from rules.errors import Refusal
@@ -110,16 +110,27 @@ class Focus(QObject):
 
     @contextmanager
     def player_acting(self) -> Iterator[None]:
-        """Leave the keyboard where the GM has it meanwhile, unless that widget is put away."""
+        """Leave the keyboard where the GM has it meanwhile, unless that widget is put away.
+
+        It then goes to the map, or stays in a prompt that has gone on to its next question.
+        """
         typing_in = QApplication.focusWidget()
+        prompt = self._prompt_with_keyboard()
         was_acting = self.is_player_acting
         self.is_player_acting = True
         try:
             yield
         finally:
             self.is_player_acting = was_acting
-            if typing_in and not (isValid(typing_in) and typing_in.isVisible()):
+            is_put_away = typing_in and not (isValid(typing_in) and typing_in.isVisible())
+            if is_put_away and not (prompt and prompt is self._prompt_with_keyboard()):
                 self.map_wanted.emit()
+
+    def _prompt_with_keyboard(self) -> QWidget | None:
+        widget = QApplication.focusWidget()
+        while widget and widget not in self._live.open_prompts:
+            widget = widget.parentWidget()
+        return widget
 
     def token_of(self, character_id: int | None) -> Token | None:
         return (
