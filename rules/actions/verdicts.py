@@ -51,7 +51,11 @@ def is_critical(attempt: Attempt, outcome: Outcome, lines: Sequence[Line]) -> bo
 
 def is_an_attack(attempt: Attempt, outcome: Outcome) -> bool:
     """Return whether an action did harm, or is of the kind that hits or misses."""
-    return outcome.damage > 0 or FAILURES.get(attempt.spec.success_label, "").startswith("Miss")
+    return outcome.damage > 0 or hits_or_misses(attempt)
+
+
+def hits_or_misses(attempt: Attempt) -> bool:
+    return FAILURES.get(attempt.spec.success_label, "").startswith("Miss")
 
 
 def _is_decided_openly(attempt: Attempt, lines: Sequence[Line]) -> bool:

@@ -98,7 +98,7 @@ class PhoneRolls:
         return RollForm(
             title,
             own.spec.help,
-            own.spec.target_label if plan.targets else "",
+            own.spec.target_label if plan.targets or own.spec.target == "required" else "",
             tuple(each.shown for each in plan.targets),
             picked.shown.key if picked else "",
             own.spec.target == "required",

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from rules.actions.attempt import Attempt
 from rules.actions.flow import refs_in
 from rules.actions.sheet_reads import sheet_reads
+from rules.actions.verdicts import hits_or_misses
 from rules.schema.formulas import holds
 from rules.sheets.sheet import Sheet
 from vtt.campaign.campaign import Campaign
@@ -64,9 +65,12 @@ def aimables(campaign: Campaign, looks: Looks, view: PlayersView, hero_id: int) 
 def can_be_aimed_at(campaign: Campaign, own: Attempt, target: Aimable) -> bool:
     """Return whether an action is done to such a one: any creature, or a thing that it `suits`.
 
-    Stairs and other props have no part in the rules. Of one of the game's own things, such as a
-    stash, only what makes it that thing is read, or the list would tell what it holds.
+    Nobody attacks themselves, and stairs and other props have no part in the rules. Of one of the
+    game's own things, such as a stash, only what makes it that thing is read, or the list would
+    tell what it holds.
     """
+    if target.character_id == own.actor.who.id:
+        return own.spec.target == "self" or not hits_or_misses(own)
     sheet = apparent_sheet(campaign.sheet(target.character_id))
     if sheet.prop is None:
         return True

@@ -91,3 +91,4 @@ def test_a_thing_is_a_target_only_of_an_action_that_suits_it(tmp_path):
 
         assert listed("melee") == {"Firefighter", "Runner"}
         assert listed("loot") - listed("melee") == {"Stash"}
+        assert len(table.form("melee")["targets"]) == len(table.form("aid")["targets"]) - 1

@@ -104,7 +104,7 @@ def test_a_player_may_not_do_what_the_gm_could_overrule(table_of):
     assert table.roll("dash") == {"problem": "Fighter has no action left this turn."}
 
     table.presenter.set_blackout(True)
-    assert [each["name"] for each in table.form("attack")["targets"]] == ["Fighter", "Wizard"]
+    assert [each["name"] for each in table.form("attack")["targets"]] == ["Wizard"]
     assert table.told_gm == []
 
 
