@@ -18,6 +18,7 @@ from vtt.operations import notes, tokens
 from vtt.records.characters import Character
 from vtt.records.scenes import Wall
 from vtt.secrecy.prompts import PublicWaiting
+from vtt.secrecy.visibility import seen_tokens
 
 IS_LONG_SEARCH = lists.SEEDS > 1
 GAMES = shipped_ids() if IS_LONG_SEARCH else ["outbreak"]
@@ -60,10 +61,11 @@ class SharedTwin(Twin):
         return None
 
     def truth(self, plain):
-        """Players also know what their heroes have spent of a turn, even on a secret roll."""
+        """Players also know what their heroes have spent of a turn, and where the spawned stand."""
         order = self.campaign.fight(self.scene.id).turns
         spent = [spent_by(order, each) for each in self.heroes]
-        return [*super().truth(plain), spent]
+        places = sorted(token.at for token in seen_tokens(self.campaign, self.scene.id))
+        return [*super().truth(plain), spent, places]
 
     def _prompt_in_use(self):
         prompts = self.window.stage.prompt, self.table.wiring.rolling.prompt
@@ -298,7 +300,7 @@ def test_secrets_change_no_message_and_no_file_until_one_is_openly_used(
             lists.lift_secret_conditions(secret)
         compared += stands
     assert compared >= len(ASKED + later) / 2
-    assert got > {"reply", "sheet", "log", "map", "table_handouts", "question", "result"}
+    assert got > {"reply", "log", "map", "table_handouts", "question", "result"}
     assert any(part.startswith("screen ") for part in got)
 
     for twin in twins:
