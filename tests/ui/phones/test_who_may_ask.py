@@ -197,9 +197,9 @@ def test_only_a_heros_own_phone_reads_and_acts_for_it_and_only_as_allowed(table)
         assert PRIVATE not in str(table.news().get("Bram")), kind
         undo_back_to(step)
 
-        before = everything()
+        table.news()
         reply = table.ask("Mara", kind, **fields)
-        assert reply["value"] or everything() != before, kind
+        assert reply["value"] or table.news()["Mara"].keys() > {"reply"}, kind
         give_up("Mara")
         undo_back_to(first_step)
         table.news()  # what she has done, the public log may tell
