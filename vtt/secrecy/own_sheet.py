@@ -1,6 +1,6 @@
 """A sheet as its own player reads it, in print or on a phone."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -8,8 +8,8 @@ from typing import Any
 from msgspec.structs import replace as replace_struct
 
 from rules.schema.fields import Field
-from rules.sheets.fields import fits
 from rules.sheets.sheet import Sheet
+from rules.sheets.stored_values import with_each_changed
 from vtt.campaign.campaign import Campaign
 from vtt.records.characters import Character
 from vtt.secrecy.public_names import players_wording, public_name
@@ -33,20 +33,10 @@ def own_sheet(
         known = (campaign.get(Character, each) for each in named if may_name(campaign, each))
         game = replace(game, character_names={str(each.id): public_name(each) for each in known})
     who = replace_struct(sheet.who, name=public_name(campaign.get(Character, character_id)))
-    stored = _reworded(sheet.specs, sheet.stored, reword or players_wording(campaign))
+    change = partial(_reworded, reword or players_wording(campaign))
+    stored = with_each_changed(sheet.specs, sheet.stored, change)
     return Sheet(game, who, stored, sheet.applied)
 
 
-def _reworded(
-    specs: Mapping[str, Field], stored: Mapping[str, Any], reword: Callable[[str], str]
-) -> dict[str, Any]:
-    values = dict(stored)
-    for key, value in stored.items():
-        spec = specs.get(key)
-        if spec is None or not fits(spec, value):
-            continue
-        if spec.type == "list":
-            values[key] = [_reworded(spec.fields, item, reword) for item in value]
-        elif spec.type in ("text", "notes") and value:
-            values[key] = reword(str(value))
-    return values
+def _reworded(reword: Callable[[str], str], spec: Field, value: Any) -> Any:
+    return reword(str(value)) if spec.type in ("text", "notes") and value else value
