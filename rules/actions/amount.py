@@ -3,7 +3,8 @@
 from dataclasses import replace
 
 from rules.actions.attempt import Attempt
-from rules.actions.cup import Cup, Waiting
+from rules.actions.cup import Cup
+from rules.actions.waiting import Waiting
 from rules.errors import Refusal
 from rules.schema.formulas import holds
 from rules.sheets.fields import NUMERIC

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
 from rules.actions.answers import Answer
 from rules.actions.attempt import Attempt
@@ -33,6 +33,7 @@ from rules.actions.typed_answers import (
     read_ruling,
     show_ruling,
 )
+from rules.actions.waiting import Waiting
 from rules.dice.real_dice import complete_typed
 from rules.dice.roll import CHANCE, Die, FaceSource, Rolled, random_faces, roll
 from rules.dice.totals import nearest_total
@@ -47,26 +48,6 @@ _MAX_RETRIES = 1000
 
 Thrown = dict[tuple[str, str], tuple[Die, ...]]  # the dice of answers, by their `asked` and `text`
 Guide = Callable[[Attempt], Action[Outcome]]  # plays an attempt, with advice on its decisions
-
-
-class Footing(NamedTuple):
-    """What a question rests on: who takes part, and how they stand."""
-
-    cast: frozenset[int]
-    read: Callable[[], object]  # gives something else once how they stand has changed
-
-
-class Waiting(Exception):
-    """Raised when a person has to answer a request.
-
-    The action is then played again from its start.
-    """
-
-    def __init__(self, key: str, request: Roll | Choose) -> None:
-        super().__init__(key)
-        self.key = key
-        self.request = request
-        self.footing: Footing | None = None  # without one, it may rest on anything
 
 
 class Cup:

@@ -2,8 +2,9 @@
 
 from pathlib import Path
 
-from rules.actions.cup import Cup, Waiting
+from rules.actions.cup import Cup
 from rules.actions.report import resolve
+from rules.actions.waiting import Waiting
 from rules.loading.games import make_game
 from rules.loading.system_files import read_system, system_text
 from rules.sheets.fields import from_presets

@@ -9,12 +9,13 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QCheckBox, QFrame, QLayout
 
 from rules.actions.answers import Answer
-from rules.actions.cup import Cup, RollingJob, Waiting
+from rules.actions.cup import Cup, RollingJob
 from rules.actions.dice_line import DiceLine, describe_later, read_line
 from rules.actions.outlook import Outlook, outlook_of
 from rules.actions.requests import Choose, Roll
 from rules.actions.typed_answers import read_answer
 from rules.actions.victims_rolls import is_called_out, rolls_alongside
+from rules.actions.waiting import Waiting
 from rules.dice.called import totals_and_words
 from rules.dice.real_dice import MoreDice
 from rules.errors import Refusal

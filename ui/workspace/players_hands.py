@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from PySide6.QtCore import QObject, Signal
 
-from rules.actions.cup import Cup, RollingJob, Waiting
+from rules.actions.cup import Cup, RollingJob
+from rules.actions.waiting import Waiting
 from rules.errors import Refusal
 from ui.controls.dice_prompt import DicePrompt, open_prompts
 from ui.state.focus import Focus

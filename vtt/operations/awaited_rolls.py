@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
-from rules.actions.cup import Footing, Waiting
+from rules.actions.waiting import Footing, Waiting
 from vtt.campaign.campaign import Campaign
 from vtt.queries.situations import call_on_map
 from vtt.records.log import ActionCall

@@ -4,8 +4,9 @@ import math
 import re
 from contextlib import AbstractContextManager
 
-from rules.actions.cup import Cup, Waiting
+from rules.actions.cup import Cup
 from rules.actions.log_lines import Line
+from rules.actions.waiting import Waiting
 from rules.dice.real_dice import words_of
 from rules.errors import Refusal
 from rules.numbers import plural

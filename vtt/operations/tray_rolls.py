@@ -4,9 +4,10 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from rules.actions.cup import Cup, Waiting
+from rules.actions.cup import Cup
 from rules.actions.log_lines import TRAY_LABEL, Line, Throw
 from rules.actions.requests import Roll, just
+from rules.actions.waiting import Waiting
 from rules.dice.nodes import Ref, walk
 from rules.dice.prepare import prepare
 from rules.dice.real_dice import is_test

@@ -5,10 +5,11 @@ from contextlib import contextmanager, suppress
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from rules.actions.cup import Cup, Waiting
+from rules.actions.cup import Cup
 from rules.actions.log_lines import TRAY_LABEL
 from rules.actions.requests import Action, Choose, Roll
 from rules.actions.victims_rolls import is_called_out, rolls_alongside
+from rules.actions.waiting import Waiting
 from rules.dice import nodes as n
 from rules.dice.evaluate import Evaluator
 from rules.dice.write import write

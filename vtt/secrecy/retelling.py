@@ -13,10 +13,10 @@ from msgspec.structs import replace
 
 from rules.actions.answers import Answer
 from rules.actions.attempt import Attempt
-from rules.actions.cup import Waiting
 from rules.actions.fates import fates_in
 from rules.actions.log_lines import Line
 from rules.actions.report import Report, describe, resolve
+from rules.actions.waiting import Waiting
 from rules.errors import Refusal
 from rules.sheets.applied import Applied
 from rules.sheets.sheet import Sheet

@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 import msgspec
 
-from rules.actions.cup import Waiting
+from rules.actions.waiting import Waiting
 from rules.errors import Refusal
 from vtt.campaign.audience import Audience
 from vtt.campaign.campaign import Campaign

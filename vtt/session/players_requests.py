@@ -7,7 +7,8 @@ the real walls, traps and conditions, and whatever holds it up then, they read t
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from rules.actions.cup import Cup, Waiting
+from rules.actions.cup import Cup
+from rules.actions.waiting import Waiting
 from rules.combat.movement import can_move
 from rules.errors import Refusal
 from vtt.board.shown_ways import ShownWays, Way

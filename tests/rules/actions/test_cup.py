@@ -5,10 +5,11 @@ import pytest
 
 from rules.actions.answers import Answer
 from rules.actions.attempt import Attempt
-from rules.actions.cup import Cup, Waiting
+from rules.actions.cup import Cup
 from rules.actions.log_lines import Line
 from rules.actions.odds import action_odds, result_chances
 from rules.actions.requests import Roll
+from rules.actions.waiting import Waiting
 from rules.dice.prepare import prepare
 from rules.dice.real_dice import TypedFaces
 from rules.dice.work import Work

@@ -5,10 +5,11 @@ from random import Random
 import pytest
 
 from rules.actions.attempt import Attempt
-from rules.actions.cup import Cup, Waiting
+from rules.actions.cup import Cup
 from rules.actions.dice_line import describe_later, read_line
 from rules.actions.outlook import outlook_of
 from rules.actions.report import resolve
+from rules.actions.waiting import Waiting
 from rules.dice.nodes import DiceError
 from rules.loading.system_files import system_text
 from tests.rules.games import hero, monster, result, roll, small_game

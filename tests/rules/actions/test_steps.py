@@ -5,11 +5,12 @@ import pytest
 from rules.actions.answers import Answer
 from rules.actions.attempt import Attempt
 from rules.actions.barrier_kinds import DoorState
-from rules.actions.cup import Cup, Waiting
+from rules.actions.cup import Cup
 from rules.actions.happenings import Lure, OpenDoor, SetBarricade, SetSide, Spawn, Wait
 from rules.actions.odds import action_odds
 from rules.actions.report import resolve
 from rules.actions.typed_answers import read_answer
+from rules.actions.waiting import Waiting
 from rules.dice.real_dice import MoreDice, TypedFaces
 from rules.errors import Refusal
 from rules.loading.games import make_game

@@ -5,8 +5,9 @@ from msgspec.structs import replace
 
 from rules.actions.answers import Answer
 from rules.actions.attempt import Attempt
-from rules.actions.cup import Cup, Waiting
+from rules.actions.cup import Cup
 from rules.actions.report import resolve
+from rules.actions.waiting import Waiting
 from rules.combat.initiative import InitiativeOrder
 from rules.combat.order import Order
 from rules.dice.nodes import DiceError

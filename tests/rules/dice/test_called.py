@@ -3,10 +3,11 @@
 import pytest
 
 from rules.actions.attempt import Attempt
-from rules.actions.cup import Cup, Waiting
+from rules.actions.cup import Cup
 from rules.actions.dice_line import read_line
 from rules.actions.outlook import outlook_of
 from rules.actions.report import resolve
+from rules.actions.waiting import Waiting
 from rules.dice.called import totals_and_words
 from rules.errors import Refusal
 from rules.loading.games import make_game

@@ -3,10 +3,11 @@ import pytest
 from rules.actions.answers import Answer
 from rules.actions.attempt import Attempt
 from rules.actions.barrier_kinds import DoorState
-from rules.actions.cup import Cup, Waiting
+from rules.actions.cup import Cup
 from rules.actions.happenings import SetSide
 from rules.actions.odds import action_odds, odds_in_area, result_chances
 from rules.actions.report import resolve
+from rules.actions.waiting import Waiting
 from rules.combat.movement import move_allowance
 from rules.combat.timers import settled
 from rules.dice.real_dice import TypedFaces

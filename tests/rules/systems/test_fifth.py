@@ -4,8 +4,9 @@ import re
 
 import pytest
 
-from rules.actions.cup import Cup, Waiting
+from rules.actions.cup import Cup
 from rules.actions.report import resolve
+from rules.actions.waiting import Waiting
 from rules.dice.write import write
 from rules.sheets.applied import Applied
 from tests.rules.systems.fifth_sheets import Played, attempt, conditions, creature, game, values

@@ -7,7 +7,8 @@ import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 
-from rules.actions.cup import Cup, Waiting
+from rules.actions.cup import Cup
+from rules.actions.waiting import Waiting
 from tests.helpers import at, dice, put, reveal
 from tests.ui.ear import strength, tone, wav
 from ui.audio import messages

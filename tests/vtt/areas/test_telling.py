@@ -4,9 +4,10 @@ from random import Random
 
 import pytest
 
-from rules.actions.cup import Cup, Waiting
+from rules.actions.cup import Cup
 from rules.actions.shapes import Shape
 from rules.actions.victims_rolls import rolls_alongside
+from rules.actions.waiting import Waiting
 from tests.helpers import at, contents, dice, first_key, wall_up
 from vtt.board.aiming import lay_shape
 from vtt.board.templates import fill_of

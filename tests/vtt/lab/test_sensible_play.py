@@ -5,7 +5,8 @@ from random import Random
 import pytest
 from msgspec import structs
 
-from rules.actions.cup import Cup, Waiting
+from rules.actions.cup import Cup
+from rules.actions.waiting import Waiting
 from rules.combat.order import Used
 from rules.combat.play import PLAIN, SENSIBLE
 from tests.helpers import at, wall_up

@@ -1,6 +1,7 @@
 import pytest
 
-from rules.actions.cup import Cup, Waiting
+from rules.actions.cup import Cup
+from rules.actions.waiting import Waiting
 from rules.errors import Refusal
 from tests.helpers import contents, dice
 from tests.vtt.own_games import CAPER, WARDS, own_campaign

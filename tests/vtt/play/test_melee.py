@@ -4,8 +4,9 @@ from random import Random
 
 import pytest
 
-from rules.actions.cup import Cup, Waiting
+from rules.actions.cup import Cup
 from rules.actions.odds import action_odds
+from rules.actions.waiting import Waiting
 from rules.dice.real_dice import TypedFaces
 from tests.helpers import dice, log_text
 from vtt.board.exchanges import ExchangeRow

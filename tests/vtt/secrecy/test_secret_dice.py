@@ -2,7 +2,8 @@
 
 import pytest
 
-from rules.actions.cup import Cup, Waiting
+from rules.actions.cup import Cup
+from rules.actions.waiting import Waiting
 from tests.helpers import dice
 from tests.vtt.operations.two_rooms import two_rooms
 from vtt.exporters.log import whole_log

@@ -2,7 +2,8 @@
 
 import pytest
 
-from rules.actions.cup import Cup, Waiting
+from rules.actions.cup import Cup
+from rules.actions.waiting import Waiting
 from tests.helpers import at, dice, reveal, wall_up
 from vtt.board.exchanges import ExchangeRow
 from vtt.campaign.audience import Audience

@@ -5,7 +5,8 @@ import sys
 
 import pytest
 
-from rules.actions.cup import Cup, Waiting
+from rules.actions.cup import Cup
+from rules.actions.waiting import Waiting
 from tests.helpers import at, dice, picture, put, reveal
 from vtt.drawables.players import PlayersView
 from vtt.drawables.values import Mark

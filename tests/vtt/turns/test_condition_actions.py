@@ -2,7 +2,8 @@
 
 import pytest
 
-from rules.actions.cup import Cup, Waiting
+from rules.actions.cup import Cup
+from rules.actions.waiting import Waiting
 from rules.combat.play import PLAIN
 from rules.sheets.sheet import SHARED_ID
 from tests.helpers import contents, dice, log_text

@@ -4,7 +4,8 @@ import json
 
 import pytest
 
-from rules.actions.cup import Cup, Waiting
+from rules.actions.cup import Cup
+from rules.actions.waiting import Waiting
 from tests.helpers import at, dice
 from ui.cli.main import main
 from vtt.operations import actions, characters, fights, moves, scenes, sheets, tokens, turns

@@ -3,9 +3,10 @@
 import pytest
 from msgspec.structs import replace
 
-from rules.actions.cup import Cup, Waiting
+from rules.actions.cup import Cup
 from rules.actions.report import resolve
 from rules.actions.victims_rolls import rolls_alongside
+from rules.actions.waiting import Waiting
 from rules.sheets.values import applies
 from tests.helpers import at, dice
 from tests.vtt.operations.two_rooms import two_rooms

@@ -4,8 +4,9 @@ from random import Random
 
 import pytest
 
-from rules.actions.cup import Cup, Waiting
+from rules.actions.cup import Cup
 from rules.actions.sampler import SamplingCup
+from rules.actions.waiting import Waiting
 from rules.combat.order_kinds import order_kind
 from rules.errors import Refusal
 from rules.loading.system_files import read_system

@@ -2,7 +2,8 @@
 
 import pytest
 
-from rules.actions.cup import Cup, Waiting
+from rules.actions.cup import Cup
+from rules.actions.waiting import Waiting
 from tests.helpers import at, contents, dice
 from tests.vtt.zones.webs import box, line
 from vtt.operations import corrections, moves, tokens, zones

@@ -10,7 +10,8 @@ from PySide6.QtWidgets import QFrame
 
 from rules.actions.amount import amount_param
 from rules.actions.attempt import Attempt
-from rules.actions.cup import Cup, Waiting
+from rules.actions.cup import Cup
+from rules.actions.waiting import Waiting
 from rules.errors import Refusal
 from rules.sheets.fields import NUMERIC
 from rules.sheets.sheet import Identity

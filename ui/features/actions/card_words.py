@@ -1,9 +1,9 @@
 """What the action card says of its button, and of where typing goes."""
 
 from rules.actions.attempt import Attempt
-from rules.actions.cup import Waiting
 from rules.actions.requests import Roll
 from rules.actions.victims_rolls import is_called_out
+from rules.actions.waiting import Waiting
 
 
 def roll_caption(rolls: bool, objected: bool, in_secret: bool) -> str:

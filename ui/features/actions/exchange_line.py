@@ -7,9 +7,10 @@ from PySide6.QtWidgets import QCheckBox, QWidget
 
 from rules.actions.answers import Answer
 from rules.actions.attempt import Attempt
-from rules.actions.cup import Cup, Waiting
+from rules.actions.cup import Cup
 from rules.actions.requests import Roll
 from rules.actions.typed_answers import read_answer
+from rules.actions.waiting import Waiting
 from rules.errors import Refusal
 from ui.controls.field_editors import Choice
 from ui.kit.widgets import Label, LineEntry, growing, styled

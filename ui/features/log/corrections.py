@@ -8,7 +8,8 @@ from PySide6.QtCore import QObject, QPoint
 from PySide6.QtWidgets import QFormLayout, QWidget
 
 from rules.actions.answers import Answer
-from rules.actions.cup import Cup, Waiting
+from rules.actions.cup import Cup
+from rules.actions.waiting import Waiting
 from rules.sheets.fields import read_number
 from ui.kit import menus
 from ui.kit.commands import Command, Commands

@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QWidget
 
-from rules.actions.cup import Waiting
+from rules.actions.waiting import Waiting
 from rules.errors import Refusal
 from rules.numbers import listed
 from ui.canvas.gm_canvas import GmCanvas

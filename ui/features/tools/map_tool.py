@@ -4,7 +4,8 @@ from collections.abc import Callable
 
 from PySide6.QtCore import Qt
 
-from rules.actions.cup import Cup, Waiting
+from rules.actions.cup import Cup
+from rules.actions.waiting import Waiting
 from ui.canvas.gm_canvas import GmCanvas
 from ui.canvas.tool import Tool
 from ui.state.focus import Focus

@@ -4,8 +4,9 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from rules.actions.answers import Answer
-from rules.actions.cup import Cup, RollingJob, Waiting
+from rules.actions.cup import Cup, RollingJob
 from rules.actions.requests import Choose, Roll
+from rules.actions.waiting import Waiting
 from vtt.campaign.campaign import Campaign
 from vtt.operations.by_players import players_step
 from vtt.queries.situations import rolls_real_dice

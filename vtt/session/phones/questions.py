@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import NamedTuple, Protocol
 
-from rules.actions.cup import Waiting
 from rules.actions.requests import Choose, Roll
+from rules.actions.waiting import Waiting
 from rules.errors import Refusal
 from vtt.drawables.phones.rolls import PhoneQuestion
 from vtt.secrecy.prompts import PublicQuestion, PublicWaiting
