@@ -13,7 +13,7 @@ from contextlib import contextmanager, suppress
 
 import aiohttp
 
-from vtt.lab.priority import lower_priority
+from vtt.priority import lower_priority
 
 LOOPBACK = "127.0.0.1"
 FILE = re.compile('"(/files/[0-9a-f]+)"')

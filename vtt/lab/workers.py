@@ -19,8 +19,8 @@ from rules.loading.system_files import read_system
 from vtt.lab.arena import Arena
 from vtt.lab.match import MOST_FIGHTERS, MOST_RUNS, Match
 from vtt.lab.prepared_match import PreparedMatch
-from vtt.lab.priority import lower_priority
 from vtt.lab.tally import Tally
+from vtt.priority import lower_priority
 
 _FIGHTERS_A_BATCH = 100  # small, so that the first estimate and a cancel come soon
 _lab_closed = threading.Event()  # in a worker

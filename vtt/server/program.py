@@ -8,6 +8,7 @@ from multiprocessing.connection import Connection as Pipe
 
 from aiohttp import web
 
+from vtt.priority import lower_priority
 from vtt.server.connections import Connection
 from vtt.server.faults import Faults
 from vtt.server.messages import Listen, Listening, Order, Stopped
@@ -16,6 +17,7 @@ from vtt.server.switchboard import Switchboard
 
 
 def run(orders: Pipe, reports: Pipe) -> None:
+    lower_priority()  # so that a flood takes no core from the window
     logging.disable()  # a malformed request would be logged with its headers, and so its key
     # Windows' usual loop stops listening for good when one client hangs up as it is accepted.
     with (
