@@ -50,6 +50,7 @@ def test_a_gunfight(table_of):
     assert (gm.sheet("Looter 1").out, due.isVisible()) == (True, False)
 
     gm.click((4, 1))
+    gm.tab(gm.window.sheet.tabs, "Gear")
     boxes = next(
         part
         for part in gm.window.sheet.parts

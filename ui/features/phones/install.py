@@ -65,6 +65,7 @@ class ShareCommands(QObject):
             ),
         )
         self._status = context.commands.button("share", "", "option")
+        self._status.setAccessibleName("Sharing")
         self._status.hide()
         context.map_area.add_header_right(self._status)
         context.requests.share.connect(self._share_at)
