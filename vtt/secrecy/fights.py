@@ -1,9 +1,17 @@
 """What the players can tell of a fight."""
 
+from msgspec.structs import replace
+
+from rules.combat.order import Used
 from vtt.campaign.campaign import Campaign
 from vtt.records.characters import Character, Fight
 from vtt.records.scenes import Scene
 from vtt.secrecy.visibility import is_known
+
+
+def apparently_used(used: Used) -> Used:
+    """Return what is used of a turn, less its loss: what took it may be a secret, and be over."""
+    return used if used.early else replace(used, lost=False)
 
 
 def known_fighters(campaign: Campaign, scene: Scene, fight: Fight) -> list[Character]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, partial
 
 from msgspec.structs import replace
@@ -14,6 +14,16 @@ from vtt.records.log import LogEntry
 from vtt.secrecy.numbering import copy_number
 from vtt.secrecy.public_names import players_wording, public_name
 from vtt.text.names import lone_names, with_names
+
+
+def is_told(entry: LogEntry) -> bool:
+    """Return whether the players' log has an entry: it is public, and still stands."""
+    return entry.public and not (entry.undone or entry.corrected)
+
+
+def newest_told(campaign: Campaign, limit: int) -> Sequence[LogEntry]:
+    """Return the latest entries that `is_told` holds for, the newest first. No other is read."""
+    return campaign.newest(LogEntry, limit, public=True, undone=False, corrected=False)
 
 
 def players_entries(campaign: Campaign, entries: Iterable[LogEntry]) -> Iterator[LogEntry]:
@@ -28,7 +38,7 @@ def players_entries(campaign: Campaign, entries: Iterable[LogEntry]) -> Iterator
         return with_names(wording(text), lone_on(scene_id))
 
     for entry in entries:
-        if not entry.public or entry.undone or entry.corrected:
+        if not is_told(entry):
             continue
         entry = reworded(entry, partial(reword, entry.scene_id))
         told = tuple(

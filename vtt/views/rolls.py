@@ -11,7 +11,7 @@ from vtt.campaign.campaign import Campaign
 from vtt.drawables.dice import ThrowView, die_views
 from vtt.drawables.players import FateView, PublicRoll, Tone
 from vtt.records.log import LogEntry, TrayRoll, Witnessed
-from vtt.secrecy.log import players_entries
+from vtt.secrecy.log import newest_told, players_entries
 
 
 def last_roll(
@@ -21,7 +21,7 @@ def last_roll(
 
     `spoken` gives a text with the names that their screen uses.
     """
-    for entry in campaign.newest(LogEntry, 20, public=True, undone=False, corrected=False):
+    for entry in newest_told(campaign, 20):
         if entry.scene_id in (None, scene_id) and entry.replay:
             return public_roll(campaign, entry, spoken)
     return None

@@ -6,7 +6,6 @@ from functools import partial
 from itertools import pairwise
 
 import numpy as np
-from msgspec import structs
 
 from rules.combat.movement import move_allowance
 from rules.sheets.paper import is_on_paper
@@ -20,6 +19,7 @@ from vtt.drawables.players import TurnOrderView
 from vtt.geometry.rasters import Floats, Mask
 from vtt.records.characters import Character, Token
 from vtt.records.scenes import Scene
+from vtt.secrecy.fights import apparently_used
 from vtt.secrecy.roofs import closed_roofs, under_roofs
 from vtt.secrecy.sheets import apparent_sheet
 from vtt.secrecy.visibility import in_view, seen_tokens
@@ -77,7 +77,5 @@ def _cells_left(
     allowance = allowance_of(sheet, board.grid, len(board.engaged_with(token)))
     if slot is None or (is_on_paper(sheet) and allowance.whole):  # its player keeps count
         return math.inf
-    used = slot.used_by(token.character_id, turns.round)
-    if not used.early:  # what took the turn may be a secret, and may have ended since
-        used = structs.replace(used, lost=False)
+    used = apparently_used(slot.used_by(token.character_id, turns.round))
     return allowance.cells_left(campaign.game.system.turns, used)

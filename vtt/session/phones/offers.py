@@ -14,7 +14,7 @@ from vtt.drawables.phones.rolls import PhoneOffer
 from vtt.operations.corrections import correct_entry
 from vtt.queries.corrections import can_correct, can_correct_but_for_sheets, open_offers
 from vtt.records.log import LogEntry
-from vtt.secrecy.log import players_entries
+from vtt.secrecy.log import newest_told, players_entries
 from vtt.secrecy.own_sheet import own_sheet
 from vtt.secrecy.visibility import may_name
 from vtt.session.players_requests import Declined
@@ -68,9 +68,7 @@ class PhoneOffers:
 
     def _open(self, hero_id: int) -> _Open | None:
         campaign = self._campaign
-        entries = campaign.newest(
-            LogEntry, _ENTRIES_SEARCHED, public=True, undone=False, corrected=False
-        )
+        entries = newest_told(campaign, _ENTRIES_SEARCHED)
         shown = self._shown.get(hero_id)
         for entry in entries:
             if shown and entry == shown.entry:

@@ -9,6 +9,7 @@ from rules.actions.cup import Cup
 from vtt.campaign.campaign import Campaign
 from vtt.drawables.phones.rolls import PhoneResult
 from vtt.records.log import LogEntry
+from vtt.secrecy.log import is_told, newest_told
 from vtt.views.looks import Looks
 from vtt.views.phones.log import phone_throws
 from vtt.views.rolls import public_roll
@@ -66,7 +67,7 @@ class PhoneResults:
         if result is None or result.entry is None:
             return result.view if result else None
         entry = self._campaign.get(LogEntry, result.entry.id)
-        if not entry.public or entry.undone or entry.corrected:
+        if not is_told(entry):
             del self._latest[hero_id]
             return None
         if entry is not result.entry:
@@ -107,7 +108,5 @@ class PhoneResults:
 
     def _public_since(self, entry_id: int) -> list[LogEntry]:
         """Return the public rolls that have been logged after an entry, the earliest first."""
-        entries = self._campaign.newest(
-            LogEntry, _ENTRIES_SEARCHED, public=True, undone=False, corrected=False
-        )
+        entries = newest_told(self._campaign, _ENTRIES_SEARCHED)
         return [each for each in reversed(entries) if each.id > entry_id and each.replay]

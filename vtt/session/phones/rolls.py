@@ -33,6 +33,7 @@ from vtt.queries.situations import attempt_of, call_on_map, objections
 from vtt.queries.turn_costs import objections_to_costs
 from vtt.records.log import ActionCall, TrayRoll
 from vtt.secrecy.apparent_calls import apparent_call
+from vtt.secrecy.fights import apparently_used
 from vtt.secrecy.objections import open_objections
 from vtt.secrecy.own_sheet import own_sheet
 from vtt.secrecy.sheets import apparent_sheet, open_items
@@ -261,9 +262,8 @@ class PhoneRolls:
             return None
         self._builder.order.view(scene)
         order = self._builder.order.shown
-        used = order.used_by(hero_id) if order else None
-        if order and used and not used.early:  # what took the turn may be a secret
-            order = order.with_used(hero_id, structs.replace(used, lost=False))
+        if order and (used := order.used_by(hero_id)):
+            order = order.with_used(hero_id, apparently_used(used))
         return order
 
 

@@ -7,7 +7,7 @@ from vtt.drawables.dice import ThrowView
 from vtt.drawables.phones.table import PhoneEntry, PhoneLine
 from vtt.drawables.players import PublicRoll
 from vtt.records.log import LogEntry
-from vtt.secrecy.log import players_entries
+from vtt.secrecy.log import is_told, newest_told, players_entries
 from vtt.views.rolls import public_roll
 
 MOST_ENTRIES = 50
@@ -38,17 +38,13 @@ class PhoneLog:
         return self._entries
 
     def _latest(self) -> list[LogEntry]:
-        newest = self._campaign.newest(
-            LogEntry, MOST_ENTRIES, public=True, undone=False, corrected=False
-        )
-        return list(reversed(newest))
+        return list(reversed(newest_told(self._campaign, MOST_ENTRIES)))
 
     def _behind_the_curtain(self) -> list[LogEntry]:
         """Return what was told before and still stands, as it was then, and the heroes' rolls."""
         chosen = {each.id: each for each in self._latest() if self._is_heroes_own(each)}
         for entry_id, (as_told, _) in self._told.items():
-            now = self._campaign.get(LogEntry, entry_id)
-            if now.public and not (now.undone or now.corrected):
+            if is_told(self._campaign.get(LogEntry, entry_id)):
                 chosen[entry_id] = as_told
         return [chosen[entry_id] for entry_id in sorted(chosen)[-MOST_ENTRIES:]]
 
