@@ -16,7 +16,7 @@ from rules.sheets.values import Item, Values
 
 
 class PlayerFields:
-    """A field's `by_player` decides. Without it, that follows from how the game uses the field."""
+    """Says which fields a player changes: by their `by_player`, or else by how they are used."""
 
     def __init__(self, system: System) -> None:
         self._system = system

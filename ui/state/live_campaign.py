@@ -5,7 +5,7 @@ from typing import Concatenate, ParamSpec, TypeVar
 
 from PySide6.QtCore import QObject, Signal
 
-from rules.actions.cup import Cup
+from rules.actions.cup import RollingJob
 from rules.errors import Refusal
 from ui.kit.progress import Job
 from vtt.campaign.campaign import Campaign
@@ -69,7 +69,7 @@ class LiveCampaign(QObject):
     def refuse(self, refusal: Refusal) -> None:
         self.refused.emit(str(refusal))
 
-    def play(self, job: Callable[[Cup], object]) -> None:
+    def play(self, job: RollingJob) -> None:
         """Run an operation that may roll. Real dice are asked for over the map."""
         self.rolling.emit(job, (), False)
 

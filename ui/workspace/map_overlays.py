@@ -7,7 +7,7 @@ from PySide6.QtGui import QMouseEvent, QResizeEvent
 from PySide6.QtWidgets import QFrame, QWidget
 
 from rules.actions.answers import Answer
-from rules.actions.cup import Cup
+from rules.actions.cup import RollingJob
 from ui.canvas.gm_canvas import GmCanvas
 from ui.controls.dice_prompt import DicePrompt
 from ui.kit.progress import Progress
@@ -184,7 +184,7 @@ class MapOverlays(QWidget):
         if focused and (focused is overlay or overlay.isAncestorOf(focused)):
             focused.setFocus()
 
-    def _roll(self, job: Callable[[Cup], object], known: Sequence[Answer], typed: bool) -> None:
+    def _roll(self, job: RollingJob, known: Sequence[Answer], typed: bool) -> None:
         """Run a job at the prompt. If its `known` dice were `typed`, their rollers go on typing."""
         rollers = {each.roller for each in known if each.by in ("table", "both", "corrected")}
         cup = self.prompt.cup_for(rollers, known) if typed else self.prompt.cup(known)

@@ -1,4 +1,4 @@
-"""Where the server listens. This runs in the window's process, and loads no server."""
+"""Where the server listens. It loads no server, so the window's process can use it."""
 
 import errno
 import os
@@ -38,12 +38,17 @@ def read_address(text: str) -> tuple[str, int]:
     return str(address), int(port)
 
 
+def host_of(address: str, port: int) -> str:
+    """Return an address and a port as a browser writes them."""
+    return address if port == _WEB_PORT else f"{address}:{port}"
+
+
 def join_address(address: str, port: int) -> str:
     """Return what a device opens to join."""
-    return f"http://{address}/" if port == _WEB_PORT else f"http://{address}:{port}/"
+    return f"http://{host_of(address, port)}/"
 
 
-def as_typed(address: str) -> str:
+def short_address(address: str) -> str:
     """Return an address to join at without the parts that a browser adds by itself."""
     return address.removeprefix("http://").removesuffix("/")
 

@@ -2,6 +2,8 @@
 
 from aiohttp import web
 
+from vtt.server.addresses import host_of
+
 _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; font-src 'self'; "
     "img-src 'self' data:; connect-src 'self' ws://{host}; "
@@ -13,7 +15,6 @@ _HEADERS = {
     "Server": "Lantern Table",
     "X-Content-Type-Options": "nosniff",
 }
-_USUAL_PORT = 80
 
 
 def refuse_other_sites(request: web.BaseRequest) -> None:
@@ -39,4 +40,4 @@ def add_headers(request: web.BaseRequest, response: web.StreamResponse) -> None:
 def own_host(request: web.BaseRequest) -> str:
     """Return the address and port at which a request has arrived, as a browser writes them."""
     address, port = request.get_extra_info("sockname", ("", 0))[:2]
-    return f"{address}" if port == _USUAL_PORT else f"{address}:{port}"
+    return host_of(address, port)

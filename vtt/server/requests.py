@@ -14,7 +14,7 @@ Pixels = Annotated[int, msgspec.Meta(ge=1, le=16384)]
 Text = Annotated[str, msgspec.Meta(max_length=limits.LONGEST_TEXT)]
 _LARGEST_AMOUNT = 999_999
 Coordinate = Annotated[float, msgspec.Meta(ge=-1e6, le=1e6)]
-Place = tuple[Coordinate, Coordinate]  # in the scene's pixels
+Place = tuple[Coordinate, Coordinate]  # in the scene's pixels, from the phones' origin
 
 
 class Request(msgspec.Struct, frozen=True, tag=True, forbid_unknown_fields=True):
@@ -87,6 +87,8 @@ class PickValue(SheetRequest, frozen=True):
 
 
 class TakeInHand(SheetRequest, frozen=True):
+    """Makes an item the one that the hero holds."""
+
     item: ItemRef
 
 

@@ -10,7 +10,7 @@ from ui.features.phones.networks import Kind, Network
 from ui.kit.commands import Commands
 from ui.kit.qr_code import paint_qr_code
 from ui.kit.widgets import Label, button, column, framed
-from vtt.server.addresses import EVERYWHERE, as_typed
+from vtt.server.addresses import EVERYWHERE, short_address
 
 _SIDE = 264  # of the code
 _LOOK_EVERY = 3000  # milliseconds
@@ -83,7 +83,7 @@ class JoinPanel(QFrame):
         if join_at and join_at != self._drawn_for:
             self._draw_code(join_at)
         self._square.setCurrentWidget(self.code if join_at else self._instead)
-        self.address.setText(as_typed(join_at))
+        self.address.setText(short_address(join_at))
         self.words.setText(hosting.trouble or "Starting…")
         self.remedy.setText(f"Use port {hosting.other_port}" if hosting.other_port else "Try again")
         self.remedy.setVisible(bool(hosting.trouble) and not hosting.join_at)

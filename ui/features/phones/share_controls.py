@@ -15,7 +15,7 @@ from ui.kit.keys import first_key_of
 from ui.kit.widgets import styled, tip
 from ui.workspace.context import FeatureContext
 from vtt.drawables.players import Invitation
-from vtt.server.addresses import as_typed
+from vtt.server.addresses import short_address
 from vtt.server.messages import DeviceId
 from vtt.session.phones.joining import Bell
 
@@ -82,7 +82,7 @@ class ShareControls(QObject):
             return
         if not (self.sharing.screens_here or context.commands["players"].isChecked()):
             context.commands["players"].trigger()
-        context.requests.invite.emit(Invitation(self._join_at, as_typed(self._join_at)))
+        context.requests.invite.emit(Invitation(self._join_at, short_address(self._join_at)))
         key = first_key_of(context.commands["invite"])
         context.live.said.emit(f"The players are shown the QR code. {key} puts it away.")
 

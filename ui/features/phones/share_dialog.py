@@ -30,7 +30,7 @@ _NOT_ENCRYPTED = "The traffic is not encrypted, so share only on a network that 
 
 
 class ShareDialog(QDialog):
-    """It stops nothing else, and sharing goes on when it is closed."""
+    """The dialog in which the GM admits devices. Sharing goes on when it is closed."""
 
     turned_away = Signal(str)  # a device
 

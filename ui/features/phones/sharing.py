@@ -47,7 +47,6 @@ class Sharing(QObject):
     def __init__(self, live: LiveCampaign, parent: QObject) -> None:
         super().__init__(parent)
         self.guest_list = GuestList(live.campaign)
-        self.address = ""
         self.port: int | None = None  # while it listens
         self.askers: dict[DeviceId, Asker] = {}
         self.present: set[DeviceId] = set()  # the admitted devices that are connected
@@ -84,7 +83,6 @@ class Sharing(QObject):
         def report(report: Report) -> None:
             self._reported.emit(publisher, report)
 
-        self.address = address
         self._server = ChildProcess(
             "server", run_server, report, lambda: report(messages.Stopped())
         )

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from PySide6.QtCore import Qt
 
-from rules.actions.cup import Cup
+from rules.actions.cup import Cup, RollingJob
 from rules.actions.waiting import Waiting
 from ui.canvas.gm_canvas import GmCanvas
 from ui.canvas.tool import Tool
@@ -42,7 +42,7 @@ class MapTool(Tool):
             self._live.campaign, scene.id, self._live.gm_views.cover(scene), at
         )
 
-    def run_among_zones(self, job: Callable[[Cup], object]) -> None:
+    def run_among_zones(self, job: RollingJob) -> None:
         """Run an operation that rolls only if a zone acts, and then asks for real dice as usual.
 
         It is tried without dice first, so that a mere move leaves alone a roll that is awaited.

@@ -19,7 +19,7 @@ from vtt.views.players import PlayersViewBuilder
 
 
 class PhoneDice:
-    """Each request's handler is given the id of the phone's own hero."""
+    """Answers the phones' requests about rolls. Each handler is given the phone's hero's id."""
 
     def __init__(
         self,

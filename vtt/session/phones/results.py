@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from rules.actions.cup import Cup
+from rules.actions.cup import Cup, RollingJob
 from vtt.campaign.campaign import Campaign
 from vtt.drawables.phones.rolls import PhoneResult
 from vtt.records.log import LogEntry
@@ -40,7 +40,7 @@ class PhoneResults:
         self._latest: dict[int, _Result] = {}
         self._expected: dict[int, _Expected] = {}
 
-    def play_for(self, hero_id: int, job: Callable[[Cup], object], cup: Cup) -> None:
+    def play_for(self, hero_id: int, job: RollingJob, cup: Cup) -> None:
         """Play a player's job. If it comes to its end, its entry is their result."""
         after = self._newest_id()
         job(cup)

@@ -152,7 +152,8 @@ class PhoneRolls:
         scene_id = acting_scene(campaign, plan.call.actor)
         call = call_on_map(campaign, scene_id, plan.call)
         attempt = attempt_of(campaign, call)
-        if against := [PLACING] if attempt.shape else objections(campaign, scene_id, call):
+        against = [PLACING] if attempt.shape else objections(campaign, scene_id, call)
+        if against:
             raise Refusal(f"Not rolled from a phone: {attempt.title}. {' '.join(against)}")
         if reason := why_not_unjudged(attempt):
             raise Refusal(f"Not rolled from a phone: {attempt.title}. {reason}")

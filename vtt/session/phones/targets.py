@@ -22,6 +22,8 @@ from vtt.views.looks import Looks
 
 
 class Aimable(NamedTuple):
+    """A possible target: who it really is, and what the phone is told of it."""
+
     character_id: int
     shown: RollTarget
 
