@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from ui.render.label_places import around, grown
 from vtt.drawables.players import PlayersView
 from vtt.drawables.values import MapBase
 from vtt.geometry.rasters import Box, Tile
@@ -36,18 +37,19 @@ def plan_tiles(view: PlayersView, ground: MapBase) -> TilePlan:
         *view.cover.open_boxes,
         *(each.pose.box for each in view.cutouts if each.tier == "roof"),
     ]
-    boxes = [_within(_grown(box, _MARGIN * cell), whole) for box in open_ground]
+    boxes = [_within(grown(box, _MARGIN * cell), whole) for box in open_ground]
     discs = []
     for piece in view.pieces:
-        discs.append(_grown((*piece.at, *piece.at), piece.size * cell / 2))
+        discs.append(grown((*piece.at, *piece.at), piece.size * cell / 2))
         aura = piece.trim.aura.cells if piece.trim.aura else 0
-        reach = _grown(discs[-1], max(aura, _NAME_REACH) * cell)
-        boxes.append(_within(reach, _grown(whole, _NAME_REACH * cell)))
+        reach = grown(discs[-1], max(aura, _NAME_REACH) * cell)
+        boxes.append(_within(reach, grown(whole, _NAME_REACH * cell)))
     sides = _sides(cell)
     side = next(sides)
     while (tiles := _few_tiles_over(boxes, side)) is None:
         side = next(sides)
-    return TilePlan(SIDE / side, frozenset(tiles), _around([*open_ground, *discs]))
+    shown = [*open_ground, *discs] or [(0, 0, 0, 0)]
+    return TilePlan(SIDE / side, frozenset(tiles), around(shown))
 
 
 def _tiles_over(box: Box, side: float) -> Iterator[Tile]:
@@ -78,15 +80,5 @@ def _few_tiles_over(boxes: list[Box], side: float) -> set[Tile] | None:
     return tiles
 
 
-def _grown(box: Box, by: float) -> Box:
-    left, top, right, bottom = box
-    return left - by, top - by, right + by, bottom + by
-
-
 def _within(box: Box, room: Box) -> Box:
     return max(box[0], room[0]), max(box[1], room[1]), min(box[2], room[2]), min(box[3], room[3])
-
-
-def _around(boxes: list[Box]) -> Box:
-    left, top, right, bottom = zip(*boxes or [(0, 0, 0, 0)], strict=True)
-    return min(left), min(top), max(right), max(bottom)
